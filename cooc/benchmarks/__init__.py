@@ -1,0 +1,1 @@
+"""Benchmark files in, typed items out."""

@@ -1,0 +1,1 @@
+"""Arguments, the local Spark session, messages and progress."""

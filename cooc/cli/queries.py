@@ -1,0 +1,47 @@
+"""The commands that answer at once."""
+
+from argparse import Namespace
+
+from cooc.cli.terminal import show, show_record, show_rows, tell
+from cooc.measures.catalog import CONTEXT_MEASURES, LEGEND, MEASURES
+from cooc.runtime import Runtime
+from cooc.settings import check_delta, check_measure
+
+
+def top(runtime: Runtime, arguments: Namespace) -> None:
+    from cooc.lookup.collocates import top_partners
+
+    check_measure(arguments.measure, list(MEASURES))
+    check_delta(arguments.delta)
+    counts = runtime.open_counts(arguments.counts)
+    span, least = counts.choose_span(arguments.span), arguments.min_pair_count
+    rows = top_partners(counts, arguments.word, arguments.measure, span, arguments.n, least, arguments.delta)
+    if counts.has("listed_pairs"):
+        runtime.notify(f"{counts.folder} has only listed pairs. Count with --all-pairs or --words for every collocate.")
+    if not rows:
+        tell(f"{arguments.word!r} has no counted partner{f' seen {least} times' if least else ''}.")
+    show_rows(rows, arguments.format, None if rows else ["x", "y"])
+
+
+def pair(runtime: Runtime, arguments: Namespace) -> None:
+    from cooc.lookup.collocates import describe_pair
+
+    check_delta(arguments.delta)
+    counts = runtime.open_counts(arguments.counts)
+    row = describe_pair(counts, (arguments.x, arguments.y), counts.choose_span(arguments.span), arguments.delta)
+    show_record(row, arguments.format)
+
+
+def measures(runtime: Runtime, arguments: Namespace) -> None:
+    described = {
+        name: (measure.written + " (a distance)" * measure.is_distance, measure.source)
+        for name, measure in MEASURES.items()
+    }
+    rows = [
+        {"measure": name, "formula": text, "source": source}
+        for name, (text, source) in (described | CONTEXT_MEASURES).items()
+    ]
+    show_rows(rows, arguments.format)
+    if arguments.format == "table":
+        for line in ("", *LEGEND.splitlines(), "The last two need --all-pairs counts, and are scored only when named."):
+            show(line)

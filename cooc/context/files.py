@@ -1,0 +1,42 @@
+"""The files that `cooc export` writes."""
+
+import io
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from scipy import sparse
+
+from cooc.lookup.rows import Array
+from cooc.store.location import Location
+
+VOCABULARY, MATRIX, EMBEDDINGS = "vocabulary.txt", "matrix.npz", "embeddings.txt"
+
+
+def write_vectors(folder: Location, words: list[str], vectors: sparse.csr_array | Array) -> None:
+    """A sparse matrix for SciPy, or dense rows in word2vec's text format. Line i of the vocabulary is row i."""
+    (folder / VOCABULARY).write_bytes("".join(f"{word}\n" for word in words).encode())
+    stream = io.BytesIO()
+    if isinstance(vectors, np.ndarray):
+        stream.write(f"{len(words)} {vectors.shape[1]}\n".encode())
+        for word, row in zip(words, vectors, strict=True):
+            stream.write(f"{word} {' '.join(pc.cast(pa.array(row), pa.string()).to_pylist())}\n".encode())
+    else:
+        sparse.save_npz(stream, vectors, compressed=False)
+    (folder / (EMBEDDINGS if isinstance(vectors, np.ndarray) else MATRIX)).write_bytes(stream.getvalue())
+
+
+def read_vectors(folder: Location) -> tuple[list[str], sparse.csr_array | Array]:
+    words = (folder / VOCABULARY).read_bytes().decode().split("\n")[:-1]
+    if (folder / MATRIX).exists():
+        with (folder / MATRIX).open() as stream:
+            return words, sparse.load_npz(stream)
+    with (folder / EMBEDDINGS).open() as stream:
+        rows = pyarrow.csv.read_csv(
+            stream,
+            pyarrow.csv.ReadOptions(skip_rows=1, autogenerate_column_names=True, block_size=16 << 20),
+            pyarrow.csv.ParseOptions(delimiter=" ", quote_char=False),
+            pyarrow.csv.ConvertOptions(column_types={"f0": pa.string()}),
+        )
+    return words, np.column_stack([column.to_numpy().astype(np.float32) for column in rows.columns[1:]])

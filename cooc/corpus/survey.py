@@ -1,0 +1,109 @@
+"""Looks at the start of every file on the driver, so that most mistakes surface before the job runs."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from cooc.corpus.compression import compression_of, damaged, decompressed, ends_like_bzip2, refuse_other_than_text
+from cooc.corpus.encoding import as_utf8, encoding_of
+from cooc.corpus.formats import TEXT_FORMATS
+from cooc.corpus.formats.plain import looks_hard_wrapped
+from cooc.corpus.parquet import examine_parquet
+from cooc.corpus.source import Source
+from cooc.errors import CoocError
+from cooc.settings import ReadSettings
+from cooc.store.location import Entry, LocalPath, Location
+
+_HEAD_BYTES = 1 << 16
+_LONGEST_HEAD_BYTES = 4 << 20  # read only while no line has ended
+_TYPICAL_COMPRESSION = 4
+
+
+class Surveyed(NamedTuple):
+    location: Location
+    source: Source
+    is_hard_wrapped: bool = False
+
+
+def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Callable[[str], None]) -> list[Surveyed]:
+    files = [file for location in inputs for file in location.files()]
+    seen = set()
+    for file in files:
+        if file.location.uri in seen:
+            raise CoocError(f"{file.location} is among the inputs twice, and would be counted twice. Name it once.")
+        seen.add(file.location.uri)
+    if not files:
+        raise CoocError(f"The corpus is empty: there are no files in {', '.join(map(str, inputs))}.")
+    with ThreadPoolExecutor(1 if all(isinstance(location, LocalPath) for location in inputs) else 8) as pool:
+        found = list(pool.map(lambda file: _examine(file, settings), files))
+    if settings.lemma and (plain := [file for file in found if file.source.format not in ("vrt", "conllu")]):
+        raise CoocError(
+            f"--lemma needs vertical or CoNLL-U files, and {plain[0].location} is {plain[0].source.format}."
+        )
+    if wrapped := [file for file in found if file.is_hard_wrapped]:
+        others = f" (and {len(wrapped) - 1:,} more)" if len(wrapped) > 1 else ""
+        notify(
+            f"{wrapped[0].location}{others} looks hard-wrapped, but each line is counted as a document. "
+            "Pass --document paragraph to join the lines."
+        )
+    return found
+
+
+def _examine(file: Entry, settings: ReadSettings) -> Surveyed:
+    location, name = file.location, str(file.location)
+    if isinstance(location, LocalPath) and location.exists() and not os.path.isfile(location.path):
+        raise CoocError(f"{name} is a pipe or a device, which tasks cannot read. Save its text to a file.")
+    with location.open() as stream:
+        start = stream.read(16)
+        is_parquet = start.startswith((b"PAR1\x15", b"PAR1\x00")) or (name.endswith(".parquet") and file.size > 0)
+        if is_parquet or settings.format == "parquet":
+            if settings.format not in (None, "parquet"):
+                raise CoocError(f"{name} is Parquet, not {settings.format}. Drop --format, or leave the file out.")
+            return Surveyed(location, examine_parquet(file, settings))
+        compression = compression_of(start)
+        if compression == "bzip2":  # Hadoop would read a truncated one without complaint
+            stream.seek(max(0, file.size - 11))
+            if not ends_like_bzip2(stream.read()):
+                raise damaged(name, "the bzip2 stream has no end")
+        stream.seek(0)
+        raw = b""
+        for chunk in decompressed(stream, compression, name, _HEAD_BYTES):
+            raw += chunk
+            if b"\n" in chunk or b"\r" in chunk or len(raw) >= _LONGEST_HEAD_BYTES:
+                break
+    refuse_other_than_text(name, raw)
+    encoding = encoding_of(name, raw, settings.encoding)
+    head = b"".join(as_utf8(iter([raw]), encoding)).decode(errors="replace")
+    is_blank = len(raw) < _HEAD_BYTES and not head.strip()
+    kind = "text" if is_blank else settings.format or _format_of(name, head)
+    layout, separator = TEXT_FORMATS[kind].examine(name, head, settings)
+    source = Source(
+        name,
+        location.uri,
+        file.size,
+        file.modified,
+        kind,
+        compression,
+        encoding,
+        layout,
+        separator,
+        can_split=separator is not None and encoding == "utf-8" and (separator in raw or b"\r" not in raw),
+        text_bytes=file.size * (_TYPICAL_COMPRESSION if compression else 1),
+        record_bytes=max(map(len, raw.split(separator or b"\n"))) + 1,
+    )
+    return Surveyed(location, source, kind == "text" and settings.document == "line" and looks_hard_wrapped(head))
+
+
+def _format_of(name: str, head: str) -> str:
+    suffix = os.path.splitext(re.sub(r"\.(gz|gzip|bz2|xz|zst|zstd)$", "", name.lower()))[1]
+    by_name = (kind for kind, candidate in TEXT_FORMATS.items() if suffix in candidate.suffixes)
+    by_content = (kind for kind, candidate in TEXT_FORMATS.items() if candidate.recognises(head))
+    kind = next(by_name, None) or next(by_content, None)
+    if kind is None and re.match(r"\s*<(\?xml|!doctype|html|tei\b)", head, re.IGNORECASE):
+        raise CoocError(
+            f"{name} is XML or HTML of a kind that cooc cannot read. Extract its text, or pass --format text "
+            "to count the markup as words too."
+        )
+    return kind or "text"

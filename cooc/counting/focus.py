@@ -1,0 +1,63 @@
+"""The words whose pairs are counted, numbered alphabetically, and which of their pairs are wanted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from cooc.kernels.arrays import Array
+from cooc.kernels.layout import WordEncoder, order_by
+from cooc.kernels.rows import Entries
+from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
+
+
+@dataclass(frozen=True)
+class Focus:
+    """A pair is stored once, with x before y in the order of `words`, which is that of their UTF-8 bytes."""
+
+    words: pa.Array
+    pairs: Array | None = None  # the listed scope: its pairs of ids, in order
+    is_listed: Array | None = None  # the --words scope: which words were listed
+
+    @classmethod
+    def of_pairs(cls, pairs: Sequence[tuple[str, str]]) -> "Focus":
+        terms = sorted({term for pair in pairs for term in pair if term})
+        ids = {term: index for index, term in enumerate(terms)}
+        distinct = {(min(ids[x], ids[y]), max(ids[x], ids[y])) for x, y in pairs if x and y and x != y}
+        return cls(pa.array(terms, pa.large_string()), np.array(sorted(distinct), np.int64).reshape(-1, 2))
+
+    def wanted(self, entries: Entries, are_whole_rows: bool, least: int) -> Entries:
+        """Of summed rows, each wanted pair once, with x before y. Other rows hold later columns alone."""
+        rows, columns = entries.rows, entries.columns
+        if not are_whole_rows and least == 1:
+            return entries
+        keep = entries.counts >= least
+        if self.is_listed is not None:
+            keep &= self.is_listed[rows] & ((rows < columns) | ~self.is_listed[columns])
+            entries = entries._replace(rows=np.minimum(rows, columns), columns=np.maximum(rows, columns))
+        elif self.pairs is not None:
+            keep &= np.isin(rows.astype(np.int64) << 32 | columns, self.pairs[:, 0] << 32 | self.pairs[:, 1])
+        elif are_whole_rows:
+            keep &= rows < columns
+        return Entries(*(field[keep] for field in entries))
+
+
+class PairRows:
+    """Spells entries out as row groups of a pair table.
+
+    A run of entries covers a narrow range of x. Sorted by y, each of its row groups covers a narrow range
+    of both, so Parquet's statistics lead a reader to one word's partners in either column.
+    """
+
+    def __init__(self, words: pa.Array, table: str) -> None:
+        self._encoder, self._words = WordEncoder(words), len(words)
+        encoded = pa.dictionary(pa.int32(), pa.string())
+        self._schema = pa.schema([f.with_type(encoded) if f.type == pa.string() else f for f in SCHEMAS[table]])
+
+    def groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
+        order = order_by(entries.columns, self._words)
+        for first in range(0, len(order), ROW_GROUP_ROWS):
+            x, y, counts, documents = (field.take(order[first : first + ROW_GROUP_ROWS]) for field in entries)
+            numbers = [counts] if span is None else [np.full(len(x), span), counts, documents]
+            yield pa.record_batch([self._encoder.encode(x), self._encoder.encode(y), *numbers], schema=self._schema)

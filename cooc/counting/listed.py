@@ -1,0 +1,32 @@
+"""Span counts in the listed scope. A task sums its whole partition in one dense array."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from pyspark import Broadcast
+
+from cooc.counting.blocks import Block, receive
+from cooc.counting.focus import PairRows
+from cooc.kernels.arrays import Array
+from cooc.kernels.rows import Entries
+from cooc.store.frames import Batches
+
+LISTED = "listed"
+PAIRS_PER_BUCKET = 50_000
+
+
+def listed_blocks(pair_counts: Array) -> Iterator[Block]:
+    for bucket, first in enumerate(range(0, len(pair_counts), PAIRS_PER_BUCKET)):
+        yield Block(LISTED, bucket, (first, pair_counts[first : first + PAIRS_PER_BUCKET]))
+
+
+def listed_rows(focus: Broadcast, spans: tuple[int, ...], batches: Batches) -> Batches:
+    sums: dict[int, Array] = {}
+    for first, counts in receive(batches):
+        sums[first] = sums.get(first, 0) + counts
+    table = PairRows(focus.value.words, "span_pairs")
+    for first, counts in sorted(sums.items()):
+        for index, span in enumerate(spans):
+            met = np.flatnonzero(counts[:, index, 0])
+            x, y = focus.value.pairs[first + met].T.astype(np.int32)
+            yield from table.groups(Entries(x, y, *counts[met, index].T), span)

@@ -1,0 +1,136 @@
+"""Runs every protocol of every benchmark for every measure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from cooc.benchmarks.items import Benchmark
+from cooc.evaluation.items import ItemScorer, SentenceScorer
+from cooc.evaluation.profile import relation_profile
+from cooc.evaluation.protocols import Protocol, protocols_of
+from cooc.evaluation.resampling import Estimate, Resampler, interval
+from cooc.evaluation.scores import ScoreTable, Setting
+from cooc.evaluation.statistics import Array
+from cooc.evaluation.tukey import Difference, tukey_hsd
+from cooc.settings import EvaluateSettings
+
+Scorer = ItemScorer | SentenceScorer
+
+
+class Figure(NamedTuple):
+    setting: Setting
+    value: float
+    low: float
+    high: float
+    p_value: float
+    coverage: float
+    resampled: Array
+
+
+@dataclass(frozen=True)
+class Task:
+    """One protocol on one benchmark."""
+
+    benchmark: Benchmark
+    protocol: str
+    figures: list[Figure]
+    differences: list[Difference] = field(default_factory=list)  # between measures, in grouped protocols
+
+    def best_by_measure(self) -> dict[str, Figure]:
+        """Each measure at its best span, the best measure first."""
+        ranked = sorted(self.figures, key=lambda figure: -np.nan_to_num(round(figure.value, 12), nan=-np.inf))
+        best: dict[str, Figure] = {}
+        for figure in ranked:
+            best.setdefault(figure.setting.measure, figure)
+        return best
+
+    def winner_and_peers(self) -> tuple[Figure, list[str]]:
+        """The best figure, and the measures whose paired difference from it has 0 in its interval."""
+        winner, *others = self.best_by_measure().values()
+        gaps = {other.setting.measure: interval(winner.resampled - other.resampled) for other in others}
+        return winner, [measure for measure, (low, high) in gaps.items() if not (low > 1e-12 or high < -1e-12)]
+
+    def summary(self) -> dict[str, object]:
+        winner, peers = self.winner_and_peers()
+        numbers = {name: getattr(winner, name) for name in ("value", "low", "high", "coverage")}
+        defined = {name: None if np.isnan(number) else number for name, number in numbers.items()}
+        return {
+            "benchmark": self.benchmark.name,
+            "protocol": self.protocol,
+            **winner.setting._asdict(),
+            **defined,
+            "peers": peers,
+        }
+
+
+class Profile(NamedTuple):
+    setting: Setting
+    z_scores: dict[str, Array]
+    differences: list[Difference]
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    benchmark: Benchmark
+    tasks: list[Task]  # the one that best says how far to trust a measure comes first
+    best_scores: Array  # the items' scores under that task's winner
+    profiles: list[Profile]
+
+
+def evaluate(benchmark: Benchmark, table: ScoreTable, settings: EvaluateSettings) -> Evaluated | None:
+    """None if the gold is the same throughout."""
+    is_sentences = benchmark.kind == "sentences"
+    scorer = SentenceScorer(benchmark, table, settings) if is_sentences else ItemScorer(benchmark, table)
+    scores = cache(scorer.scores) if is_sentences else scorer.scores
+    tasks: list[Task] = []
+    for protocol in protocols_of(benchmark):
+        run = _Run(benchmark, protocol, table, scorer, scores, Resampler(protocol, settings.resamples, settings.seed))
+        if protocol.least_for_folds and protocol.units >= protocol.least_for_folds:
+            tasks.append(run.cross_validated())
+        tasks.append(run.plain())
+    if not tasks:
+        return None
+    profiles = []
+    if benchmark.kind == "relations":
+        for figure in tasks[0].best_by_measure().values():
+            z_scores = relation_profile(benchmark, scores(figure.setting))
+            profiles.append(Profile(figure.setting, z_scores, list(tukey_hsd(z_scores))))
+    return Evaluated(benchmark, tasks, scores(tasks[0].winner_and_peers()[0].setting), profiles)
+
+
+@dataclass(frozen=True)
+class _Run:
+    benchmark: Benchmark
+    protocol: Protocol
+    table: ScoreTable
+    scorer: Scorer
+    scores: Callable[[Setting], Array]
+    resampler: Resampler
+
+    def plain(self) -> Task:
+        settings = [setting for measure in self.table.measures for setting in self.table.settings(measure)]
+        outcomes = {setting: self.protocol.outcome(self.scores(setting)) for setting in settings}
+        figures = [
+            self._figure(setting, self.resampler.estimate(outcome), outcome) for setting, outcome in outcomes.items()
+        ]
+        task = Task(self.benchmark, self.protocol.name, figures)
+        if self.protocol.is_grouped:
+            by_group = {measure: outcomes[figure.setting][0] for measure, figure in task.best_by_measure().items()}
+            task.differences.extend(tukey_hsd(by_group))
+        return task
+
+    def cross_validated(self) -> Task:
+        figures = []
+        for measure in self.table.measures:
+            grid = self.table.settings(measure, with_delta_grid=True)
+            outcomes = [self.protocol.outcome(self.scores(setting)) for setting in grid]
+            estimate, usual = self.resampler.cross_validate(outcomes)
+            figures.append(self._figure(grid[usual], estimate, outcomes[usual]))
+        return Task(self.benchmark, f"{self.protocol.name}_cv", figures)
+
+    def _figure(self, setting: Setting, estimate: Estimate, outcome: Array) -> Figure:
+        p_value, coverage = self.protocol.p_value(estimate.value, outcome), self.scorer.coverage(setting)
+        return Figure(setting, estimate.value, *interval(estimate.resampled), p_value, coverage, estimate.resampled)

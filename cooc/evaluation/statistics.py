@@ -1,0 +1,116 @@
+"""Statistics under many weightings at once.
+
+A weighting says how often each unit counts. All ones gives the plain statistic, zeros and ones a fold,
+and draws with replacement a bootstrap resample, so one function serves all three.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+Array = np.ndarray[Any, Any]
+
+
+def dense_ranks(scores: Array) -> Array:
+    """Equal scores share a rank. NaN, which stands for null, ranks below -inf."""
+    return np.where(np.isnan(scores), 0, np.unique(np.nan_to_num(scores), return_inverse=True)[1] + 1)
+
+
+def ranks_within(groups: Array, scores: Array) -> tuple[Array, Array]:
+    """For each item, how many of its group score lower, and how many the same, itself included."""
+    keys = groups.astype(np.int64) * (len(scores) + 1) + dense_ranks(scores)
+    _, tie, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    group_sizes = np.bincount(groups)
+    return (np.cumsum(sizes) - sizes)[tie] - (np.cumsum(group_sizes) - group_sizes)[groups], sizes[tie]
+
+
+def finite(scores: Array) -> Array:
+    """-inf and null take the lowest finite score."""
+    known = scores[np.isfinite(scores)]
+    low, high = (known.min(), known.max()) if len(known) else (0.0, 0.0)
+    return np.nan_to_num(scores, nan=low, neginf=low, posinf=high)
+
+
+def mean(outcome: Array, weights: Array) -> Array:
+    """`outcome` holds each unit's value and its size."""
+    values, sizes = outcome
+    with np.errstate(invalid="ignore"):
+        return weights @ (values * sizes) / (weights @ sizes)
+
+
+def pearson(outcome: Array, weights: Array) -> Array:
+    """`outcome` holds gold and scores. Constant gold gives NaN, and constant scores give 0."""
+    return _correlation(outcome[0], outcome[1], weights)
+
+
+def spearman(outcome: Array, weights: Array) -> Array:
+    return _correlation(_midranks(outcome[0], weights), _midranks(outcome[1], weights), weights)
+
+
+def _midranks(values: Array, weights: Array) -> Array:
+    _, tie, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    tied = np.add.reduceat(weights[:, np.argsort(tie, kind="stable")], np.cumsum(sizes) - sizes, axis=1)
+    return (np.cumsum(tied, axis=1) - tied / 2)[:, tie]
+
+
+def _correlation(gold: Array, scores: Array, weights: Array) -> Array:
+    def total(*factors: Array) -> Array:
+        return np.einsum(",".join(["ij"] * (len(factors) + 1)) + "->i", weights, *factors)
+
+    def centred(values: Array) -> tuple[Array, Array]:
+        values = np.broadcast_to(values, weights.shape)
+        centre = total(values) / size
+        deviations = values - centre[:, None]
+        spread = total(deviations, deviations)
+        return deviations, np.where(spread > 1e-24 * size * centre**2, spread, 0.0)  # less is rounding
+
+    size = weights.sum(axis=1)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        (gold, gold_spread), (scores, score_spread) = centred(gold), centred(scores)
+        r = np.clip(total(gold, scores) / np.sqrt(gold_spread * score_spread), -1, 1)
+    return np.where(gold_spread > 0, np.where(score_spread > 0, r, 0.0), np.nan)
+
+
+def spearman_by_group(groups: Array, gold: Array, scores: Array) -> Array:
+    """NaN for a group of constant gold, and 0 for one of constant scores."""
+
+    def centred_ranks(values: Array) -> Array:
+        lower, tied = ranks_within(groups, values)
+        return lower + tied / 2 - np.bincount(groups)[groups] / 2
+
+    x, y = centred_ranks(gold), centred_ranks(scores)
+    xx, yy, xy = (np.bincount(groups, product) for product in (x * x, y * y, x * y))
+    return np.where(xx > 0, xy / np.sqrt(np.where(xx * yy > 0, xx * yy, 1)), np.nan)
+
+
+def share_in_top(groups: Array, is_true: Array, scores: Array) -> Array:
+    """For each group with n true items, their share of its top n. Ties earn their expected credit."""
+    lower, tied = ranks_within(groups, scores)
+    places = np.bincount(groups, is_true)
+    higher = np.bincount(groups)[groups] - lower - tied
+    return np.bincount(groups, is_true * np.clip((places[groups] - higher) / tied, 0, 1)) / places
+
+
+def correlation_p_value(r: float, size: int) -> float:
+    """Student's t, two-sided, as SciPy tests both correlations."""
+    if size < 3:
+        return np.nan
+    return float(2 * stats.t.sf(abs(r) * np.sqrt((size - 2) / max(1 - r * r, 1e-300)), size - 2))
+
+
+def accuracy_p_value(accuracy: float, size: int, chance: float) -> float:
+    """The binomial test, one-sided. Shared credit is rounded down to whole answers."""
+    return float(stats.binom.sf(np.floor(accuracy * size + 1e-9) - 1, size, chance))
+
+
+def mean_p_value(differences: Array, sizes: Array) -> float:
+    """The one-sample t-test against 0, two-sided, with Kish's effective sample size under weights."""
+    effective = sizes.sum() ** 2 / (sizes**2).sum()
+    if effective <= 1:
+        return np.nan
+    centre = np.average(differences, weights=sizes)
+    error = np.sqrt(np.average((differences - centre) ** 2, weights=sizes) / (effective - 1))
+    if error < 1e-12:
+        return float(abs(centre) < 1e-12)
+    return float(2 * stats.t.sf(abs(centre) / error, effective - 1))

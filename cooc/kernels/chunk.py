@@ -1,0 +1,47 @@
+"""A stretch of the corpus as integer ids: what the tokenizer makes and every counter reads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.jit import kernel
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Whole documents, none of them empty. Each kind of bound ends with the number of tokens."""
+
+    words: pa.Array  # may hold words that no token uses
+    tokens: Array  # int32 indexes into `words`
+    documents: Array  # the position at which each document starts
+    sentences: Array  # likewise; a document is one sentence where sentences were not asked for
+
+    def pieces(self, max_tokens: int | None) -> Array:
+        """Document bounds after cutting every `max_tokens` tokens."""
+        if max_tokens is None:
+            return self.documents
+        counts = -(-np.diff(self.documents) // max_tokens)
+        within = np.arange(counts.sum()) - np.repeat(offsets_of(counts)[:-1], counts)
+        return np.append(np.repeat(self.documents[:-1], counts) + within * max_tokens, len(self.tokens))
+
+
+def join_bounds(parts: list[Array]) -> Array:
+    """The bounds of several consecutive stretches of tokens, as bounds in their concatenation."""
+    shifts = offsets_of(np.array([bounds[-1] for bounds in parts]))
+    shifted = [bounds[:-1] + shift for bounds, shift in zip(parts, shifts, strict=False)]
+    return np.concatenate([*shifted, shifts[-1:]])
+
+
+def renumber(tokens: Array, new_ids: Array) -> Array:
+    """new_ids[tokens], without the 64-bit copy of `tokens` that NumPy would make."""
+    renumbered = np.empty_like(tokens)
+    _renumber(tokens, new_ids, renumbered)
+    return renumbered
+
+
+@kernel
+def _renumber(tokens: Array, new_ids: Array, renumbered: Array) -> None:
+    for at in range(len(tokens)):
+        renumbered[at] = new_ids[tokens[at]]

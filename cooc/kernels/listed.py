@@ -1,0 +1,119 @@
+"""Span counts for listed pairs of words and phrases: each pair's two lists of places, walked together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.chunk import Chunk, renumber
+from cooc.kernels.jit import kernel, step
+from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, index_positions
+from cooc.kernels.vocabulary import Vocabulary
+
+
+class ListedCounter:
+    """Sums f and d over chunks, for every pair at every span and for every term."""
+
+    def __init__(self, terms: Sequence[str], pairs: Array, spans: Sequence[int]) -> None:
+        """`pairs` holds indexes into `terms`; `spans` ascend."""
+        self._pairs, self._spans = pairs, np.array(spans, np.int64)
+        parts = [term.split(" ") for term in terms]
+        self._lengths = np.array([len(part) for part in parts], np.int64)
+        self._words = Vocabulary()
+        all_words = self._words.add(pa.array([word for part in parts for word in part], pa.string()))
+        self._term_words = np.split(all_words, offsets_of(self._lengths)[1:-1]) if terms else []
+        self.pair_counts = np.zeros((len(pairs), len(spans), 2), np.int64)
+        self.phrase_counts = np.zeros((len(terms), 2), np.int64)
+
+    def add(self, chunk: Chunk, documents: Array) -> None:
+        tokens = renumber(chunk.tokens, self._words.find(chunk.words))
+        positions = index_positions(tokens, documents, len(self._words))
+        first_words = np.array([words[0] for words in self._term_words], np.int64)
+        bounds = np.column_stack([positions.offsets[first_words], positions.offsets[first_words + 1]])
+        places, filled = [positions.places], len(positions.places)
+        for term in np.flatnonzero(self._lengths > 1):
+            ends = _phrase_ends(self._term_words[term], tokens, documents, positions)
+            self.phrase_counts[term] += len(ends), len(np.unique(ends >> DOCUMENT_SHIFT))
+            bounds[term] = filled, filled + len(ends)
+            places.append(ends)
+            filled += len(ends)
+        every_end = np.concatenate(places) if len(places) > 1 else places[0]
+        last_end = np.empty_like(self._spans)
+        _count_pairs(self._pairs, every_end, bounds, self._lengths, self._spans, last_end, self.pair_counts)
+
+
+def _phrase_ends(words: Array, tokens: Array, documents: Array, positions: Positions) -> Array:
+    """The place of the last token of each occurrence, found from the phrase's rarest word."""
+    rarest = int(np.argmin(positions.offsets[words + 1] - positions.offsets[words]))
+    places = positions.of(words[rarest])
+    document, start = places >> DOCUMENT_SHIFT, (places & POSITION_MASK) - rarest
+    fits = (start >= documents[document]) & (start + len(words) <= documents[document + 1])
+    places, start = places[fits], start[fits]
+    for shift, word in enumerate(words):
+        matches = tokens[start + shift] == word
+        places, start = places[matches], start[matches]
+    return places + (len(words) - 1 - rarest)
+
+
+@step
+def _first_from(places: Array, low: int, high: int, target: int) -> int:
+    """The first index in [low, high) whose place is at least `target`, by galloping from `low`."""
+    stride = 1
+    while low + stride < high and places[low + stride] < target:
+        low += stride
+        stride *= 2
+    high = min(high, low + stride)
+    while low < high:
+        middle = (low + high) >> 1
+        if places[middle] < target:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@step
+def _take(start: int, end: int, distance: int, spans: Array, last_end: Array, counts: Array) -> None:
+    """Counts an occurrence at each span that reaches it and that has not used its places yet."""
+    for i in range(len(spans)):
+        if distance < spans[i] and start > last_end[i]:
+            counts[i, 0] += 1
+            counts[i, 1] += last_end[i] >> DOCUMENT_SHIFT != end >> DOCUMENT_SHIFT
+            last_end[i] = end
+
+
+@kernel
+def _count_pairs(
+    pairs: Array, ends: Array, bounds: Array, lengths: Array, spans: Array, last_end: Array, counts: Array
+) -> None:
+    """Visits both terms' occurrences in the order of their ends, pairing each with the other's latest.
+
+    Taking an occurrence as soon as it completes gives the largest disjoint set. A term that is out of
+    the other's reach skips ahead, so a pair costs about as much as its rarer term.
+    """
+    for pair in range(len(pairs)):
+        term, other = pairs[pair, 0], pairs[pair, 1]
+        at, other_at = bounds[term, 0], bounds[other, 0]
+        for i in range(len(spans)):
+            last_end[i] = -1
+        while True:
+            other_is_done = other_at == bounds[other, 1]
+            if at == bounds[term, 1] or (not other_is_done and ends[other_at] < ends[at]):
+                if other_is_done:
+                    break
+                term, other, at, other_at = other, term, other_at, at
+            start = ends[at] - lengths[term] + 1
+            partner = other_at - 1
+            while partner >= bounds[other, 0] and ends[partner] >= start:  # only phrases can overlap
+                partner -= 1
+            if partner >= bounds[other, 0] and start - ends[partner] < spans[-1]:
+                partner_start = ends[partner] - lengths[other] + 1
+                _take(partner_start, ends[at], start - ends[partner], spans, last_end, counts[pair])
+                at += 1
+            elif partner < other_at - 1:
+                at += 1
+            elif other_at == bounds[other, 1]:
+                break
+            else:
+                at = _first_from(ends, at + 1, bounds[term, 1], ends[other_at])

@@ -1,0 +1,58 @@
+"""Counts words, and lists where each one stands."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.jit import kernel
+
+# A place is document << 32 | position, so places in different documents are never close.
+DOCUMENT_SHIFT = 32
+POSITION_MASK = (1 << DOCUMENT_SHIFT) - 1
+
+
+class Positions(NamedTuple):
+    """The places of word i, in order, are places[offsets[i] : offsets[i + 1]]."""
+
+    offsets: Array
+    places: Array
+
+    def of(self, word: int) -> Array:
+        return self.places[self.offsets[word] : self.offsets[word + 1]]
+
+
+def count_words(tokens: Array, documents: Array, words: int) -> tuple[Array, Array]:
+    """f and d for each word. Negative tokens are not counted."""
+    counts = np.zeros((words, 3), np.int32)
+    _count_words(tokens, documents, counts)
+    return counts[:, 0].astype(np.int64), counts[:, 1].astype(np.int64)
+
+
+def index_positions(tokens: Array, documents: Array, words: int) -> Positions:
+    """A counting sort of the places by word. Negative tokens are left out."""
+    offsets = offsets_of(count_words(tokens, documents, words)[0])
+    places = np.empty(offsets[-1], np.int64)
+    _scatter_places(tokens, documents, offsets.copy(), places)
+    return Positions(offsets, places)
+
+
+@kernel
+def _count_words(tokens: Array, documents: Array, counts: Array) -> None:
+    occurrences, holders, last_holder = 0, 1, 2
+    for document in range(1, len(documents)):
+        for word in tokens[documents[document - 1] : documents[document]]:
+            if word >= 0:
+                counts[word, occurrences] += 1
+                counts[word, holders] += counts[word, last_holder] != document
+                counts[word, last_holder] = document
+
+
+@kernel
+def _scatter_places(tokens: Array, documents: Array, next_free: Array, places: Array) -> None:
+    for document in range(len(documents) - 1):
+        for position in range(documents[document], documents[document + 1]):
+            word = tokens[position]
+            if word >= 0:
+                places[next_free[word]] = document << DOCUMENT_SHIFT | position
+                next_free[word] += 1

@@ -1,0 +1,53 @@
+"""Finds where tokens start and end in valid UTF-8."""
+
+import numpy as np
+
+from cooc.kernels.arrays import Array
+from cooc.kernels.jit import kernel, step
+from cooc.kernels.unicode import character_at
+from cooc.limits import MAX_TOKEN_BYTES
+from cooc.text.characters import IDEOGRAPH, JOINER, WORD_PART
+
+
+@step
+def _end_of_word(text: Array, at: int, end: int, roles: Array) -> int:
+    """Follows a run of word parts, and of joiners that lie between them."""
+    word_end = at
+    while at < end:
+        code, at = character_at(text, at)
+        role = roles[np.uint32(code)]
+        if role & WORD_PART:
+            word_end = at
+        elif not role & JOINER:
+            break
+    return word_end
+
+
+@kernel
+def find_tokens(text: Array, offsets: Array, roles: Array, starts: Array, ends: Array, firsts: Array) -> int:
+    """Fills in each token's bounds and each document's first token. Returns the overlong tokens skipped."""
+    found = overlong = 0
+    for document in range(len(offsets) - 1):
+        firsts[document] = found
+        at, end = offsets[document], offsets[document + 1]
+        while at < end:
+            start = at
+            code, at = character_at(text, at)
+            role = roles[np.uint32(code)]
+            if role & WORD_PART:
+                at = _end_of_word(text, at, end, roles)
+            elif not role & IDEOGRAPH:
+                continue
+            if at - start > MAX_TOKEN_BYTES:
+                overlong += 1
+            else:
+                starts[found], ends[found] = start, at
+                found += 1
+    firsts[len(offsets) - 1] = found
+    return overlong
+
+
+@kernel
+def lower_ascii(text: Array) -> None:
+    for at in range(len(text)):
+        text[at] |= 32 * (np.uint8(text[at] - 65) < 26)

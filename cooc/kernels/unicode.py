@@ -1,0 +1,93 @@
+"""UTF-8 for the kernels: each character's role, and the check for text that needs mending first."""
+
+import sys
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from cooc.kernels.arrays import Array
+from cooc.kernels.jit import eight_bytes, kernel, step
+from cooc.text import characters
+from cooc.text.characters import CAPITAL, DIGIT, IDEOGRAPH, JOINER, LINE_BREAK, TERMINATOR, UNSTABLE, WORD_PART
+
+_ASSIGNED = ((0, 0x33480), (0xE0000, 0xE01F0))  # the rest is unassigned or for private use
+_COMPOSING_LETTERS = ((0x1160, 0x1200), (0x16D67, 0x16D69))  # Hangul jamo and Kirat Rai vowels
+_HIGH_BITS = 0x8080808080808080 - (1 << 64)
+
+
+@cache
+def role_table(on_whitespace: bool) -> Array:
+    """The flags of `cooc.text.characters` for every code point."""
+    roles = np.zeros(sys.maxunicode + 1, np.uint8)
+    by_category = {"Lu": CAPITAL, "Lt": CAPITAL, "Nd": DIGIT, "Mn": UNSTABLE, "Mc": UNSTABLE, "Me": UNSTABLE}
+    by_category = {name: role | WORD_PART for name, role in by_category.items()}
+    by_category |= dict.fromkeys(("Ll", "Lm", "Lo", "Nl", "No"), WORD_PART)
+    for low, high in _ASSIGNED:
+        roles[low:high] = [
+            by_category.get(unicodedata.category(c), 0) | (0 if unicodedata.is_normalized("NFC", c) else UNSTABLE)
+            for c in map(chr, range(low, high))
+        ]
+    for low, high in _COMPOSING_LETTERS:
+        roles[low:high] |= UNSTABLE
+    roles[list(map(ord, characters.TERMINATORS))] |= TERMINATOR
+    roles[list(map(ord, characters.LINE_BREAKS))] |= LINE_BREAK
+    if on_whitespace:
+        roles |= WORD_PART
+        roles[[code for code in range(0x3001) if chr(code).isspace()]] &= 0xFF ^ WORD_PART
+        return roles
+    roles[list(map(ord, characters.JOINERS))] |= JOINER
+    for low, high in characters.IDEOGRAPH_RANGES:
+        han = roles[low : high + 1]
+        han[han & WORD_PART > 0] ^= WORD_PART | IDEOGRAPH
+    return roles
+
+
+@step
+def character_at(text: Array, at: int) -> tuple[int, int]:
+    """The code point that starts at `at` in valid UTF-8, and where the next one starts."""
+    lead = np.int64(text[at])
+    if lead < 0x80:
+        return lead, at + 1
+    size = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+    code = lead & (0x7F >> size)
+    for following in range(at + 1, at + size):
+        code = code << 6 | (text[following] & 0x3F)
+    return code, at + size
+
+
+@step
+def character_before(text: Array, at: int) -> tuple[int, int]:
+    """The code point that ends at `at` in valid UTF-8, and where it starts."""
+    at -= 1
+    while text[at] & 0xC0 == 0x80:
+        at -= 1
+    return character_at(text, at)[0], at
+
+
+@step
+def _is_clean(text: Array, at: int, end: int, roles: Array) -> bool:
+    while at < end:
+        if eight_bytes(text, at) & _HIGH_BITS == 0:
+            at += 8
+        elif text[at] < 0x80:
+            at += 1
+        else:
+            code, after = character_at(text, at)
+            size = after - at
+            shortest = 2 if code < 0x800 else 3 if code < 0x10000 else 4
+            in_range = 0xC2 <= text[at] <= 0xF4 and code <= 0x10FFFF and not 0xD800 <= code <= 0xDFFF
+            if after > end or size != shortest or not in_range or roles[code] & UNSTABLE:
+                return False
+            for following in range(at + 1, after):
+                if text[following] & 0xC0 != 0x80:
+                    return False
+            at = after
+    return True
+
+
+@kernel
+def flag_suspects(text: Array, offsets: Array, roles: Array, suspect: Array) -> None:
+    """Flags the documents that are invalid UTF-8 or may not be in NFC. All others are safe to scan."""
+    for document in range(len(suspect)):
+        suspect[document] = not _is_clean(text, offsets[document], offsets[document + 1], roles)

@@ -1,0 +1,148 @@
+"""Sentence-window counts.
+
+Windows are numbered through the chunk. A word in a sentence lies in a range of consecutive windows;
+its *visit* is the part of that range that the word's earlier visits do not cover. A word's visits are
+disjoint, so w(x) is the sum of their lengths and w(x, y) the sum of their overlaps, and memory does
+not grow with the window's width.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cooc.errors import CoocError
+from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.chunk import Chunk
+from cooc.kernels.jit import kernel, prefetch, step
+from cooc.kernels.rows import BLOCK_BYTES, COUNT, PackedRows, Workspace, pack_blocks, pack_row
+from cooc.limits import MAX_WINDOW_PAIRS
+
+_WORD, _FIRST, _END = 0, 1, 2  # a visit covers the windows from _FIRST up to, but not including, _END
+_LOOKAHEAD = 8
+
+
+class Windows:
+    """The windows of one chunk."""
+
+    def __init__(self, chunk: Chunk, width: int) -> None:
+        first_sentences = np.searchsorted(chunk.sentences, chunk.documents)
+        self.total = int(np.maximum(1, np.diff(first_sentences) - width + 1).sum())
+        self._width, self._sentences = width, chunk.sentences
+        self.word_counts = np.zeros(len(chunk.words), np.int64)
+        covered = np.zeros(len(chunk.words), np.int32)
+        visits = np.empty((len(chunk.tokens), 3), np.int32)
+        found = _list_visits(chunk.tokens, chunk.sentences, first_sentences, width, covered, visits, self.word_counts)
+        self._visits = visits[:found]
+
+    def counter(self, column_of: Array, columns: int) -> "WindowCounter":
+        """`column_of` gives each of the chunk's words its column, or -1."""
+        in_columns = self._visits[column_of[self._visits[:, _WORD]] >= 0]
+        in_columns[:, _WORD] = column_of[in_columns[:, _WORD]]
+        if (np.diff(self._sentences).max() * self._width) ** 2 > MAX_WINDOW_PAIRS:
+            self._refuse_crowded_window(in_columns)
+        return WindowCounter(self._visits, in_columns, column_of, columns, self.total)
+
+    def _refuse_crowded_window(self, in_columns: Array) -> None:
+        def words_by_window(visits: Array) -> Array:
+            entering, leaving = (np.bincount(visits[:, edge], minlength=self.total + 1) for edge in (_FIRST, _END))
+            return np.cumsum(entering - leaving)
+
+        words = words_by_window(self._visits)
+        if (words * words_by_window(in_columns)).max() > MAX_WINDOW_PAIRS:
+            raise CoocError(
+                f"One sentence window holds {words.max():,} different words, which makes more than "
+                f"{MAX_WINDOW_PAIRS:,} pairs. The text seems to have no sentence ends: pass --sentence-window 0."
+            )
+
+
+class WindowCounter:
+    """For any word of the chunk, the windows it shares with each of the column words."""
+
+    def __init__(self, visits: Array, in_columns: Array, column_of: Array, columns: int, windows: int) -> None:
+        self._in_columns, self._column_of = in_columns, column_of
+        self._offsets = offsets_of(np.bincount(visits[:, _WORD], minlength=len(column_of)))
+        self._by_word = np.empty((len(visits), 2), np.int32)
+        _sort_by_word(visits, self._offsets.copy(), self._by_word)
+        # For each window: the first column visit that may touch it, and the end of those that may.
+        self._reach = np.empty((windows, 2), np.int32)
+        self._reach[:, 0] = np.searchsorted(in_columns[:, _END], np.arange(windows), side="right")
+        earliest_from_here = np.minimum.accumulate(in_columns[::-1, _FIRST])[::-1]
+        self._reach[:, 1] = np.searchsorted(earliest_from_here, np.arange(windows), side="right")
+        self._space = Workspace.create(columns, 2, np.int64)
+
+    def rows(self, words: Array) -> Iterator[PackedRows]:
+        def fill(rows: Array, sizes: Array, ends: Array) -> int:
+            index = self._offsets, self._by_word, self._reach, self._in_columns
+            return _overlap(rows, self._column_of, *index, self._space, sizes, ends)
+
+        return pack_blocks(words, self._space, fill)
+
+
+@kernel
+def _list_visits(
+    tokens: Array, sentences: Array, first_sentences: Array, width: int, covered: Array, visits: Array, counts: Array
+) -> int:
+    found = base = 0
+    for document in range(len(first_sentences) - 1):
+        length = first_sentences[document + 1] - first_sentences[document]
+        windows = max(1, length - width + 1)
+        for nth in range(length):
+            sentence = first_sentences[document] + nth
+            first, end = base + max(0, nth - width + 1), base + min(nth + 1, windows)
+            for word in tokens[sentences[sentence] : sentences[sentence + 1]]:
+                start = max(first, covered[word])
+                visits[found, _WORD], visits[found, _FIRST], visits[found, _END] = word, start, end
+                found += start < end
+                counts[word] += end - start
+                covered[word] = end
+        base += windows
+    return found
+
+
+@kernel
+def _sort_by_word(visits: Array, next_free: Array, by_word: Array) -> None:
+    for visit in range(len(visits)):
+        slot = next_free[visits[visit, _WORD]]
+        by_word[slot, 0], by_word[slot, 1] = visits[visit, _FIRST], visits[visit, _END]
+        next_free[visits[visit, _WORD]] += 1
+
+
+@step
+def _add_overlaps(first: int, end: int, own_column: int, visits: Array, space: Workspace, size: int) -> int:
+    for visit in range(len(visits)):
+        column = np.uint32(visits[visit, _WORD])
+        shared = max(0, min(end, visits[visit, _END]) - max(first, visits[visit, _FIRST])) * (column != own_column)
+        space.touched[np.uint32(size)] = column
+        size += (space.cells[column, COUNT] == 0) & (shared > 0)
+        space.cells[column, COUNT] += shared
+    return size
+
+
+@kernel
+def _overlap(
+    rows: Array,
+    column_of: Array,
+    offsets: Array,
+    by_word: Array,
+    reach: Array,
+    in_columns: Array,
+    space: Workspace,
+    sizes: Array,
+    ends: Array,
+) -> int:
+    for row, word in enumerate(rows):
+        size, visit, stop = 0, offsets[word], offsets[word + 1]
+        while visit < stop:
+            prefetch(reach, 2 * by_word[min(visit + 2 * _LOOKAHEAD, stop - 1), 0])
+            prefetch(in_columns, 3 * reach[by_word[min(visit + _LOOKAHEAD, stop - 1), 0], 0])
+            first, end = by_word[visit, 0], by_word[visit, 1]
+            visit += 1
+            while visit < stop and by_word[visit, 0] == end:  # a frequent word's visits join into long runs
+                end = by_word[visit, 1]
+                visit += 1
+            nearby = in_columns[reach[first, 0] : reach[end - 1, 1]]
+            size = _add_overlaps(first, end, column_of[word], nearby, space, size)
+        sizes[row], ends[row + 1] = size, pack_row(space, size, ends[row])
+        if ends[row + 1] >= BLOCK_BYTES:
+            return row + 1
+    return len(rows)

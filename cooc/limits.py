@@ -1,0 +1,9 @@
+"""The bounds that keep a worker's memory in check. The manual states each of them."""
+
+MAX_DOCUMENT_BYTES = 256 << 20
+MAX_TOKEN_BYTES = 1000
+MAX_SPAN = 1000
+MAX_SENTENCE_WINDOW = 100
+MAX_WINDOW_PAIRS = 1 << 30  # pairs of words within one sentence window
+MAX_VOCABULARY = 12_000_000  # words left by --min-count, which every worker holds
+LONG_DOCUMENT_TOKENS = 1_000_000  # beyond this, document counts earn a warning

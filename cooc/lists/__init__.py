@@ -1,0 +1,1 @@
+"""Pair lists and word lists, as people and spreadsheets save them."""

@@ -1,0 +1,121 @@
+"""A small delimited file as rows of cells, whatever its encoding, delimiter and comments."""
+
+import codecs
+import csv
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cooc.errors import CoocError
+from cooc.store.location import Location
+
+Notify = Callable[[str], None]
+SPACES = " "
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_HTML_WRAPPER = re.compile(r"\s*</?(html|body|pre)>\s*", re.IGNORECASE)
+_DECIMAL_COMMA_AFTER_SPACE = re.compile(r"(?<=[^,\s])\s+-?\d+,\d+(?=\s|$)")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", re.ASCII)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # stripped, and without the empty ones at the end
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: list[Row]
+    delimiter: str | None  # None for a single column
+
+    def error(self, row: Row, problem: str) -> CoocError:
+        shown = (self.delimiter or "").join(row.cells)[:80]
+        return CoocError(f"{self.name}, line {row.line}: {problem}. The line reads {shown!r}.")
+
+
+def number_in(cell: str) -> float | None:
+    """Takes a decimal comma too. `nan` and `inf` are words."""
+    cell = cell.replace("\u2212", "-")
+    number = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else math.inf
+    return number if math.isfinite(number) else None
+
+
+def read_lines(file: Location, notify: Notify) -> list[str]:
+    entry = file.stat()
+    if entry is None or entry.is_folder:
+        raise CoocError(f"{file} {'is a folder, not a file' if entry else 'does not exist'}. Check the path.")
+    return _LINE_END.split(_decode(str(file), file.read_bytes(), notify))
+
+
+def read_sheet(file: Location, notify: Notify) -> Sheet:
+    return parse_sheet(str(file), read_lines(file, notify), notify)
+
+
+def parse_sheet(name: str, lines: list[str], notify: Notify) -> Sheet:
+    declared = re.fullmatch(r'"?sep=(.)"?', lines[0].strip(" "))
+    content = ["" if _is_aside(line) or (declared and at == 0) else line for at, line in enumerate(lines)]
+    if hashtags := [at for at, line in enumerate(lines, 1) if re.match(r"#\w", line)]:
+        notify(f"{name}: lines that start with #, such as line {hashtags[0]}, are comments. Quote a word that does.")
+    delimiter = declared[1] if declared else _delimiter_of(content)
+    rows = list(_rows(name, content, delimiter))
+    if not rows:
+        raise CoocError(f"{name} has no entries. Put one on each line.")
+    margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
+    return Sheet(name, [Row(row.line, row.cells[margin:]) for row in rows], delimiter)
+
+
+def _decode(name: str, data: bytes, notify: Notify) -> str:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise CoocError(f"{name} is a workbook or an archive. Save the sheet as CSV.")
+    marked = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+    encoding = next((encoding for mark, encoding in marked.items() if data.startswith(mark)), "utf-8")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
+            raise CoocError(f"{name} is not valid {encoding} at byte {error.start}. Save it again as UTF-8.") from None
+        text = data.decode("cp1252", errors="replace")
+        if "\0" not in text and not _HTML_WRAPPER.match(text):  # the wrapped USF norms are known to be so
+            notify(f"{name} is not UTF-8, so it is read as Windows-1252.")
+    if "\0" in text:
+        raise CoocError(f"{name} is binary, or UTF-16 without a byte order mark. Save it as CSV in UTF-8.")
+    return text.replace("\ufeff", "").removesuffix("\x1a")
+
+
+def _is_aside(line: str) -> bool:
+    return bool(re.match(r'\s*#|"# ', line) or _HTML_WRAPPER.fullmatch(line))
+
+
+def _delimiter_of(lines: list[str]) -> str | None:
+    """The least ambiguous delimiter that at least half of the lines have outside quotes."""
+    bare = [re.sub(r'"[^"]*"', "q", line).strip(" ") for line in lines if line.strip()][:2000]
+    bare = [_DECIMAL_COMMA_AFTER_SPACE.sub(" 0", line[:5000]) for line in bare]
+    for delimiter in ("\t", ";", "|", ","):
+        if 2 * sum(delimiter in line for line in bare) >= len(bare):
+            return delimiter
+    return SPACES if 2 * sum(len(line.split()) > 1 for line in bare) >= len(bare) else None
+
+
+def _rows(name: str, lines: list[str], delimiter: str | None) -> Iterator[Row]:
+    if delimiter == SPACES:
+        lines = [" ".join(line.split()) for line in lines]
+    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter or "\x1f", skipinitialspace=True)
+    first = 1
+    while first <= len(lines):
+        try:
+            cells = next(reader)
+        except csv.Error:
+            cells = ["\n"]
+        if any("\n" in cell for cell in cells):
+            raise CoocError(f"{name}, line {first}: a quote is not closed on its line. Close it, or remove it.")
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield Row(first, cells)
+        first = reader.line_num + 1

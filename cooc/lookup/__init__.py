@@ -1,0 +1,1 @@
+"""Reads stored counts with pyarrow and NumPy alone. Start-up time is the budget: no JVM, pandas or numba."""

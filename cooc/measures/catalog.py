@@ -1,0 +1,79 @@
+"""Every measure by name. Adding one takes a function in `formulas` and a line here."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cooc.measures import formulas as f
+from cooc.measures.contingency import Contingency, Value
+
+# The inputs of a measure, in the order of Contingency's fields.
+TOKENS = ("f_xy", "f_x", "f_y", "tokens")
+DOCUMENTS = ("d_xy", "d_x", "d_y", "documents")
+WINDOWS = ("w_xy", "w_x", "w_y", "windows")
+MAXIMA = (*WINDOWS, "max_x", "max_y", "same_word")
+
+_DG = "Damani & Ghonge 2013"
+_NHV = "Neubauer et al. 2013"
+_WM = "Washtell & Markert 2009"
+_CV = "Cilibrasi & Vitányi 2007"
+
+
+class Measure(NamedTuple):
+    formula: Callable[[Contingency], Value]
+    inputs: tuple[str, ...]
+    written: str
+    source: str
+    has_delta: bool = False
+    is_distance: bool = False
+
+
+MEASURES = {
+    "pmi": Measure(f.pmi, TOKENS, "ln(c/E)", "Church & Hanks 1989"),
+    "npmi": Measure(f.npmi, TOKENS, "pmi / ln(W/c)", "Bouma 2009"),
+    "pmi2": Measure(f.pmi2, TOKENS, "ln(c² / (f(x)·f(y)))", "Daille 1994"),
+    "pmi_sig": Measure(f.pmi_sig, TOKENS, "(c/E)·sqrt(min(f(x),f(y)))", _WM),
+    "pmis": Measure(f.pmis, TOKENS, "(c/E)·sqrt(max(f(x),f(y)))", _DG),
+    "pmi_sig_log": Measure(f.pmi_sig_log, TOKENS, "ln(c/E)·sqrt(min(f(x),f(y)))", f"{_DG}, as printed"),
+    "pmis_log": Measure(f.pmis_log, TOKENS, "ln(c/E)·sqrt(max(f(x),f(y)))", f"{_DG}, as printed"),
+    "cpmi": Measure(f.cpmi, TOKENS, "ln(c / (E + sqrt(f(x))·h))", "Damani 2013", has_delta=True),
+    "spmi": Measure(f.spmi, TOKENS, "ln(c / (E + sqrt(max(f(x),f(y)))·h))", _DG, has_delta=True),
+    "pmid": Measure(f.pmi, DOCUMENTS, "ln(d(x,y)/Ed)", "Damani 2013"),
+    "cpmid": Measure(f.cpmi, DOCUMENTS, "ln(d(x,y) / (Ed + sqrt(d(x))·h))", "Damani 2013", has_delta=True),
+    "spmid": Measure(f.spmi, DOCUMENTS, "ln(d(x,y) / (Ed + sqrt(max(d(x),d(y)))·h))", _DG, has_delta=True),
+    "chi2": Measure(f.chi2, TOKENS, "Σ (O−E)²/E over the 2×2 table", "Pearson's χ²"),
+    "llr": Measure(f.llr, TOKENS, "2 Σ O·ln(O/E) over the 2×2 table", "Dunning 1993"),
+    "llr_signed": Measure(f.llr_signed, TOKENS, "llr·sign(c−E)", "Dunning 1993, signed"),
+    "dice": Measure(f.dice, TOKENS, "2c / (f(x)+f(y))", "Dice 1945"),
+    "log_dice": Measure(f.log_dice, TOKENS, "14 + log2(dice)", "Rychlý 2008"),
+    "jaccard": Measure(f.jaccard, TOKENS, "c / (f(x)+f(y)−c)", "Jaccard 1912"),
+    "ochiai": Measure(f.ochiai, TOKENS, "c / sqrt(f(x)·f(y))", "Janson & Vegelius 1981"),
+    "simpson": Measure(f.simpson, TOKENS, "c / min(f(x),f(y))", "Simpson 1943"),
+    "sci": Measure(f.sci, TOKENS, "c / (f(x)·sqrt(f(y)))", _WM),
+    "ttest": Measure(f.ttest, TOKENS, "(c−E) / sqrt(c·(1−c/W))", f"as in {_DG}"),
+    "ngd": Measure(f.ngd, DOCUMENTS, "ln(max(d(x),d(y))/d(x,y)) / ln(D/min(d(x),d(y)))", _CV, is_distance=True),
+    "pmi_window": Measure(f.pmi_in_bits, WINDOWS, "log2(w(x,y)·M / (w(x)·w(y)))", "Turney 2001"),
+    "ngd_window": Measure(f.ngd, WINDOWS, "ngd on w and M", _CV, is_distance=True),
+    "nss": Measure(f.nss, WINDOWS, "1 − ngd_window", "Lindsey et al. 2007"),
+    "dn_xy": Measure(f.dn_xy, MAXIMA, "w(x,y)·idf(y) / max over t≠x of w(x,t)·idf(t)", _NHV),
+    "dn_yx": Measure(f.dn_yx, MAXIMA, "w(x,y)·idf(x) / max over t≠y of w(y,t)·idf(t)", _NHV),
+    "bcm": Measure(f.bcm, MAXIMA, "dn_xy·dn_yx", _NHV),
+}
+
+# These compare two words' whole rows, so they are no formula of one pair's counts. See cooc.context.
+CONTEXT_MEASURES = {
+    "ppmi_cosine": ("cosine of the words' PPMI vectors, contexts smoothed by 0.75", "Levy et al. 2015"),
+    "svd_cosine": ("cosine of those vectors after a truncated SVD", "Levy et al. 2015"),
+}
+
+LEGEND = (
+    "W, D, M: tokens, documents and sentence windows in the corpus. f, d, w: those that are or hold a word or pair.\n"
+    "c = f(x,y), E = f(x)·f(y)/W, Ed = d(x)·d(y)/D, h = sqrt(ln δ / −2), idf(t) = ln(M/w(t))."
+)
+
+
+def uses_windows(name: str) -> bool:
+    return name in MEASURES and MEASURES[name].inputs[0] == "w_xy"
+
+
+def is_distance(name: str) -> bool:
+    return name in MEASURES and MEASURES[name].is_distance

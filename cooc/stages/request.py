@@ -1,0 +1,53 @@
+"""The pairs and benchmarks that a user asks about. They travel with the outputs, so later jobs need no files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from cooc.benchmarks.items import Benchmark, from_table, to_table
+from cooc.benchmarks.loading import load_benchmarks, parse_spec
+from cooc.lists.readers import read_pairs
+from cooc.runtime import Runtime
+from cooc.store.location import Location
+from cooc.store.tables import SCHEMAS, read_table, write_table
+from cooc.text.terms import Spelling
+
+
+@dataclass(frozen=True)
+class Request:
+    pairs: list[tuple[str, str]]  # distinct, and in the order of terms that was asked for
+    benchmarks: list[Benchmark] = field(default_factory=list)
+    files: list[Location] = field(default_factory=list)
+
+    def save(self, output: Location) -> None:
+        write_table(output / "asked_pairs", pair_table(self.pairs))
+        self.save_benchmarks(output)
+
+    def save_benchmarks(self, output: Location) -> None:
+        if self.benchmarks:
+            write_table(output / "benchmarks", to_table(self.benchmarks))
+
+
+def pair_table(pairs: Sequence[tuple[str, str]]) -> pa.Table:
+    return pa.table([[x for x, _ in pairs], [y for _, y in pairs]], schema=SCHEMAS["listed_pairs"])
+
+
+def read_request(
+    runtime: Runtime, lists: Sequence[str], benchmarks: Sequence[str], spelling: Spelling, seed: int
+) -> Request:
+    specs = [(spec, runtime.locate(spec.path)) for spec in list(map(parse_spec, benchmarks))]
+    files = [runtime.locate(path) for path in lists]
+    loaded = load_benchmarks(specs, spelling, seed, runtime.notify)
+    pairs = [pair for file in files for pair in read_pairs(file, spelling, runtime.notify)]
+    pairs += [pair for benchmark in loaded for pair in benchmark.pairs()]
+    return Request(list(dict.fromkeys(pairs)), loaded, files + [location for _, location in specs])
+
+
+def stored_benchmarks(output: Location) -> list[Benchmark]:
+    return from_table(read_table(output / "benchmarks")) if (output / "benchmarks").exists() else []
+
+
+def stored_request(output: Location) -> Request:
+    table = read_table(output / "asked_pairs")
+    return Request(list(zip(table["x"].to_pylist(), table["y"].to_pylist(), strict=True)), stored_benchmarks(output))

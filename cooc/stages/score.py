@@ -1,0 +1,54 @@
+"""The score stage."""
+
+from dataclasses import asdict, replace
+
+from cooc.runtime import PathLike, Runtime
+from cooc.settings import ScoreSettings
+from cooc.stages.finished import Finished, fingerprint_of, up_to_date
+from cooc.stages.request import Request, read_request, stored_request
+from cooc.store.counts import StoredCounts
+from cooc.store.manifest import write_manifest
+from cooc.store.output import Output
+
+
+def request_for(runtime: Runtime, counts: StoredCounts, settings: ScoreSettings) -> Request | None:
+    """What the settings name; else what was listed for the count; else None, for every counted pair."""
+    if settings.pairs or settings.benchmark:
+        seed = counts.settings.seed if settings.seed is None else settings.seed
+        return read_request(runtime, settings.pairs, settings.benchmark, counts.settings.spelling, seed)
+    return stored_request(counts.folder) if counts.has("asked_pairs") else None
+
+
+def score_stage(
+    runtime: Runtime, path: PathLike, out: PathLike, settings: ScoreSettings, overwrite: bool, reuse: bool = False
+) -> Finished:
+    counts, folder = runtime.open_counts(path), runtime.locate(out)
+    request = request_for(runtime, counts, settings)
+    counts.require_scorable(settings, has_pairs=request is not None)
+    output = Output(folder, "scores", overwrite, [counts.folder, *(request.files if request else [])], runtime.notify)
+    asked = (request.pairs, request.benchmarks) if request else None
+    fingerprint = fingerprint_of([counts.manifest["id"], replace(settings, pairs=(), benchmark=()), asked])
+    if reuse and (earlier := up_to_date(runtime, folder, "scores", fingerprint)):
+        return earlier
+
+    with output.staging() as staging:
+        runtime.start_early()
+        from cooc.scoring.job import pairs_frame, score
+        from cooc.store.frames import write_frame
+
+        spark = runtime.spark
+        with runtime.step("Scoring"):
+            scores = score(spark, counts, pairs_frame(spark, request.pairs) if request else None, settings)
+            write_frame(scores, staging / "scores")
+        if request and not settings.top_k:
+            request.save_benchmarks(staging)
+        inherited = {key: counts.manifest[key] for key in ("totals", "skipped", "repaired", "inputs")}
+        content = {
+            "delta": settings.delta,
+            "measures": settings.measures,
+            "settings": counts.manifest["settings"],
+            "score_settings": asdict(settings),
+            "counts": {"uri": counts.folder.uri, "id": counts.manifest["id"]},
+            "fingerprint": fingerprint,
+        }
+        return Finished(folder, write_manifest(staging, "scores", content | inherited))

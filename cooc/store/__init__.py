@@ -1,0 +1,1 @@
+"""Paths, manifests, tables and safe commits."""

@@ -1,0 +1,33 @@
+"""The role of each Unicode character, as bit flags."""
+
+import unicodedata
+
+WORD_PART = 1
+IDEOGRAPH = 2  # a token by itself
+JOINER = 4  # continues a token, but only between two of its parts
+TERMINATOR = 8
+LINE_BREAK = 16
+CAPITAL = 32
+DIGIT = 64
+UNSTABLE = 128  # text that holds it may not be in NFC
+
+SOFT_HYPHEN = "\u00ad"
+JOINERS = SOFT_HYPHEN + "\u200c\u200d"
+TERMINATORS = ".!?։؟۔܀܁܂।॥။።፧፨᙮᠃᠉។‼‽⁇⁈⁉。！．？｡"
+LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
+IDEOGRAPH_RANGES = (
+    (0x3007, 0x3007),
+    (0x3400, 0x4DBF),
+    (0x4E00, 0x9FFF),
+    (0xF900, 0xFAFF),
+    (0x20000, 0x3FFFF),
+)
+
+
+def is_word_character(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN"
+
+
+def is_ideograph(character: str) -> bool:
+    code = ord(character)
+    return any(low <= code <= high for low, high in IDEOGRAPH_RANGES) and is_word_character(character)
