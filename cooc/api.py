@@ -25,6 +25,7 @@ from cooc.store.frames import Batches, read_frame
 from cooc.text.terms import Spelling
 
 Pairs = PathLike | Iterable[tuple[str, str]]
+_PAIR = "x string, y string"
 
 
 class Counts:
@@ -110,13 +111,13 @@ def score(counts: Counts, pairs: Pairs | DataFrame | None = None, **settings: An
             if not {"x", "y"} <= set(pairs.columns):
                 raise CoocError(f"The pairs need columns x and y, and have {', '.join(pairs.columns)}. Rename two.")
             entries = pairs.select(F.col("x").cast("string"), F.col("y").cast("string"))
-            asked = entries.mapInArrow(partial(_spelled, spelling), "x string, y string").distinct()
+            asked = entries.mapInArrow(partial(_spelled, spelling), _PAIR).distinct()
         elif pairs is None or isinstance(pairs, str | os.PathLike):
             request = request_for(Runtime(spark), stored, chosen)
-            asked = scoring.pairs_frame(spark, request.pairs) if request else None
+            asked = spark.createDataFrame(request.pairs, _PAIR) if request else None
         else:
             terms = dict.fromkeys((spelling.term(x), spelling.term(y)) for x, y in _checked(pairs))
-            asked = scoring.pairs_frame(spark, list(terms))
+            asked = spark.createDataFrame(list(terms), _PAIR)
         stored.require_scorable(chosen, has_pairs=asked is not None)
         return scoring.score(spark, stored, asked, chosen)
 

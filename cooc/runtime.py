@@ -32,8 +32,8 @@ class Runtime:
         assert self._spark is not None
         return self._spark
 
-    def start_early(self) -> None:
-        """Says that Spark will be needed, so that a JVM can boot while Python goes on importing."""
+    def start_early(self, is_light: bool = False) -> None:
+        """Lets a JVM boot while Python goes on importing. `is_light` says that it will handle few rows itself."""
 
     def notify(self, message: str) -> None:
         logging.getLogger("cooc").warning(message)

@@ -19,6 +19,9 @@ from cooc.errors import CoocError
 
 _GIB = 1 << 30
 _WORKER_BYTES = 3 * _GIB // 2
+_JVM_OPTIONS = "-XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError"
+# Where the JVM only schedules and moves blocks, its optimising compiler costs more time than it saves.
+_QUICK_COMPILER = " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -39,7 +42,9 @@ def fitted_resources(memory: int, processors: int, cores: int | None) -> tuple[i
 class LocalSpark:
     """Starts a JVM in the background. `session` waits for it."""
 
-    def __init__(self, cores: int | None, heap: str | None, overrides: dict[str, str], is_verbose: bool) -> None:
+    def __init__(
+        self, cores: int | None, heap: str | None, overrides: dict[str, str], is_verbose: bool, is_light: bool
+    ) -> None:
         require_java(pyspark.__version__)
         processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         cores, heap_bytes = fitted_resources(machine_memory(), processors, cores)
@@ -48,7 +53,7 @@ class LocalSpark:
             "spark.app.name": "cooc",
             "spark.master": f"local[{cores}]",
             "spark.driver.memory": heap or f"{heap_bytes >> 20}m",
-            "spark.driver.extraJavaOptions": "-XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError",
+            "spark.driver.extraJavaOptions": _JVM_OPTIONS + _QUICK_COMPILER * is_light,
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
             "spark.local.dir": self._scratch,
@@ -77,7 +82,6 @@ class LocalSpark:
                 lines = [line.strip() for line in self._log_tail().splitlines() if not line.startswith(("\t", "WARN"))]
                 raise CoocError(f"Spark did not start: {' '.join(lines[-3:])[:400]} Check --memory, --conf and Java.")
             context = SparkContext(gateway=self._gateway.result())
-            context.setLogLevel("INFO" if self._is_verbose else "ERROR")
             self._session = SparkSession(context)
         return self._session
 

@@ -62,13 +62,13 @@ class TerminalRuntime(Runtime):
         earlier, self._started = self._started, time.monotonic()
         return self._started - earlier
 
-    def start_early(self) -> None:
+    def start_early(self, is_light: bool = False) -> None:
         if not self.is_verbose:
             _silence_pyspark()
         if self._local is None and not self._is_submitted:
             from cooc.cli.local_spark import LocalSpark
 
-            self._local = LocalSpark(self._cores, self._heap, self._properties, self.is_verbose)
+            self._local = LocalSpark(self._cores, self._heap, self._properties, self.is_verbose, is_light)
 
     @property
     def spark(self) -> "SparkSession":

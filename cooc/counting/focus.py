@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.kernels.arrays import Array
-from cooc.kernels.layout import WordEncoder, order_by
+from cooc.kernels.layout import WordEncoder, tiles
 from cooc.kernels.rows import Entries
 from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
 
@@ -46,7 +46,7 @@ class Focus:
 class PairRows:
     """Spells entries out as row groups of a pair table.
 
-    A run of entries covers a narrow range of x. Sorted by y, each of its row groups covers a narrow range
+    A run of entries covers a narrow range of x. Cut by ranges of y, each of its row groups covers a narrow range
     of both, so Parquet's statistics lead a reader to one word's partners in either column.
     """
 
@@ -56,8 +56,6 @@ class PairRows:
         self._schema = pa.schema([f.with_type(encoded) if f.type == pa.string() else f for f in SCHEMAS[table]])
 
     def groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
-        order = order_by(entries.columns, self._words)
-        for first in range(0, len(order), ROW_GROUP_ROWS):
-            x, y, counts, documents = (field.take(order[first : first + ROW_GROUP_ROWS]) for field in entries)
+        for x, y, counts, documents in tiles(entries, self._words, ROW_GROUP_ROWS):
             numbers = [counts] if span is None else [np.full(len(x), span), counts, documents]
             yield pa.record_batch([self._encoder.encode(x), self._encoder.encode(y), *numbers], schema=self._schema)

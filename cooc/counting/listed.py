@@ -28,5 +28,5 @@ def listed_rows(focus: Broadcast, spans: tuple[int, ...], batches: Batches) -> B
     for first, counts in sorted(sums.items()):
         for index, span in enumerate(spans):
             met = np.flatnonzero(counts[:, index, 0])
-            x, y = focus.value.pairs[first + met].T.astype(np.int32)
-            yield from table.groups(Entries(x, y, *counts[met, index].T), span)
+            x, y = focus.value.pairs[first + met].T.astype(np.int32, order="C")
+            yield from table.groups(Entries(x, y, counts[met, index, 0], counts[met, index, 1]), span)

@@ -1,17 +1,26 @@
 """Puts summed entries into the order and the encoding in which they are stored."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 import pyarrow as pa
 
 from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.jit import kernel
+from cooc.kernels.rows import Entries
 
 
-def order_by(keys: Array, distinct: int) -> Array:
-    """A stable argsort, by counting, of keys below `distinct`."""
-    order = np.empty(len(keys), np.int64)
-    _scatter(keys, offsets_of(np.bincount(keys, minlength=distinct)), order)
-    return order
+def tiles(entries: Entries, words: int, size: int) -> Iterator[Entries]:
+    """Splits entries by ranges of columns into parts of about `size`, keeping their order within each."""
+    per_column = np.zeros(words, np.int64)
+    _tally(entries.columns, per_column)
+    before = offsets_of(per_column)
+    tile_of = (before[:-1] // size).astype(np.int32)
+    firsts = before[np.searchsorted(tile_of, np.arange(len(entries.columns) // size + 2))]
+    tiled = Entries(*map(np.empty_like, entries))
+    _scatter(entries, tile_of, firsts.copy(), tiled)
+    return (Entries(*(field[first:end] for field in tiled)) for first, end in pairwise(firsts) if first < end)
 
 
 class WordEncoder:
@@ -28,10 +37,18 @@ class WordEncoder:
 
 
 @kernel
-def _scatter(keys: Array, next_free: Array, order: Array) -> None:
-    for i, key in enumerate(keys):
-        order[next_free[key]] = i
-        next_free[key] += 1
+def _tally(columns: Array, per_column: Array) -> None:
+    for column in columns:
+        per_column[column] += 1
+
+
+@kernel
+def _scatter(entries: Entries, tile_of: Array, next_free: Array, tiled: Entries) -> None:
+    for i, column in enumerate(entries.columns):
+        at = next_free[tile_of[column]]
+        next_free[tile_of[column]] += 1
+        tiled.rows[at], tiled.columns[at] = entries.rows[i], column
+        tiled.counts[at], tiled.documents[at] = entries.counts[i], entries.documents[i]
 
 
 @kernel

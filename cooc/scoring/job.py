@@ -1,8 +1,5 @@
 """The score job's plan."""
 
-from collections.abc import Sequence
-
-import pandas as pd
 from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 
@@ -14,14 +11,8 @@ from cooc.scoring.similarity import context_scores
 from cooc.scoring.status import COUNT_COLUMNS, with_status
 from cooc.settings import ScoreSettings
 from cooc.store.counts import StoredCounts
-from cooc.store.frames import configured
 
 _BROADCAST_WORDS = 1_000_000
-
-
-def pairs_frame(spark: SparkSession, pairs: Sequence[tuple[str, str]]) -> DataFrame:
-    with configured(spark, {"spark.sql.execution.arrow.pyspark.enabled": True}):
-        return spark.createDataFrame(pd.DataFrame(list(pairs), columns=["x", "y"], dtype=object), "x string, y string")
 
 
 def score(spark: SparkSession, counts: StoredCounts, asked: DataFrame | None, settings: ScoreSettings) -> DataFrame:

@@ -61,6 +61,7 @@ class CountStage:
         fingerprint = fingerprint_of([described, settled, self._request.pairs, self._request.benchmarks, self._words])
         if reuse and (earlier := up_to_date(runtime, self._folder, "counts", fingerprint)):
             return earlier
+        runtime.start_early(is_light=all(file.source.compression != "bzip2" for file in files))
 
         def corpus(scratch: Location) -> "Corpus":
             from cooc.corpus.plan import plan_corpus
@@ -78,7 +79,6 @@ class CountStage:
     def _count(self, output: Output, plan: Callable[[Location], "Corpus"], provenance: dict[str, Any]) -> Finished:
         settings = self._settings
         with output.staging() as staging:
-            self._runtime.start_early()
             from cooc.counting.job import CountJob
 
             job, corpus = CountJob(self._runtime, settings, staging), plan(staging / "copies")

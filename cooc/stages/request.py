@@ -22,9 +22,6 @@ class Request:
 
     def save(self, output: Location) -> None:
         write_table(output / "asked_pairs", pair_table(self.pairs))
-        self.save_benchmarks(output)
-
-    def save_benchmarks(self, output: Location) -> None:
         if self.benchmarks:
             write_table(output / "benchmarks", to_table(self.benchmarks))
 

@@ -32,16 +32,16 @@ def score_stage(
         return earlier
 
     with output.staging() as staging:
-        runtime.start_early()
-        from cooc.scoring.job import pairs_frame, score
-        from cooc.store.frames import write_frame
+        runtime.start_early(is_light=counts.has("listed_pairs"))
+        from cooc.scoring.job import score
+        from cooc.store.frames import read_frame, write_frame
 
         spark = runtime.spark
+        if request:
+            (replace(request, benchmarks=[]) if settings.top_k else request).save(staging)
         with runtime.step("Scoring"):
-            scores = score(spark, counts, pairs_frame(spark, request.pairs) if request else None, settings)
-            write_frame(scores, staging / "scores")
-        if request and not settings.top_k:
-            request.save_benchmarks(staging)
+            pairs = read_frame(spark, staging, "asked_pairs") if request else None
+            write_frame(score(spark, counts, pairs, settings), staging / "scores")
         inherited = {key: counts.manifest[key] for key in ("totals", "skipped", "repaired", "inputs")}
         content = {
             "delta": settings.delta,

@@ -24,6 +24,7 @@ SCHEMAS = {
     "window_pairs": _schema("x y", "w_xy"),
     "window_maxima": _schema("word", "w_xt w_t"),
     "listed_pairs": _schema("x y", ""),
+    "asked_pairs": _schema("x y", ""),
     "listed_words": _schema("word", ""),
 }
 ROW_GROUP_ROWS = 1 << 16
