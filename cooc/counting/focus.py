@@ -37,10 +37,16 @@ class Focus:
             keep &= self.is_listed[rows] & ((rows < columns) | ~self.is_listed[columns])
             entries = entries._replace(rows=np.minimum(rows, columns), columns=np.maximum(rows, columns))
         elif self.pairs is not None:
-            keep &= np.isin(rows.astype(np.int64) << 32 | columns, self.pairs[:, 0] << 32 | self.pairs[:, 1])
+            keep = _places_of(self.pairs[:, 0] << 32 | self.pairs[:, 1], rows.astype(np.int64) << 32 | columns)
         elif are_whole_rows:
             keep &= rows < columns
         return Entries(*(field[keep] for field in entries))
+
+
+def _places_of(sought: Array, ascending: Array) -> Array:
+    places = np.searchsorted(ascending, sought)
+    inside = places < len(ascending)
+    return places[inside][ascending[places[inside]] == sought[inside]]
 
 
 class PairRows:

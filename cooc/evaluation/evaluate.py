@@ -13,8 +13,9 @@ from cooc.evaluation.profile import relation_profile
 from cooc.evaluation.protocols import Protocol, protocols_of
 from cooc.evaluation.resampling import Estimate, Resampler, interval
 from cooc.evaluation.scores import ScoreTable, Setting
-from cooc.evaluation.statistics import Array
 from cooc.evaluation.tukey import Difference, tukey_hsd
+from cooc.kernels.arrays import Array
+from cooc.measures.catalog import is_distance
 from cooc.settings import EvaluateSettings
 
 Scorer = ItemScorer | SentenceScorer
@@ -41,7 +42,11 @@ class Task:
 
     def best_by_measure(self) -> dict[str, Figure]:
         """Each measure at its best span, the best measure first."""
-        ranked = sorted(self.figures, key=lambda figure: -np.nan_to_num(round(figure.value, 12), nan=-np.inf))
+
+        def order(figure: Figure) -> tuple[float, bool]:
+            return -np.nan_to_num(round(figure.value, 12), nan=-np.inf), is_distance(figure.setting.measure)
+
+        ranked = sorted(self.figures, key=order)
         best: dict[str, Figure] = {}
         for figure in ranked:
             best.setdefault(figure.setting.measure, figure)

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from cooc.benchmarks.items import Benchmark
-from cooc.evaluation.statistics import Array, finite
+from cooc.evaluation.statistics import finite
+from cooc.kernels.arrays import Array
 
 
 def relation_profile(benchmark: Benchmark, scores: Array) -> dict[str, Array]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from cooc.benchmarks.items import DISTRACTOR, Benchmark
 from cooc.evaluation import statistics
-from cooc.evaluation.statistics import Array
+from cooc.kernels.arrays import Array
 
 
 class Protocol(NamedTuple):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cooc.evaluation.protocols import Protocol
-from cooc.evaluation.statistics import Array
+from cooc.kernels.arrays import Array
 
 FOLDS, SHUFFLES = 5, 10
-_CELLS_AT_ONCE = 1 << 17
+_CELLS_AT_ONCE = 1 << 18
 
 
 class Estimate(NamedTuple):

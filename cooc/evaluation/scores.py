@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from cooc.evaluation.statistics import Array
+from cooc.kernels.arrays import Array
 from cooc.measures.arrays import measure_array
 from cooc.measures.catalog import MEASURES, is_distance, uses_windows
 from cooc.store.manifest import Manifest

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cooc.evaluation.statistics import Array
+from cooc.kernels.arrays import Array
 from cooc.settings import EvaluateSettings
 
 

@@ -4,12 +4,11 @@ A weighting says how often each unit counts. All ones gives the plain statistic,
 and draws with replacement a bootstrap resample, so one function serves all three.
 """
 
-from typing import Any
-
 import numpy as np
 from scipy import stats
 
-Array = np.ndarray[Any, Any]
+from cooc.kernels.arrays import Array
+from cooc.kernels.ranks import weighted_spearman
 
 
 def dense_ranks(scores: Array) -> Array:
@@ -41,35 +40,26 @@ def mean(outcome: Array, weights: Array) -> Array:
 
 def pearson(outcome: Array, weights: Array) -> Array:
     """`outcome` holds gold and scores. Constant gold gives NaN, and constant scores give 0."""
-    return _correlation(outcome[0], outcome[1], weights)
+    size = weights.sum(axis=1)
+
+    def centred(values: Array) -> tuple[Array, Array]:
+        centre = weights @ values / size
+        deviations = values - centre[:, None]
+        spread = (weights * deviations**2).sum(axis=1)
+        return deviations, np.where(spread > 1e-24 * size * centre**2, spread, 0.0)  # less is rounding
+
+    with np.errstate(invalid="ignore", divide="ignore"):
+        (gold, gold_spread), (scores, score_spread) = map(centred, outcome)
+        r = np.clip((weights * gold * scores).sum(axis=1) / np.sqrt(gold_spread * score_spread), -1, 1)
+    return np.where(gold_spread > 0, np.where(score_spread > 0, r, 0.0), np.nan)
 
 
 def spearman(outcome: Array, weights: Array) -> Array:
-    return _correlation(_midranks(outcome[0], weights), _midranks(outcome[1], weights), weights)
-
-
-def _midranks(values: Array, weights: Array) -> Array:
-    _, tie, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    tied = np.add.reduceat(weights[:, np.argsort(tie, kind="stable")], np.cumsum(sizes) - sizes, axis=1)
-    return (np.cumsum(tied, axis=1) - tied / 2)[:, tie]
-
-
-def _correlation(gold: Array, scores: Array, weights: Array) -> Array:
-    def total(*factors: Array) -> Array:
-        return np.einsum(",".join(["ij"] * (len(factors) + 1)) + "->i", weights, *factors)
-
-    def centred(values: Array) -> tuple[Array, Array]:
-        values = np.broadcast_to(values, weights.shape)
-        centre = total(values) / size
-        deviations = values - centre[:, None]
-        spread = total(deviations, deviations)
-        return deviations, np.where(spread > 1e-24 * size * centre**2, spread, 0.0)  # less is rounding
-
-    size = weights.sum(axis=1)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        (gold, gold_spread), (scores, score_spread) = centred(gold), centred(scores)
-        r = np.clip(total(gold, scores) / np.sqrt(gold_spread * score_spread), -1, 1)
-    return np.where(gold_spread > 0, np.where(score_spread > 0, r, 0.0), np.nan)
+    """Like `pearson`, on ranks that are worked out anew under each weighting."""
+    gold, scores = (np.unique(values, return_inverse=True)[1].astype(np.uint32) for values in outcome)
+    correlations = np.empty(len(weights))
+    weighted_spearman(gold, scores, np.ascontiguousarray(weights), np.empty(outcome.shape), correlations)
+    return correlations
 
 
 def spearman_by_group(groups: Array, gold: Array, scores: Array) -> Array:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from cooc.evaluation.statistics import Array
+from cooc.kernels.arrays import Array
 
 
 class Difference(NamedTuple):

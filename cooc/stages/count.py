@@ -61,7 +61,8 @@ class CountStage:
         fingerprint = fingerprint_of([described, settled, self._request.pairs, self._request.benchmarks, self._words])
         if reuse and (earlier := up_to_date(runtime, self._folder, "counts", fingerprint)):
             return earlier
-        runtime.start_early(is_light=all(file.source.compression != "bzip2" for file in files))
+        # A study goes on to score in the same JVM, and Hadoop's bzip2 decoder is written in Java.
+        runtime.start_early(is_light=not reuse and all(file.source.compression != "bzip2" for file in files))
 
         def corpus(scratch: Location) -> "Corpus":
             from cooc.corpus.plan import plan_corpus

@@ -10,6 +10,10 @@ from cooc.store.counts import StoredCounts
 from cooc.store.manifest import write_manifest
 from cooc.store.output import Output
 
+_ROWS_PER_TASK = 200_000
+# All measures in one generated method would be too long for the JVM to compile, and be interpreted instead.
+_SPARK_SETTINGS: dict[str, object] = {"spark.sql.codegen.hugeMethodLimit": 8000}
+
 
 def request_for(runtime: Runtime, counts: StoredCounts, settings: ScoreSettings) -> Request | None:
     """What the settings name; else what was listed for the count; else None, for every counted pair."""
@@ -32,15 +36,18 @@ def score_stage(
         return earlier
 
     with output.staging() as staging:
-        runtime.start_early(is_light=counts.has("listed_pairs"))
+        rows = len(request.pairs) * len(counts.settings.spans) if request else 0
+        runtime.start_early(is_light=counts.has("listed_pairs") and rows < _ROWS_PER_TASK)
         from cooc.scoring.job import score
-        from cooc.store.frames import read_frame, write_frame
+        from cooc.store.frames import configured, read_frame, write_frame
 
         spark = runtime.spark
         if request:
             (replace(request, benchmarks=[]) if settings.top_k else request).save(staging)
-        with runtime.step("Scoring"):
+        with runtime.step("Scoring"), configured(spark, _SPARK_SETTINGS):
             pairs = read_frame(spark, staging, "asked_pairs") if request else None
+            if pairs is not None and rows > _ROWS_PER_TASK:  # a short file that grows a hundredfold, which Spark cannot foresee
+                pairs = pairs.repartition(rows // _ROWS_PER_TASK + 1)
             write_frame(score(spark, counts, pairs, settings), staging / "scores")
         inherited = {key: counts.manifest[key] for key in ("totals", "skipped", "repaired", "inputs")}
         content = {

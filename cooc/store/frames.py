@@ -32,8 +32,10 @@ def read_frame(spark: SparkSession, output: Location, table: str) -> DataFrame:
 
 def write_frame(frame: DataFrame, folder: Location, is_sorted: bool = False) -> None:
     """Small row groups let a reader skip most of a sorted table."""
-    writer = frame.write.option("parquet.block.size", _SPARK_ROW_GROUP_BYTES) if is_sorted else frame.write
-    writer.parquet(folder.uri, compression="zstd")
+    options = {f"parquet.enable.dictionary#{name}": "false" for name, kind in frame.dtypes if kind == "double"}
+    if is_sorted:
+        options["parquet.block.size"] = str(_SPARK_ROW_GROUP_BYTES)
+    frame.write.options(**options).parquet(folder.uri, compression="zstd")
 
 
 def write_from_tasks(frame: DataFrame, row_groups: RowGroups, output: Location, table: str) -> None:

@@ -1,0 +1,1 @@
+"""What a user would write without cooc. Each runs as a process of its own."""
