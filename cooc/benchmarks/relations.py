@@ -18,7 +18,7 @@ def read_relations(file: Location, spelling: Spelling, notify: Notify) -> list[I
     header = table.header or []
     is_named = {"concept", "relation", "relatum"} <= set(header)
     columns = [header.index(name) for name in ("concept", "relation", "relatum")] if is_named else [0, -2, -1]
-    width = len(header or table.rows[len(table.rows) // 2].cells)
+    width = len(header) or table.width
     groups: dict[str, int] = {}
     items = []
     for row in table.rows:

@@ -1,7 +1,6 @@
 """Multiple-choice synonym questions, in the three layouts in which TOEFL and ESL are passed around."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -39,7 +38,7 @@ def _is_header(names: list[str]) -> bool:
 def _one_on_each_row(file: Location, notify: Notify) -> Iterator[_Question]:
     """The word and its options. The last column names the right one, or else it is the first."""
     table = table_of(read_sheet(file, notify), _is_header, notify)
-    width = Counter(len(row.cells) for row in table.rows).most_common(1)[0][0]
+    width = table.width
     repeats_an_option = 2 * sum(row.cells[-1] in row.cells[1:-1] for row in table.rows) >= len(table.rows)
     is_keyed = all(re.fullmatch(r"[A-Fa-f1-6]", row.cells[-1]) for row in table.rows) and width > 4
     has_answer = repeats_an_option or is_keyed or bool(table.header and _ANSWER_COLUMN.fullmatch(table.header[-1]))

@@ -8,7 +8,7 @@ from cooc.kernels.unicode import character_at, character_before
 from cooc.text.abbreviations import BEFORE_CAPITAL, BEFORE_DIGIT, BEFORE_OTHER
 from cooc.text.characters import CAPITAL, DIGIT, LINE_BREAK, TERMINATOR, WORD_PART
 
-_STOP, _COMMA, _SEMICOLON, _SPACE = b".,; "
+_STOP, _COMMA, _SEMICOLON, _SPACE, _OPENING = b".,; ["
 
 
 @step
@@ -55,6 +55,13 @@ def _holds_ending(text: Array, at: int, end: int, roles: Array, endings: int) ->
     return False
 
 
+@step
+def _is_footnote(text: Array, start: int, roles: Array) -> bool:
+    """True for the `12` of `[12]`, which belongs to the sentence whose full stop it follows."""
+    is_bracketed = text[start - 1 - (text[start - 1] == _SPACE)] == _OPENING
+    return is_bracketed and _what_follows(text, start, roles) == BEFORE_DIGIT
+
+
 @kernel
 def mark_sentences(
     text: Array,
@@ -90,3 +97,10 @@ def mark_sentences(
                 if inside_word or abbreviated or _ends_in_initial(text, starts[first], previous, gap, roles):
                     gap += 1
             opens[token] = _holds_ending(text, gap, start, roles, endings)
+        for token in range(first + 1, firsts[document + 1]):
+            if opens[token] and _is_footnote(text, np.int64(starts[token]), roles):
+                opens[token] = _holds_ending(
+                    text, np.int64(ends[token - 1]), np.int64(starts[token]), roles, LINE_BREAK
+                )
+                if not opens[token] and token + 1 < firsts[document + 1]:
+                    opens[token + 1] = True

@@ -35,9 +35,9 @@ def read_words(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
             entries.append(" ".join([row.cells[0], *words]))
         elif len(rows) == 1:
             entries += [row.cells[0], *words]
-        elif words and row is not rows[0]:
+        elif words:
             raise sheet.error(row, "a word list has one word on each line, or a header that names the column `word`")
-        elif not words:
+        else:
             entries.append(row.cells[0])
     terms = sorted({spelling.term(entry) for entry in entries} - {""})
     if phrases := [term for term in terms if is_phrase(term)]:

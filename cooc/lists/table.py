@@ -21,6 +21,11 @@ class Table:
     header: list[str] | None  # lowered, and with only letters and digits left
     rows: list[Row]
 
+    @property
+    def width(self) -> int:
+        """The number of cells that most rows have."""
+        return Counter(len(row.cells) for row in self.rows).most_common(1)[0][0]
+
     def is_numeric(self, column: int) -> bool:
         return _is_numeric(self.rows, column)
 
@@ -89,8 +94,7 @@ def pair_columns(table: Table) -> tuple[int, int]:
     named = _named_pair_columns(table.header or [])
     is_numbered = table.is_numeric(0) and all(row.cell(2) for row in table.rows) and not table.is_numeric(2)
     x, y = named or ((1, 2) if is_numbered else (0, 1))
-    width = Counter(len(row.cells) for row in table.rows).most_common(1)[0][0]
-    is_spaced = table.sheet.delimiter == SPACES
+    width, is_spaced = table.width, table.sheet.delimiter == SPACES
     for row in table.rows:
         if not (row.cell(x) and row.cell(y)):
             raise table.sheet.error(row, "a pair needs two entries, parted as on the other lines")

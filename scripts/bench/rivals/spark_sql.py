@@ -20,7 +20,9 @@ spark = (
     .getOrCreate()
 )
 spark.read.parquet(corpus).createTempView("corpus")
-spark.read.csv(pair_list, header=True).selectExpr("lower(`Word 1`) x", "lower(`Word 2`) y").distinct().createTempView("pairs")
+spark.read.csv(pair_list, header=True).selectExpr("lower(`Word 1`) x", "lower(`Word 2`) y").distinct().createTempView(
+    "pairs"
+)
 spark.sql(r"""
     SELECT doc, pos, word
     FROM (SELECT monotonically_increasing_id() AS doc, text FROM corpus)

@@ -1,0 +1,90 @@
+"""The installed command as a process: killed, interrupted, starved, and built into a wheel."""
+
+import random
+import shutil
+import signal
+import sys
+import time
+
+import psutil
+import pytest
+
+from tests.harness import BIN, ROOT, launch, manifest, run, scores, write
+
+pytestmark = [pytest.mark.slow, pytest.mark.spark]
+COUNT = (BIN / "cooc", "count", "corpus.txt", "--all-pairs", "--out", "out", "--overwrite")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A corpus that takes a few seconds, and an earlier output to replace."""
+    rng = random.Random(0)
+    write(
+        tmp_path / "corpus.txt",
+        "".join(" ".join(f"w{rng.randrange(9000)}" for _ in range(500)) + "\n" for _ in range(4000)),
+    )
+    shutil.copytree(ROOT / "tests/fixtures/format-1/all-pairs", tmp_path / "out")
+    return tmp_path
+
+
+def stop_on_reaching(folder, sign, how):
+    earlier = set(folder.glob(sign))
+    process = launch(*COUNT, cwd=folder)
+    while not set(folder.glob(sign)) - earlier:
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.005)
+    family = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(how)
+    _, err = process.communicate(timeout=60)
+    survivors = psutil.wait_procs(family, timeout=20)[1]
+    assert not [member for member in survivors if member.status() != psutil.STATUS_ZOMBIE]
+    return process.returncode, err
+
+
+def test_a_driver_killed_at_several_points(folder):
+    old = manifest(folder / "out")["id"]
+    for sign in (".out.cooc-staging-*", ".out.cooc-staging-*/words/*", ".out.cooc-staging-*/.span_pairs-attempts/*"):
+        stop_on_reaching(folder, sign, signal.SIGKILL)
+        looked_up = run(BIN / "cooc", "top", "out", "tea", cwd=folder)
+        assert (looked_up.code, manifest(folder / "out")["id"]) == (0, old)
+        assert ".out.cooc-staging-" in looked_up.err
+    assert run(*COUNT, cwd=folder).code == 0
+    assert manifest(folder / "out")["totals"]["tokens"] == 2_000_000
+
+
+@pytest.mark.parametrize("sign", [".out.cooc-staging-*", ".out.cooc-staging-*/.span_pairs-attempts"])
+def test_ctrl_c_stops_the_job_and_its_jvm(folder, sign):
+    code, err = stop_on_reaching(folder, sign, signal.SIGINT)
+    assert (code, err.splitlines()[-1]) == (130, "cooc: interrupted.")
+    assert "Traceback" not in err
+    assert sorted(path.name for path in folder.iterdir()) == ["corpus.txt", "out"]
+
+
+def test_a_full_heap_names_the_setting(tmp_path):
+    write(tmp_path / "c.jsonl", '{"text": "' + "a b " * 60_000_000 + '"}\n')
+    mount = f"--conf=spark.hadoop.fs.viewfs.mounttable.test.link./mount={tmp_path.as_uri()}"
+    outcome = run(
+        BIN / "cooc",
+        "count",
+        "viewfs://test/mount/c.jsonl",
+        "--all-pairs",
+        "--memory=500m",
+        mount,
+        "--out=o",
+        cwd=tmp_path,
+    )
+    assert (outcome.code, "Traceback" in outcome.err) == (2, False)
+    assert "Raise --memory" in outcome.err
+
+
+def test_the_wheel_runs_outside_the_checkout(tmp_path):
+    pip = (sys.executable, "-m", "pip")
+    assert run(*pip, "install", "--no-deps", "--target", "site", ROOT, cwd=tmp_path).code == 0
+    shutil.copytree(ROOT / "tests/fixtures/study", tmp_path / "study")
+    env = {"PYTHONPATH": str(tmp_path / "site")}
+    assert str(tmp_path) in run(sys.executable, "-c", "import cooc; print(cooc.__file__)", cwd=tmp_path, env=env).out
+    outcome = run(tmp_path / "site/bin/cooc", "run", "study/study.toml", cwd=tmp_path, env=env)
+    assert outcome.code == 0, outcome.err
+    assert scores(tmp_path / "study/out/scores")["cup", "cup", 3]["f_xy"] == 2
+    assert (tmp_path / "study/out/results/report.html").exists()
+    assert "Turney" in run(tmp_path / "site/bin/cooc", "fetch", "esl", cwd=tmp_path, env=env).out

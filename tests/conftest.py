@@ -1,0 +1,88 @@
+import os
+import sys
+from pathlib import Path
+
+# Before numba is imported, here or in a Spark worker: every kernel runs with its bounds checked.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["PYSPARK_PYTHON"] = sys.executable
+os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+os.environ["PYTHONPATH"] = str(Path(__file__).parent.parent)
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.harness import Cooc
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that start many JVMs or read real data")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if "spark" in item.fixturenames or "cooc" in item.fixturenames:
+            item.add_marker("spark")
+        if item.get_closest_marker("slow") and not config.getoption("--slow"):
+            item.add_marker(pytest.mark.skip(reason="needs --slow"))
+
+
+@pytest.fixture(scope="session")
+def mounted(tmp_path_factory):
+    """The local folder behind viewfs://test/mount, a real non-local file system that needs no server."""
+    return tmp_path_factory.mktemp("mounted")
+
+
+@pytest.fixture(scope="session")
+def spark(mounted, tmp_path_factory):
+    from pyspark.sql import SparkSession
+
+    session = (
+        SparkSession.builder.master("local[2,2]")
+        .config("spark.driver.memory", "3g")
+        .config("spark.driver.extraJavaOptions", "-XX:+UseParallelGC -XX:TieredStopAtLevel=1")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.ui.enabled", False)
+        .config("spark.ui.showConsoleProgress", False)
+        .config("spark.sql.shuffle.partitions", 2)
+        .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("warehouse")))
+        .config("spark.python.sql.dataFrameDebugging.enabled", False)
+        .config("spark.hadoop.fs.viewfs.mounttable.test.link./mount", mounted.as_uri())
+        .getOrCreate()
+    )
+    session.sparkContext.setLogLevel("OFF")
+    yield session
+    session.stop()
+
+
+@pytest.fixture
+def cooc(spark, tmp_path, monkeypatch, capsys):
+    """Runs commands in this process and in the shared session, from an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return Cooc(spark, capsys)
+
+
+@pytest.fixture
+def cooc_without_spark(tmp_path, monkeypatch, capsys):
+    """The same, but a command that asks for Spark fails the test."""
+    monkeypatch.chdir(tmp_path)
+    return Cooc(None, capsys)
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("COOC_DATA"):
+        pytest.skip("COOC_DATA does not name a folder with wiki-core, benchmarks and formats")
+    return Path(os.environ["COOC_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def gensim_data():
+    from importlib.util import find_spec
+
+    return Path(find_spec("gensim").origin).parent / "test" / "test_data"

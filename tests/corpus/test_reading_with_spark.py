@@ -1,0 +1,130 @@
+"""Files on their way to the tasks: directly, split, spread over the cores, and through a Hadoop file system."""
+
+import bz2
+import gzip
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cooc.corpus.plan import plan_corpus
+from cooc.corpus.survey import survey
+from cooc.settings import CountSettings
+from cooc.store.frames import configured
+from cooc.store.location import LocalPath
+from tests import reference
+from tests.corpus.samples import BY_FORMAT, parquet
+from tests.corpus.test_formats import EXPECTED, SAVED
+from tests.harness import manifest, tables, write
+
+OPTIONS = ("--all-pairs", "--min-count", 1, "--sentence-window", 2, "--spans", 4)
+FILES = {
+    **{f"formats/{name}": text for name, text in BY_FORMAT.items()},
+    "part-0.parquet": parquet(),
+    "_underscore.parquet": parquet(),
+    "key=value/a[1] b+c%20.txt": BY_FORMAT["text"],
+    "_under": SAVED["bom"](BY_FORMAT["jsonl"]),
+    "a.jsonl.gz": SAVED["gzip"](BY_FORMAT["jsonl"]),
+    "a.xml.bz2": SAVED["bzip2"](BY_FORMAT["mediawiki"]),
+    "a.csv.xz": SAVED["xz"](BY_FORMAT["csv"]),
+    "a.jsonl.zst": SAVED["zstd"](BY_FORMAT["jsonl"]),
+    "not compressed.gz": BY_FORMAT["text"],
+    "is.GZ": SAVED["utf-16-be gzip"](BY_FORMAT["tsv"]),
+    "wide.txt": SAVED["utf-16 crlf"](BY_FORMAT["text"]),
+    "old mac.txt": SAVED["cr"](BY_FORMAT["text"]),
+}
+
+
+@pytest.fixture(params=["local", "viewfs"])
+def place(request, mounted, tmp_path):
+    """A local folder, and the path by which cooc is to know it."""
+    if request.param == "local":
+        return tmp_path, str(tmp_path)
+    return mounted / tmp_path.name, f"viewfs://test/mount/{tmp_path.name}"
+
+
+def test_every_kind_of_file_in_one_run(cooc, place):
+    folder, uri = place
+    for name, content in (FILES | {"empty.txt": "", "_SUCCESS": "no", ".hidden": "no"}).items():
+        write(folder / "corpus" / name, content)
+    cooc("count", f"{uri}/corpus", *OPTIONS, "--partitions", 5, "--out", f"{uri}/counts")
+    assert tables(folder / "counts") == reference.count(EXPECTED * len(FILES), [4], width=2)
+    assert not (folder / "counts/copies").exists()
+
+
+@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.csv.xz", "formats/wikiextractor", "formats/vrt"])
+def test_one_file_over_several_tasks(cooc, place, name):
+    folder, uri = place
+    write(folder / name, FILES[name])
+    cooc("count", f"{uri}/{name}", *OPTIONS[:3], "--partitions", 4, "--out", "counts")
+    assert tables("counts") == reference.count(EXPECTED, [10])
+
+
+def tokens_by_task(spark, path):
+    import pyarrow as pa
+
+    def count_spaces(corpus, _):
+        yield pa.record_batch({"n": [sum(len(text.split()) for part in corpus for text in part.texts.to_pylist())]})
+
+    settings = CountSettings(all_pairs=True, partitions=3)
+    corpus = plan_corpus(spark, survey([LocalPath(str(path))], settings, print), settings, None)
+    with configured(spark, corpus.spark_settings):
+        return [row.n for row in corpus.map_documents(count_spaces, "n long").collect()]
+
+
+def test_a_large_gzip_file_is_counted_on_several_cores(spark, tmp_path):
+    shares = tokens_by_task(spark, write(tmp_path / "big.gz", gzip.compress(b"a b c d\n" * 2_000_000)))
+    assert sum(shares) == 8_000_000
+    assert max(shares) < 0.6 * sum(shares)
+
+
+def test_a_bzip2_dump_is_split_across_tasks(spark, tmp_path):
+    rng = random.Random(0)
+    texts = (" ".join(str(rng.random()) for _ in range(50)) for _ in range(1000))
+    pages = "".join(f"<page><ns>0</ns><revision><text>{text}</text></revision></page>\n" for text in texts)
+    shares = tokens_by_task(
+        spark, write(tmp_path / "dump.xml.bz2", bz2.compress(f"<mediawiki>{pages}</mediawiki>".encode(), 1))
+    )
+    assert sum(shares) == 50_000
+    assert max(shares) < 0.6 * sum(shares)
+
+
+def test_everything_skipped_or_repaired_is_accounted_for(cooc):
+    write("corpus/a.jsonl", b'{"text": "a b\xff"}\nbroken\n{"text": null}\n{"text": "' + b"x" * 2000 + b' c"}\n')
+    pages = "<page><ns>4</ns></page><page><ns>0</ns><redirect/></page>"
+    write("corpus/b.xml", f"<mediawiki>{pages}</mediawiki>")
+    assert "corpus/a.jsonl has a malformed" in cooc.refuses("count", "corpus", *OPTIONS[:3], "--out", "counts")
+    summary = cooc("count", "corpus", *OPTIONS[:3], "--skip-bad-records", "--out", "counts").out
+    reasons = ("bad_records", "empty_documents", "non_articles", "overlong_tokens", "redirects")
+    assert (manifest("counts")["skipped"], manifest("counts")["repaired"]) == (
+        dict.fromkeys(reasons, 1),
+        {"invalid_bytes": 1},
+    )
+    assert all(f"{reason.replace('_', ' ')} 1" in summary for reason in (*reasons, "invalid_bytes"))
+
+
+@pytest.mark.parametrize("name", ["cut.txt.gz", "rotten.parquet"])
+def test_damage_that_only_an_executor_meets_names_the_file(cooc, place, name):
+    folder, uri = place
+    noise = "".join(f"{random.Random(line).random()}\n" for line in range(30_000)).encode()
+    table = parquet()
+    write(
+        folder / "corpus" / name,
+        gzip.compress(noise)[:-5000] if name.endswith("gz") else table[:4] + b"\x15" + b"\xff" * 400 + table[405:],
+    )
+    message = cooc.refuses("count", f"{uri}/corpus", "--all-pairs", "--out", "counts")
+    assert name in message
+    assert "Exception" not in message
+
+
+def test_every_path_of_a_study_can_be_a_hadoop_uri(cooc, mounted):
+    shutil.copytree(Path(__file__).parent.parent / "fixtures/study", mounted / "study")
+    cooc("run", "viewfs://test/mount/study/study.toml")
+    assert cooc("run", "viewfs://test/mount/study/study.toml").out.count("Skipped viewfs:") == 3
+    cooc("run", mounted / "study/study.toml", "--out", "local")
+    assert tables(mounted / "study/out/counts") == tables("local/counts")
+    assert (mounted / "study/out/results/results.csv").read_text() == Path("local/results/results.csv").read_text()
+    assert cooc("top", "viewfs://test/mount/study/out/counts", "tea").out == cooc("top", "local/counts", "tea").out
+    inside = ("count", mounted / "study", "--all-pairs", "--out", "viewfs://test/mount/study/new")
+    assert "lies inside the input" in cooc.refuses(*inside)

@@ -1,0 +1,105 @@
+"""Running commands, and reading what they wrote as an analyst would: with pyarrow alone."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import pyarrow.parquet as pq
+import pytest
+
+ROOT = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+class Cooc:
+    def __init__(self, spark, capsys):
+        self._spark, self._capsys = spark, capsys
+
+    def __call__(self, *arguments):
+        outcome = self.attempt(*arguments)
+        assert outcome.code == 0, outcome.err
+        return outcome
+
+    def refuses(self, *arguments):
+        """Checks for exit code 2, one message and nothing written, and returns the message."""
+        before = sorted(Path().rglob("*"))
+        outcome = self.attempt(*arguments)
+        errors = [line for line in outcome.err.splitlines() if not line.endswith("...") and "warning:" not in line]
+        assert (outcome.code, len(errors)) == (2, 1), outcome.err
+        assert sorted(Path().rglob("*")) == before
+        return errors[0]
+
+    def attempt(self, *arguments):
+        from cooc.cli.main import main
+        from cooc.cli.terminal_runtime import TerminalRuntime
+
+        session = property(lambda _: self._spark or pytest.fail("the command asked for Spark"))
+        with mock.patch.multiple(TerminalRuntime, spark=session, start_early=lambda *_, **__: None):
+            code = main([str(argument) for argument in arguments])
+        return Outcome(code, *self._capsys.readouterr())
+
+
+def launch(*command, cwd, env=None, **details):
+    """A process of its own, as a user would start it."""
+    inherited = {
+        key: value for key, value in os.environ.items() if not key.startswith(("PYSPARK", "PYTHONPATH", "SPARK_HOME"))
+    }
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([str(part) for part in command], cwd=cwd, env=inherited | (env or {}), **streams, **details)
+
+
+def run(*command, cwd, env=None, **details):
+    process = launch(*command, cwd=cwd, env=env, **details)
+    out, err = process.communicate(timeout=900)
+    return Outcome(process.returncode, out, err)
+
+
+def write(path, content):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def manifest(folder):
+    return json.loads((Path(folder) / "manifest.json").read_text())
+
+
+def rows(table):
+    return pq.read_table(table).to_pylist()
+
+
+def keyed(table, width):
+    """The table as a dict from its first `width` columns to the rest. No key may stand twice."""
+    values = [tuple(row.values()) for row in rows(table)]
+    result = {row[:width] if width > 1 else row[0]: row[width:] for row in values}
+    assert len(result) == len(values)
+    return result
+
+
+def tables(folder):
+    """In the shape of `reference.count`."""
+    folder = Path(folder)
+    return {
+        "totals": manifest(folder)["totals"],
+        "words": keyed(folder / "words", 1),
+        "span_pairs": keyed(folder / "span_pairs", 3),
+        "window_pairs": keyed(folder / "window_pairs", 2),
+    }
+
+
+def scores(folder):
+    found = rows(Path(folder) / "scores")
+    result = {(row["x"], row["y"], row["span"]): row for row in found}
+    assert len(result) == len(found)
+    return result

@@ -1,0 +1,157 @@
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cooc.errors import CoocError
+from cooc.kernels.chunk import Chunk
+from cooc.kernels.listed import ListedCounter
+from cooc.kernels.neighbours import NeighbourCounter
+from cooc.kernels.positions import count_words
+from cooc.kernels.rows import Workspace, pack_blocks, pack_row, unpack
+from cooc.kernels.sums import RowSums
+from cooc.kernels.windows import Windows
+from tests import reference
+
+WORDS = list("abcde")
+corpora = st.lists(
+    st.lists(st.lists(st.sampled_from("aaabbcde"), min_size=1, max_size=6), min_size=1, max_size=6),
+    min_size=1,
+    max_size=4,
+)
+terms = st.lists(st.sampled_from("aabc"), min_size=1, max_size=3).map(" ".join)
+spans = st.lists(st.integers(2, 9), min_size=1, max_size=3, unique=True).map(sorted)
+
+
+def chunk_of(corpus, words=WORDS):
+    sentences = [sentence for document in corpus for sentence in document]
+    ids = {word: index for index, word in enumerate(words)}
+    return Chunk(
+        pa.array(words, pa.large_string()),
+        np.array([ids[word] for sentence in sentences for word in sentence], np.int32),
+        np.cumsum([0, *(sum(map(len, document)) for document in corpus)]),
+        np.cumsum([0, *map(len, sentences)]),
+    )
+
+
+def entries_of(blocks):
+    return {
+        (x, y): (f, d)
+        for block in blocks
+        for x, y, f, d in zip(*(field.tolist() for field in unpack(block)), strict=True)
+    }
+
+
+@pytest.mark.parametrize(
+    ("tokens", "span", "expected"),
+    [
+        ("x x y y", 9, 1),
+        ("x y x y", 9, 2),
+        ("x y x", 9, 1),
+        ("x y y x", 9, 2),
+        ("x . y", 2, 0),
+        ("x . y", 3, 1),
+        ("x . . . . y x", 3, 1),
+        ("x y x y x", 4, 2),
+    ],
+)
+def test_occurrences_do_not_overlap(tokens, span, expected):
+    chunk = chunk_of([[tokens.split()]], ["x", "y", "."])
+    listed = ListedCounter(["x", "y"], np.array([[0, 1]]), [span])
+    listed.add(chunk, chunk.documents)
+    swept = entries_of(NeighbourCounter(chunk.tokens, chunk.documents, 3).rows(np.zeros(1, np.int32), span, True))
+    assert reference.span_count(tokens.split(), "x", "y", span) == expected
+    assert tuple(listed.pair_counts[0, 0]) == swept.get((0, 1), (0, 0)) == (expected, min(expected, 1))
+
+
+@given(corpora, st.none() | st.integers(1, 7))
+def test_word_counts(corpus, cut):
+    chunk = chunk_of(corpus)
+    f, d = count_words(chunk.tokens, chunk.pieces(cut), len(WORDS))
+    expected = reference.count(corpus, [], max_doc_tokens=cut)["words"]
+    assert {word: (f[i], d[i], None) for i, word in enumerate(WORDS) if f[i]} == expected
+
+
+@given(corpora, st.lists(terms, min_size=2, max_size=6, unique=True).map(sorted), spans, st.none() | st.integers(1, 9))
+def test_listed_words_and_phrases(corpus, terms, spans, cut):
+    chunk, pairs = chunk_of(corpus), list(combinations(range(len(terms)), 2))
+    counter = ListedCounter(terms, np.array(pairs), spans)
+    counter.add(chunk, chunk.pieces(cut))
+    found = {
+        (terms[x], terms[y], span): tuple(counts)
+        for (x, y), by_span in zip(pairs, counter.pair_counts.tolist(), strict=True)
+        for span, counts in zip(spans, by_span, strict=True)
+        if any(counts)
+    }
+    assert found == reference.count(corpus, spans, pairs=combinations(terms, 2), max_doc_tokens=cut)["span_pairs"]
+    for term, (f, d) in zip(terms, counter.phrase_counts, strict=True):
+        seen = [len(reference.occurrences(piece, term)) for piece in reference.pieces_of(corpus, cut)]
+        assert " " not in term or (f, d) == (sum(seen), sum(map(bool, seen)))
+
+
+@given(corpora, st.integers(2, 9), st.booleans())
+def test_neighbours_with_a_dropped_word(corpus, span, later_only):
+    chunk = chunk_of(corpus)
+    tokens = np.where(chunk.tokens == 4, -1, chunk.tokens).astype(np.int32)
+    found = entries_of(
+        NeighbourCounter(tokens, chunk.documents, 4).rows(np.arange(4, dtype=np.int32), span, later_only)
+    )
+    counted = reference.count(corpus, [span], pairs=combinations("abcd", 2))["span_pairs"]
+    expected = {(WORDS.index(x), WORDS.index(y)): counts for (x, y, _), counts in counted.items()}
+    assert found == expected | ({} if later_only else {(y, x): counts for (x, y), counts in expected.items()})
+
+
+@given(corpora, st.integers(1, 5))
+def test_windows(corpus, width):
+    windows, expected = Windows(chunk_of(corpus), width), reference.windows_of(corpus, width)
+    assert windows.total == len(expected)
+    assert windows.word_counts.tolist() == [sum(word in window for window in expected) for word in WORDS]
+    columns = "dab"
+    counter = windows.counter(np.array([columns.find(word) for word in WORDS], np.int32), len(columns))
+    found = {
+        (WORDS[t], columns[x]): w for (t, x), (w, _) in entries_of(counter.rows(np.arange(5, dtype=np.int32))).items()
+    }
+    assert found == Counter((t, x) for window in expected for t in window for x in window & set(columns) if t != x)
+
+
+def test_a_window_with_a_billion_pairs_is_refused():
+    words = list(map(str, range(40_000)))
+    with pytest.raises(CoocError, match="--sentence-window 0"):
+        Windows(chunk_of([[words]], words), 3).counter(np.arange(len(words), dtype=np.int32), len(words))
+
+
+def packed(rows, columns):
+    space = Workspace.create(columns, 2, np.int64)
+
+    def fill(keys, sizes, ends):
+        row = rows[keys[0]]
+        space.touched[: len(row)] = list(row)
+        for column, counts in row.items():
+            space.cells[column] = counts
+        sizes[0], ends[1] = len(row), pack_row(space, len(row), 0)
+        return 1
+
+    return pack_blocks(np.array(list(rows), np.int32), space, fill)
+
+
+amounts = st.sampled_from([1, 1, 2, 127, 128, 2**31, 2**55])
+rows = st.dictionaries(
+    st.integers(0, 4), st.dictionaries(st.integers(0, 3) | st.integers(0, 99_999), st.tuples(amounts, amounts))
+)
+
+
+@given(st.lists(rows, max_size=4), st.sampled_from([0, 10**6]))
+def test_packed_rows_add_up_whenever_they_are_flushed(parts, budget):
+    sums, expected = RowSums(100_000, budget), {}
+    for part in parts:
+        for block in packed(part, 100_000):
+            sums.add(block)
+        for key, row in part.items():
+            for column, (f, d) in row.items():
+                so_far = expected.get((key, column), (0, 0))
+                expected[key, column] = so_far[0] + f, so_far[1] + d
+    assert list(entries_of(sums.drain()).items()) == sorted(expected.items())

@@ -1,0 +1,136 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cooc.benchmarks.loading import KINDS
+from cooc.benchmarks.rated import read_rated
+from cooc.errors import CoocError
+from cooc.lists.readers import read_pairs, read_words
+from cooc.store.location import LocalPath
+from cooc.text.terms import Spelling
+from tests.harness import write
+
+CLEAN = "Café,null,1.5\nnan,true,2.25\nleft,right,10\n"
+EXPECTED = [("café", "null", 1.5), ("nan", "true", 2.25), ("left", "right", 10)]
+
+
+def load(reader, folder, content, notices=None):
+    return reader(
+        LocalPath(str(write(folder / "list.csv", content))), Spelling(), ([] if notices is None else notices).append
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", " ").replace(".", ","),
+        CLEAN.replace(",", ";").replace(".", ","),
+        '"Café","null","1,5"\n"nan","true","2,25"\n"left","right","10"\n',
+        "Word 1,Word 2,Human (mean)\n" + CLEAN,
+        "premier,second,note\n" + CLEAN,
+        "My ratings,,\n,,\nx,y,score\n" + CLEAN,
+        "Ratings, spring term\nword1,word2,score\n" + CLEAN,
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "# a comment, with a comma\n\n" + CLEAN.replace("\n", ",,\n,,\n"),
+        ",word1,word2,score\n" + "".join(f"{n},{line}\n" for n, line in enumerate(CLEAN.splitlines())),
+        "score,x,y\n1.5,Café,null\n2.25,nan,true\n10,left,right\n",
+        CLEAN.replace("\n", "\r"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("cp1252"),
+    ],
+)
+def test_a_list_as_spreadsheets_save_it(tmp_path, content):
+    assert load(read_pairs, tmp_path, content) == [item[:2] for item in EXPECTED]
+    assert [(item.x, item.y, item.gold) for item in load(read_rated, tmp_path, content)] == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("left,right\ncat,dog\n", [("left", "right"), ("cat", "dog")]),
+        ("cat,dog\nx,y\n", [("cat", "dog"), ("x", "y")]),
+        ("x,y\ncat,dog\n", [("cat", "dog")]),
+        ("ice cream,X-ray\n", [("ice cream", "x ray")]),
+        ("1984,2001\n", [("1984", "2001")]),
+    ],
+)
+def test_the_first_row_is_data_unless_it_is_plainly_a_header(tmp_path, content, expected):
+    assert load(read_pairs, tmp_path, content) == expected
+
+
+@pytest.mark.parametrize(
+    ("reader", "content", "message"),
+    [
+        (read_pairs, "a,b\nlonely\nc,d\n", "line 2: a pair needs two"),
+        (read_pairs, "lonely\na,b\nc,d\n", "line 1: a pair needs two"),
+        (read_pairs, "a b\nice cream cone\nc d\n", "line 2: spaces cannot tell"),
+        (read_pairs, 'a,b\n"c,d\ne,f\n', "line 2: a quote is not closed"),
+        (read_pairs, "# nothing\n", "no entries"),
+        (read_pairs, b"PK\x03\x04", "Save the sheet as CSV"),
+        (read_rated, "a,b,1\nc,d,high\ne,f,2\n", "line 2: column 3 needs a number"),
+        (read_rated, "a,b,1\nc,d,nan\ne,f,2\n", "line 2: column 3 needs a number"),
+        (read_rated, "a,b,1,5\nc,d,2,25\n", "line 1: a decimal comma"),
+        (read_rated, "a;b;1.5\nc;d;1,234\n", "line 2: this score has a comma"),
+        (read_words, "cat,dog\nsun,moon\n", "line 1: a word list has one word"),
+    ],
+)
+def test_what_is_ambiguous_is_refused_with_its_line(tmp_path, reader, content, message):
+    with pytest.raises(CoocError, match=message):
+        load(reader, tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Null\ncat\n",
+        "word\nnull\n\ncat\n",
+        "id;word\n1;null\n2;cat\n",
+        "null 12\ncat 3\n",
+        "null, cat",
+        "My best words\nnull\ncat\n",
+    ],
+)
+def test_word_lists(tmp_path, content):
+    assert load(read_words, tmp_path, content) == ["cat", "null"]
+
+
+def test_a_legacy_encoding_gets_a_notice(tmp_path):
+    notices = []
+    load(read_pairs, tmp_path, CLEAN.encode("cp1252"), notices)
+    assert "Windows-1252" in notices[0]
+
+
+pieces = st.sampled_from(
+    [
+        b"a",
+        b"word1",
+        b"x",
+        b"1",
+        b"2.5",
+        b",",
+        b";",
+        b"\t",
+        b" ",
+        b"\n",
+        b"\n",
+        b'"',
+        b"#",
+        b"|",
+        b"\xff\xfe",
+        b"random",
+    ]
+)
+
+
+@pytest.mark.parametrize("reader", [read_pairs, read_words, *KINDS.values()])
+@given(st.lists(pieces | st.binary(max_size=2), max_size=30))
+def test_arbitrary_bytes_give_entries_or_a_clear_refusal(tmp_path_factory, reader, content):
+    with contextlib.suppress(CoocError):
+        assert load(reader, tmp_path_factory.getbasetemp(), b"".join(content))

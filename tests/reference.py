@@ -1,0 +1,113 @@
+"""Slow and obvious implementations that share no code with cooc.
+
+A corpus is a list of documents, a document a list of sentences, and a sentence a list of words.
+"""
+
+import math
+import random
+import unicodedata
+from collections import Counter
+from itertools import combinations
+
+import regex
+
+_HAN = r"[[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]&&[\p{L}\p{N}]]"
+_PART = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_HAN}]"
+_TOKEN = regex.compile(rf"{_HAN}|{_PART}+(?:[\u00ad\u200c\u200d]+{_PART}+)*", regex.VERSION1)
+
+
+def tokenize(text, keep_case=False, on_whitespace=False):
+    text = unicodedata.normalize("NFC", text)
+    # The regex module may know a newer Unicode than this Python does.
+    assigned = "".join(" " if unicodedata.category(character) == "Cn" else character for character in text)
+    tokens = [
+        token.replace("\u00ad", "") or token for token in (text.split() if on_whitespace else _TOKEN.findall(assigned))
+    ]
+    return tokens if keep_case else [token.replace("İ", "i").lower() for token in tokens]
+
+
+def random_corpus(seed, documents=40, words=30):
+    rng = random.Random(seed)
+    vocabulary = [f"{'wéя'[rank % 3]}{rank}" for rank in range(words)]
+    weights = [1 / (rank + 1) ** 1.2 for rank in range(words)]
+    return [
+        [rng.choices(vocabulary, weights, k=rng.randint(1, 8)) for _ in range(rng.randint(1, 7))]
+        for _ in range(documents)
+    ]
+
+
+def as_lines(corpus):
+    return "".join("! ".join(map(" ".join, document)) + "\n" for document in corpus)
+
+
+def occurrences(tokens, term):
+    words = term.split()
+    return [(at, at + len(words) - 1) for at in range(len(tokens)) if tokens[at : at + len(words)] == words]
+
+
+def span_count(tokens, x, y, span):
+    """The largest set of disjoint occurrences, by dynamic programming over all of them."""
+    intervals = [
+        (earlier[0], later[1])
+        for a in occurrences(tokens, x)
+        for b in occurrences(tokens, y)
+        for earlier, later in [sorted([a, b])]
+        if 0 < later[0] - earlier[1] < span
+    ]
+    best = [0] * (len(tokens) + 1)
+    for at in range(len(tokens)):
+        best[at + 1] = max([best[at], *(best[start] + 1 for start, end in intervals if end == at)])
+    return best[-1]
+
+
+def windows_of(corpus, width):
+    return [
+        {word for sentence in document[first : first + width] for word in sentence}
+        for document in (corpus if width else [])
+        for first in range(max(1, len(document) - width + 1))
+    ]
+
+
+def pieces_of(corpus, max_doc_tokens=None):
+    flat = [[word for sentence in document for word in sentence] for document in corpus]
+    return [
+        tokens[at : at + (max_doc_tokens or len(tokens))]
+        for tokens in flat
+        for at in range(0, len(tokens), max_doc_tokens or len(tokens))
+    ]
+
+
+def count(corpus, spans, width=0, pairs=None, words=None, min_count=1, min_pair_count=1, max_doc_tokens=None):
+    pieces, windows = pieces_of(corpus, max_doc_tokens), windows_of(corpus, width)
+    f = Counter(word for piece in pieces for word in piece)
+    if pairs is None:
+        pairs = combinations([word for word in f if f[word] >= min_count], 2)
+    pairs = {tuple(sorted(pair)) for pair in pairs if pair[0] != pair[1] and (words is None or set(pair) & set(words))}
+    span_pairs = {}
+    for x, y in pairs:
+        holding = [piece for piece in pieces if x.split()[0] in piece and y.split()[0] in piece]
+        for span in spans:
+            found = [span_count(piece, x, y, span) for piece in holding]
+            if sum(found) >= min_pair_count:
+                span_pairs[x, y, span] = sum(found), sum(map(bool, found))
+    shared = {(x, y): sum(x in window and y in window for window in windows) for x, y in pairs}
+    return {
+        "totals": {"tokens": f.total(), "documents": len(pieces), "windows": len(windows) or None},
+        "words": {
+            word: (n, sum(word in piece for piece in pieces), sum(word in window for window in windows) or None)
+            for word, n in f.items()
+        },
+        "span_pairs": span_pairs,
+        "window_pairs": {pair: (n,) for pair, n in shared.items() if n >= min_pair_count},
+    }
+
+
+def dn(corpus, width, x, y):
+    windows = windows_of(corpus, width)
+
+    def strength(t):
+        holding = [window for window in windows if t in window]
+        return sum(x in window for window in holding) * math.log(len(windows) / len(holding))
+
+    strongest = max(map(strength, set().union(*windows) - {x}))
+    return strength(y) / strongest if strongest else 0.0

@@ -1,0 +1,57 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests import reference
+from tests.harness import ROOT, keyed, manifest, scores, tables, write
+
+FIXTURES = ROOT / "tests/fixtures/format-1"
+
+
+@pytest.mark.parametrize("seed", [6, 7])
+def test_all_pairs_merge_to_one_count_over_the_union(cooc, seed):
+    parts = [reference.random_corpus(seed * 10 + n, documents=8, words=10 + 5 * n) for n in range(seed - 4)]
+    for n, part in enumerate(parts):
+        options = "--all-pairs --min-count 1 --spans 3,6 --sentence-window 2".split()
+        cooc("count", write(f"{n}.txt", reference.as_lines(part)), *options, "--out", n)
+    cooc("merge", *range(len(parts)), "--out", "merged")
+    union = [document for part in parts for document in part]
+    assert tables("merged") == reference.count(union, [3, 6], width=2)
+    for x, y in list(tables("merged")["window_pairs"])[::9]:
+        found = json.loads(cooc("pair", "merged", x, y, "--format", "json").out)
+        assert found["dn_xy"] == pytest.approx(reference.dn(union, 2, x, y))
+    assert "the same count" in cooc.refuses("merge", "merged", 1, "--out", "again")
+
+
+def test_listed_pairs_merge_without_bcm(cooc):
+    parts, pairs = [reference.random_corpus(seed) for seed in (8, 9)], [("w0", "é1"), ("w0 w0", "я2")]
+    write("p.csv", "".join(f"{x},{y}\n" for x, y in pairs))
+    for n, part in enumerate(parts):
+        cooc("count", write(f"{n}.txt", reference.as_lines(part)), "--pairs", "p.csv", "--spans", 4, "--out", n)
+    assert "BCM's maxima are left out" in cooc("merge", 0, 1, "--out", "merged").err
+    assert tables("merged") == reference.count(parts[0] + parts[1], [4], width=3, pairs=pairs)
+    seen = [len(reference.occurrences(piece, "w0 w0")) for piece in reference.pieces_of(parts[0] + parts[1])]
+    assert keyed("merged/phrases", 1) == {"w0 w0": (sum(seen), sum(map(bool, seen)), None)}
+    cooc("score", "merged", "--measures", "nss,bcm", "--out", "scores")
+    row = scores("scores")["w0", "é1", 4]
+    assert (row["nss"] is None, row["bcm"] is None) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("changed", "settings", "message"),
+    [
+        ({}, {}, "the same count"),
+        ({"id": "other"}, {}, "both counted"),
+        ({}, {"spans": [5]}, "differ in --spans: [3, 10] and [5]"),
+        ({}, {"keep_case": True}, "differ in --keep-case"),
+        ({}, {"min_count": 5}, "with --min-count 1"),
+        ({}, {"min_pair_count": 2}, "with --min-pair-count 1"),
+    ],
+)
+def test_what_would_not_be_exact_is_refused(cooc_without_spark, changed, settings, message):
+    shutil.copytree(FIXTURES / "all-pairs", "other")
+    content = manifest("other") | changed
+    Path("other/manifest.json").write_text(json.dumps(content | {"settings": content["settings"] | settings}))
+    assert message in cooc_without_spark.refuses("merge", FIXTURES / "all-pairs", "other", "--out", "merged")

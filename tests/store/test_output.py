@@ -1,0 +1,142 @@
+import json
+import multiprocessing
+import os
+import sys
+from contextlib import nullcontext
+from itertools import count
+
+import pytest
+
+from cooc.errors import CoocError
+from cooc.runtime import Runtime
+from cooc.store.location import LocalPath
+from cooc.store.manifest import write_manifest
+from cooc.store.output import Output, open_output
+from tests.harness import manifest, write
+
+
+def fill(staging, label):
+    (staging / "table" / "part-0.parquet").write_bytes(label.encode())
+    write_manifest(staging, "counts", {"label": label})
+
+
+def produce(folder, label, overwrite=True, inputs=()):
+    with Output(folder, "counts", overwrite, inputs, lambda _: None).staging() as staging:
+        fill(staging, label)
+
+
+def label_of(folder, notices=None):
+    label = open_output(folder, "counts", ([] if notices is None else notices).append)["label"]
+    assert (folder / "table" / "part-0.parquet").read_bytes() == label.encode()
+    return label
+
+
+@pytest.fixture(params=["local", pytest.param("viewfs", marks=pytest.mark.spark)])
+def out(request, tmp_path):
+    if request.param == "local":
+        return LocalPath(str(tmp_path / "deep" / "out"))
+    return Runtime(request.getfixturevalue("spark")).locate(f"viewfs://test/mount/{tmp_path.name}/deep/out")
+
+
+def test_a_failed_run_leaves_nothing_and_spares_the_earlier_output(out):
+    def fail():
+        with Output(out, "counts", True, [], print).staging() as staging:
+            fill(staging, "new")
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fail()
+    assert not out.parent.exists()
+    produce(out, "old")
+    with pytest.raises(KeyboardInterrupt):
+        fail()
+    assert (label_of(out), [entry.location.name for entry in out.parent.entries()]) == ("old", ["out"])
+
+
+@pytest.mark.parametrize(("overwrite", "winner"), [(True, "slow"), (False, "quick")])
+def test_two_runs_aimed_at_one_output_do_not_mix(out, overwrite, winner):
+    expectation = nullcontext() if overwrite else pytest.raises(CoocError, match="already exists")
+    with expectation, Output(out, "counts", overwrite, [], print).staging() as staging:
+        fill(staging, "slow")
+        produce(out, "quick", overwrite)
+    assert (label_of(out), len(out.parent.entries()), len(out.entries())) == (winner, 1, 2)
+
+
+def test_only_what_cooc_wrote_is_replaced(out):
+    (out / "manifest.json").write_bytes(b'{"format_version": 1}')
+    with pytest.raises(CoocError, match="cooc did not write it"):
+        produce(out, "new")
+    out.delete()
+    produce(out, "old")
+    with pytest.raises(CoocError, match="Pass --overwrite"):
+        produce(out, "new", overwrite=False)
+    with pytest.raises(CoocError, match="holds counts, not scores"):
+        Output(out, "scores", True, [], print)
+    (out / "notes.txt").write_bytes(b"mine")
+    with pytest.raises(CoocError, match=r"also holds notes\.txt"):
+        produce(out, "new")
+
+
+def test_an_output_may_not_overlap_an_input(out):
+    for source, relation in ((out, "is"), (out / "corpus", "holds"), (out.parent, "lies inside")):
+        with pytest.raises(CoocError, match=f"{relation} the input"):
+            produce(out, "new", inputs=[source])
+    produce(out, "new", inputs=[out.parent / "out-of-the-way"])
+
+
+def test_links_do_not_hide_an_overlap(tmp_path):
+    write(tmp_path / "corpus/a.txt", "a")
+    (tmp_path / "link").symlink_to(tmp_path / "corpus")
+    with pytest.raises(CoocError, match="lies inside"):
+        produce(LocalPath(str(tmp_path / "link/out")), "new", inputs=[LocalPath(str(tmp_path / "corpus"))])
+
+
+def die_before_change(number, path):
+    changes = count()
+
+    def audit(event, arguments):
+        is_change = event in ("os.rename", "os.remove", "os.rmdir", "os.mkdir") or (
+            event == "open" and arguments[1] == "w"
+        )
+        if is_change and next(changes) == number:
+            os._exit(9)
+
+    sys.addaudithook(audit)
+    produce(LocalPath(path), "new")
+
+
+def test_death_before_any_change_to_the_disk_leaves_a_whole_output(tmp_path):
+    labels, notices = [], []
+    for number in count():
+        out = LocalPath(str(tmp_path / str(number) / "out"))
+        produce(out, "old")
+        process = multiprocessing.get_context("fork").Process(target=die_before_change, args=(number, out.path))
+        process.start()
+        process.join()
+        labels.append(label_of(out, notices))
+        produce(out, "rerun")
+        assert label_of(out) == "rerun"
+        if process.exitcode == 0:
+            break
+    assert labels == ["old"] * labels.count("old") + ["new"] * labels.count("new")
+    assert min(labels.count("old"), labels.count("new")) > 2
+    assert any("Restored" in notice for notice in notices)
+    assert any("cooc-staging" in notice for notice in notices)
+
+
+def test_what_is_not_a_whole_output_of_a_known_version_is_not_read(tmp_path):
+    out = LocalPath(str(tmp_path / "out"))
+    produce(out, "old")
+    staging = tmp_path / ".out.cooc-staging-0a"
+    fill(LocalPath(str(staging)), "left")
+    with pytest.raises(CoocError, match="did not finish"):
+        label_of(LocalPath(str(staging)))
+    (tmp_path / "out/table/part-0.parquet").unlink()
+    with pytest.raises(CoocError, match="no longer has the files"):
+        label_of(out)
+    write(tmp_path / "out/manifest.json", json.dumps(manifest(tmp_path / "out") | {"format_version": 2}))
+    with pytest.raises(CoocError, match=r"format_version 2.*Upgrade cooc"):
+        label_of(out)
+    (tmp_path / "out/manifest.json").unlink()
+    with pytest.raises(CoocError, match="unfinished"):
+        label_of(out)

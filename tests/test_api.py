@@ -1,0 +1,57 @@
+import pytest
+from chispa import assert_df_equality
+
+import cooc as api
+from tests import reference
+from tests.harness import tables
+
+CORPUS = reference.random_corpus(seed=11)
+
+
+@pytest.fixture
+def documents(spark):
+    return spark.createDataFrame(
+        [(line,) for line in [*reference.as_lines(CORPUS).splitlines(), None]], "`my.body` string"
+    )
+
+
+def test_counting_a_dataframe_leaves_the_session_as_it_was(spark, documents, tmp_path):
+    spark.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", "777")
+    before = dict(spark.sql("SET").collect())
+    counts = api.count(documents, tmp_path / "c", text_column="my.body", pairs=[("W0", "é1")], spans=[4], partitions=7)
+    api.score(counts, measures=["pmi"]).collect()
+    assert dict(spark.sql("SET").collect()) == before
+    assert not spark.sparkContext._jsc.getPersistentRDDs()
+    assert tables(tmp_path / "c") == reference.count(CORPUS, [4], width=3, pairs=[("w0", "é1")])
+    spark.conf.unset("spark.sql.execution.arrow.maxRecordsPerBatch")
+
+
+def test_pairs_as_a_list_or_a_dataframe(spark, tmp_path):
+    documents = spark.createDataFrame([("a b",), ("a c",)], "text string")
+    api.count(documents, tmp_path / "c", words=["A"], min_count=1)
+    counts, pairs = api.open_counts(spark, tmp_path / "c"), [("B", "a"), ("b", "a"), ("b", "c")]
+    expected = spark.createDataFrame(
+        [("b", "a", "ok", 0.5), ("b", "c", "not_counted", None)], "x string, y string, status string, jaccard double"
+    )
+    for asked in (pairs, spark.createDataFrame(pairs, "x string, y string")):
+        found = api.score(counts, asked, measures="jaccard").select(*expected.columns)
+        assert_df_equality(found, expected, ignore_row_order=True, ignore_nullable=True)
+    assert (counts.totals["tokens"], counts.words.count(), counts.span_pairs.count(), counts.window_pairs.count()) == (
+        4,
+        3,
+        2,
+        0,
+    )
+
+
+def test_mistakes_raise_the_one_exception(documents, tmp_path):
+    mistakes = {
+        "Columns found: 'my.body'": lambda: api.count(documents, tmp_path / "c", all_pairs=True),
+        "Did you mean 'min_count'": lambda: api.count(documents, tmp_path / "c", all_pairs=True, mincount=1),
+        "two strings": lambda: api.count(documents, tmp_path / "c", pairs=["ab"]),
+        "no input 'fxy'": lambda: api.measure("pmi", fxy="c"),
+    }
+    for message, mistake in mistakes.items():
+        with pytest.raises(api.CoocError, match=message):
+            mistake()
+    assert not list(tmp_path.iterdir())
