@@ -106,6 +106,7 @@ def score(counts: Counts, pairs: Pairs | DataFrame | None = None, **settings: An
     chosen = ScoreSettings.of(settings | {"pairs": pairs if is_file else None})
     if chosen.benchmark and pairs is not None and not is_file:
         raise CoocError("Give pairs from memory or a benchmark, not both.")
+    asked: DataFrame | None
     with explained():
         if isinstance(pairs, DataFrame):
             if not {"x", "y"} <= set(pairs.columns):

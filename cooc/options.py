@@ -37,7 +37,7 @@ class Option:
             value = os.fspath(value)
         try:
             is_numeric = self.kind in (int, float)
-            converted = self.kind(str(value)) if is_numeric else value
+            converted: Any = self.kind(str(value)) if is_numeric else value
             if not isinstance(converted, self.kind):
                 raise ValueError
         except ValueError:

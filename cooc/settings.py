@@ -36,9 +36,9 @@ class ReadSettings(Settings):
             self._settle("lemma", True)
         if self.encoding is not None:
             try:
-                "".encode(self.encoding)
+                b"\xff a".decode(self.encoding, "replace")
                 self._settle("encoding", codecs.lookup(self.encoding).name)
-            except LookupError:
+            except (LookupError, UnicodeError):
                 raise CoocError(f"--encoding {self.encoding} is unknown. Try a name such as cp1252.") from None
 
     @property

@@ -18,9 +18,9 @@ _STSS_CALIBRATION = (99, 129)
 def read_rated(file: Location, spelling: Spelling, notify: Notify) -> list[Item]:
     """`group` is the row's number where the file numbers its rows, and else its position."""
     table = table_of(read_sheet(file, notify), is_pair_header, notify)
-    x, y = pair_columns(table)
+    x, y = pair_columns(table, notify)
     items = []
-    for position, (row, score) in enumerate(zip(table.rows, scores_of(table, max(x, y)), strict=True), 1):
+    for position, (row, score) in enumerate(zip(table.rows, scores_of(table, max(x, y), notify), strict=True), 1):
         is_numbered = x > 0 and row.cells[0].isdecimal() and len(row.cells[0]) < 10
         terms = spelling.term(row.cells[x]), spelling.term(row.cells[y])
         items.append(

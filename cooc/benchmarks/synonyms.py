@@ -32,32 +32,37 @@ def read_synonyms(file: Location, spelling: Spelling, notify: Notify) -> list[It
 
 def _is_header(names: list[str]) -> bool:
     is_numbered = any(re.fullmatch(r"(word|option|choice|distractor|alternative)[12ab]", name) for name in names)
-    return is_numbered or (names[0] == "question" and any(map(_ANSWER_COLUMN.fullmatch, names[2:])))
+    is_lettered = "abc" in "".join(name if len(name) == 1 else " " for name in names[1:])
+    return is_numbered or is_lettered or ("question" in names[:2] and any(map(_ANSWER_COLUMN.fullmatch, names[2:])))
 
 
 def _one_on_each_row(file: Location, notify: Notify) -> Iterator[_Question]:
-    """The word and its options. The last column names the right one, or else it is the first."""
+    """The word and its options. A column named `answer`, or the last, tells the right one; else it is the first."""
     table = table_of(read_sheet(file, notify), _is_header, notify)
-    width = table.width
-    repeats_an_option = 2 * sum(row.cells[-1] in row.cells[1:-1] for row in table.rows) >= len(table.rows)
-    is_keyed = all(re.fullmatch(r"[A-Fa-f1-6]", row.cells[-1]) for row in table.rows) and width > 4
-    has_answer = repeats_an_option or is_keyed or bool(table.header and _ANSWER_COLUMN.fullmatch(table.header[-1]))
+    first, width = int(table.is_numeric(0)), table.width
+    named = [at for at, name in enumerate(table.header or []) if first < at < width and _ANSWER_COLUMN.fullmatch(name)]
+    repeats_an_option = 2 * sum(row.cells[-1] in row.cells[first + 1 : -1] for row in table.rows) >= len(table.rows)
+    is_keyed = all(re.fullmatch(r"[A-Fa-f0-9]", row.cells[-1]) for row in table.rows) and width - first > 3
+    column = named[0] if named else width - 1 if repeats_an_option or is_keyed else first + 1
     for row in table.rows:
-        word, *options = row.cells[:-1] if has_answer and len(row.cells) > 1 else row.cells
-        if len(row.cells) != width or len(options) < 2 or not all(row.cells):
+        if len(row.cells) != width or width - first < 3 or not all(row.cells):
             raise table.sheet.error(row, "a question needs a word and at least two options, as many as the others")
+        answer, options = row.cells[column], [cell for at, cell in enumerate(row.cells) if first < at != column]
         keys = [options, list(ascii_lowercase[: len(options)]), [str(n + 1) for n in range(len(options))]]
-        answer = row.cells[-1] if has_answer else options[0]
         found = [at for key in keys for at, name in enumerate(key) if name.lower() == answer.lower()]
+        if column == first + 1 and (not named or not found):  # the answer is itself the first option
+            options, found = [answer, *options], [0]
         if not found:
-            raise table.sheet.error(row, f"the answer {answer!r} is not among the options")
-        yield _Question(word, options, found[0])
+            raise table.sheet.error(
+                row, f"the answer {answer!r} is not among the options, their letters or numbers from 1"
+            )
+        yield _Question(row.cells[first], options, found[0])
 
 
 def _with_answer_file(file: Location, notify: Notify) -> Iterator[_Question]:
     """Numbered questions with lettered options, and beside them a file whose lines end in the right letter."""
     questions: dict[int, tuple[int, str, dict[str, str]]] = {}
-    options = None
+    options: dict[str, str] | None = None
     for line, text in _content(file, notify):
         match = re.fullmatch(r"(?:(\d{1,9})|([A-Za-z]))[.)]\s+(\S.*)", text)
         if match and match[1] and int(match[1]) not in questions:

@@ -20,12 +20,14 @@ _USUAL = ["cp1252", "cp1251", "cp1250", "cp1254", "cp1253", "cp1255", "cp1256", 
 _USUAL += ["gb18030", "big5", "cp932", "euc_jp", "cp949"]
 
 # What another encoding cannot decode becomes invalid UTF-8, to be repaired and tallied with the rest.
-codecs.register_error("cooc-invalid", lambda error: ("\udcff" * (error.end - error.start), error.end))  # type: ignore[attr-defined]
+codecs.register_error("cooc-invalid", lambda error: ("\udcff" * (error.end - error.start), error.end))
 
 
 def encoding_of(name: str, head: bytes, declared: str | None) -> str:
-    """A byte order mark outranks --encoding, since it speaks for the very file."""
+    """A byte order mark or evident UTF-8 outranks --encoding, so that one folder may mix encodings."""
     encoding = next((encoding for mark, encoding in _MARKS if head.startswith(mark)), declared)
+    if declared and _is_surely_utf8(head, declared):
+        return "utf-8"
     if encoding in ("utf-16", "utf-32") and not head.startswith(tuple(mark for mark, _ in _MARKS)):
         encoding += "-le" if head[::2].count(0) <= head[1::2].count(0) else "-be"
     if encoding and encoding.startswith(("utf-16", "utf-32")):
@@ -39,6 +41,14 @@ def encoding_of(name: str, head: bytes, declared: str | None) -> str:
     if encoding is None:
         refuse_other_encoding(name, head)
     return "utf-8" if encoding in (None, "utf-8-sig") else str(encoding)
+
+
+def _is_surely_utf8(head: bytes, declared: str) -> bool:
+    try:
+        text = codecs.getincrementaldecoder("utf-8")().decode(head)
+    except UnicodeDecodeError:
+        return False
+    return "\0" not in text and (b"\n" in head if declared.startswith("utf-") else not text.isascii())
 
 
 def refuse_other_encoding(name: str, data: bytes) -> None:

@@ -73,7 +73,8 @@ class _Planner:
 
     def add_local(self, sources: list[Source]) -> None:
         pieces = [piece for source in sources for piece in local.pieces_of(source, self._task_bytes // 4 + 1)]
-        small, large = [], []
+        small: list[local.Piece] = []
+        large: list[local.Piece] = []
         for piece in pieces:
             is_large = piece.source.format != "parquet" and self._is_large(piece.text_bytes)
             (large if is_large else small).append(piece)

@@ -7,6 +7,8 @@ from typing import Any
 from cooc.errors import CoocError
 from cooc.settings import ReadSettings
 
+OTHER_TEXT_COLUMNS = {"content", "contents", "body"}
+
 
 @dataclass(frozen=True)
 class Source:
@@ -56,7 +58,7 @@ def choose_text_column(name: str, columns: list[str], textual: list[str], wanted
         if wanted not in textual:
             raise CoocError(f"The column {wanted!r} of {name} is not text. {found} Choose one with --text-column.")
         return wanted
-    for usual in ({"text"}, {"content", "contents", "body"}):
+    for usual in ({"text"}, OTHER_TEXT_COLUMNS):
         candidates = [column for column in textual if column.strip().lower() in usual]
         if len(candidates) == 1:
             return candidates[0]

@@ -2,14 +2,17 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import NamedTuple
 
 from cooc.corpus.compression import compression_of, damaged, decompressed, ends_like_bzip2, refuse_other_than_text
 from cooc.corpus.encoding import as_utf8, encoding_of
 from cooc.corpus.formats import TEXT_FORMATS
-from cooc.corpus.formats.plain import looks_hard_wrapped
+from cooc.corpus.formats.delimited import is_table
+from cooc.corpus.formats.plain import doubt_about_lines
 from cooc.corpus.parquet import examine_parquet
 from cooc.corpus.source import Source
 from cooc.errors import CoocError
@@ -24,7 +27,7 @@ _TYPICAL_COMPRESSION = 4
 class Surveyed(NamedTuple):
     location: Location
     source: Source
-    is_hard_wrapped: bool = False
+    doubt: str | None = None  # a sign that the file is not what it is taken for
 
 
 def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Callable[[str], None]) -> list[Surveyed]:
@@ -42,12 +45,18 @@ def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Callable[
         raise CoocError(
             f"--lemma needs vertical or CoNLL-U files, and {plain[0].location} is {plain[0].source.format}."
         )
-    if wrapped := [file for file in found if file.is_hard_wrapped]:
-        others = f" (and {len(wrapped) - 1:,} more)" if len(wrapped) > 1 else ""
-        notify(
-            f"{wrapped[0].location}{others} looks hard-wrapped, but each line is counted as a document. "
-            "Pass --document paragraph to join the lines."
+    if settings.text_column and not any(file.source.format in ("jsonl", "parquet", "csv", "tsv") for file in found):
+        raise CoocError(
+            f"--text-column needs a table, and {found[0].location} is read as {found[0].source.format}. Pass --format."
         )
+    for doubt, files_in_doubt in Counter(file.doubt for file in found if file.doubt).items():
+        others = f" (and {files_in_doubt - 1:,} more)" if files_in_doubt > 1 else ""
+        notify(f"{next(file.location for file in found if file.doubt == doubt)}{others} {doubt}")
+    links = (
+        file.location for file in files if isinstance(file.location, LocalPath) and os.path.islink(file.location.path)
+    )
+    if alias := next((link for link in links if link.canonical() in seen), None):
+        notify(f"{alias} links to another input, so that text is counted twice. Leave one out unless you mean that.")
     return found
 
 
@@ -77,7 +86,7 @@ def _examine(file: Entry, settings: ReadSettings) -> Surveyed:
     encoding = encoding_of(name, raw, settings.encoding)
     head = b"".join(as_utf8(iter([raw]), encoding)).decode(errors="replace")
     is_blank = len(raw) < _HEAD_BYTES and not head.strip()
-    kind = "text" if is_blank else settings.format or _format_of(name, head)
+    kind = "text" if is_blank else settings.format or _format_of(name, head, settings.text_column)
     layout, separator = TEXT_FORMATS[kind].examine(name, head, settings)
     source = Source(
         name,
@@ -93,15 +102,19 @@ def _examine(file: Entry, settings: ReadSettings) -> Surveyed:
         text_bytes=file.size * (_TYPICAL_COMPRESSION if compression else 1),
         record_bytes=max(map(len, raw.split(separator or b"\n"))) + 1,
     )
-    return Surveyed(location, source, kind == "text" and settings.document == "line" and looks_hard_wrapped(head))
+    is_by_line = kind == "text" and settings.document == "line"
+    return Surveyed(location, source, doubt_about_lines(head, settings.format is None) if is_by_line else None)
 
 
-def _format_of(name: str, head: str) -> str:
+def _format_of(name: str, head: str, text_column: str | None) -> str:
     suffix = os.path.splitext(re.sub(r"\.(gz|gzip|bz2|xz|zst|zstd)$", "", name.lower()))[1]
     by_name = (kind for kind, candidate in TEXT_FORMATS.items() if suffix in candidate.suffixes)
     by_content = (kind for kind, candidate in TEXT_FORMATS.items() if candidate.recognises(head))
-    kind = next(by_name, None) or next(by_content, None)
-    if kind is None and re.match(r"\s*<(\?xml|!doctype|html|tei\b)", head, re.IGNORECASE):
+    by_header = (kind for kind, delimiters in (("tsv", "\t"), ("csv", ",;")) if is_table(delimiters, head, text_column))
+    kind = next(chain(by_name, by_content, by_header), None)
+    opening = re.match(r"\s*<([?!]|\w+)", head)
+    is_markup = opening and (opening[1] in "?!" or f"</{opening[1]}>" in head or head.count("</") > 3)
+    if kind is None and (is_markup or suffix in (".xml", ".html", ".htm")):
         raise CoocError(
             f"{name} is XML or HTML of a kind that cooc cannot read. Extract its text, or pass --format text "
             "to count the markup as words too."

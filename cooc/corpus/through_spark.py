@@ -5,8 +5,7 @@ Spark's text source passes bytes on untouched. Its rows, joined by their separat
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from urllib.parse import unquote
 
 import numpy as np
@@ -15,6 +14,7 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from cooc.corpus.compression import compression_of
 from cooc.corpus.source import Source
 from cooc.corpus.stream import blocks_of
 from cooc.corpus.survey import Surveyed
@@ -25,6 +25,7 @@ from cooc.store.location import Location
 # Hadoop picks a codec by a file's name. These two are safe in every version, and the rest are not.
 _HADOOP_DECOMPRESSES = {".gz": "gzip", ".bz2": "bzip2"}
 _CODEC_SUFFIXES = {*_HADOOP_DECOMPRESSES, ".zst", ".zstd", ".gzip", ".lz4", ".snappy", ".deflate", ".lzo"}
+# Spark 3.5 would need native Hadoop for .zst, so it is told to hand those bytes on.
 _ZSTD_UNTOUCHED = {
     "io.compression.codecs": "org.apache.hadoop.io.compress.PassthroughCodec",
     "io.compress.passthrough.extension": ".zst",
@@ -47,7 +48,8 @@ def spark_can_split(file: Surveyed) -> bool:
 
 def has_awkward_name(file: Surveyed) -> bool:
     """Spark would skip the file in silence, fail on its name, or choose a wrong codec by it."""
-    misleads = _suffix(file).lower() in _CODEC_SUFFIXES and _suffix(file) != ".zst" and not hadoop_decompresses(file)
+    is_zstd = (_suffix(file), file.source.compression) == (".zst", "zstd")
+    misleads = _suffix(file).lower() in _CODEC_SUFFIXES and not is_zstd and not hadoop_decompresses(file)
     name = file.location.name
     has_colon = ":" in file.location.uri.split("/", 3)[-1]
     return name.startswith(("_", ".")) or name.endswith("._COPYING_") or has_colon or misleads
@@ -87,13 +89,7 @@ def whole_file_records(spark: SparkSession, files: Sequence[Surveyed], tasks: in
 
 
 def sources_by_path(files: Sequence[Surveyed]) -> dict[str, Source]:
-    """Keyed as `blocks_from_records` needs, and without the compression that Hadoop undoes."""
-    return {
-        _key(file.location.uri): replace(file.source, compression=None, size=-1)
-        if hadoop_decompresses(file)
-        else file.source
-        for file in files
-    }
+    return {_key(file.location.uri): file.source for file in files}
 
 
 def _key(uri: str) -> str:
@@ -106,10 +102,14 @@ def blocks_from_records(
     """`separator` is the one the files were split on, or None for whole files."""
     for (file, _), runs in groupby(_runs(batches, separator or b"\n"), key=lambda run: run[0]):
         source = sources[_key(unquote(file))]
-        raw: Iterator[bytes] = (data for _, data in runs)
-        if separator is None and source.size >= 0:
+        rest = (data for _, data in runs)
+        first = next(rest)
+        raw: Iterator[bytes] = chain([first], rest)
+        # Whether the JVM has decompressed a file depends on its name and on Spark's version, so the bytes decide.
+        remaining = source.compression and compression_of(first)
+        if separator is None and remaining == source.compression:
             raw = _first_bytes(raw, source.size)  # a last line without its separator was given one
-        for block in blocks_of(raw, source, source.compression):
+        for block in blocks_of(raw, source, remaining):
             yield source, block
 
 

@@ -11,7 +11,7 @@ _WORD_COLUMNS = {"word", "words", "term", "terms", "token", "lemma", "x", "word1
 
 def read_pairs(file: Location, spelling: Spelling, notify: Notify) -> list[tuple[str, str]]:
     table = table_of(read_sheet(file, notify), is_pair_header, notify)
-    x, y = pair_columns(table)
+    x, y = pair_columns(table, notify)
     return [(spelling.term(row.cells[x]), spelling.term(row.cells[y])) for row in table.rows]
 
 
@@ -25,7 +25,7 @@ def read_words(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
     if has_header:
         header, rows = rows[headers[0]], rows[headers[0] + 1 :]
         column = next(at for at, name in enumerate(column_names(header)) if name in _WORD_COLUMNS)
-        notify(f"{sheet.name}: line {header.line}, {header.cells[column]!r}, is taken as the header.")
+        notify(f"{sheet.name}: line {header.line}, {header.cells[column]!r}, is the header; the words start below it.")
     entries = []
     for row in rows:
         words = [cell for cell in row.cells[1:] if number_in(cell) is None]

@@ -59,6 +59,7 @@ def read_sheet(file: Location, notify: Notify) -> Sheet:
 def parse_sheet(name: str, lines: list[str], notify: Notify) -> Sheet:
     declared = re.fullmatch(r'"?sep=(.)"?', lines[0].strip(" "))
     content = ["" if _is_aside(line) or (declared and at == 0) else line for at, line in enumerate(lines)]
+    content = [line if '"' in line else line.partition(" # ")[0] for line in content]
     if hashtags := [at for at, line in enumerate(lines, 1) if re.match(r"#\w", line)]:
         notify(f"{name}: lines that start with #, such as line {hashtags[0]}, are comments. Quote a word that does.")
     delimiter = declared[1] if declared else _delimiter_of(content)
@@ -98,6 +99,8 @@ def _delimiter_of(lines: list[str]) -> str | None:
     for delimiter in ("\t", ";", "|", ","):
         if 2 * sum(delimiter in line for line in bare) >= len(bare):
             return delimiter
+    if any("\t" in line.strip() for line in bare) and not any(" " in line for line in bare):
+        return "\t"
     return SPACES if 2 * sum(len(line.split()) > 1 for line in bare) >= len(bare) else None
 
 

@@ -9,9 +9,12 @@ from cooc.errors import CoocError
 from cooc.lists.sheet import SPACES, Notify, Row, Sheet, number_in
 
 # Pairs such as `left,right` or `first,second` are left out: they are likelier to be data.
-_PAIR_COLUMN = re.compile(r"(word|term|w|token|item|lemma|sent|sentence|text)[12abxy]|x|y|cue|target|response|node")
-_ALSO_PAIR_COLUMNS = ({"word", "context"}, {"word", "collocate"}, {"node", "collocate"}, {"concept", "relatum"})
+_NUMBERED = "(word|term|w|token|item|lemma|sent|sentence|text)"
+_X_COLUMN, _Y_COLUMN = re.compile(f"{_NUMBERED}[1ax]|x"), re.compile(f"{_NUMBERED}[2by]|y")
+_NAMED_PAIRS = "cue,target cue,response source,target word,context word,collocate node,collocate concept,relatum"
 _SCORE_COLUMNS = (r"(score|gold|fsg)$", r".*(score|gold|sim|rating|human|mean|related|strength)")
+_ABOUT_SCORES = re.compile(r"(n|num)(ratings|raters)?$|sd|.*(sd|std|stdev|var|count)$")
+_MISSING = {"", "na", "nan", "null", "none"}
 _TITLE_ROWS = 10
 
 
@@ -50,12 +53,17 @@ def table_of(sheet: Sheet, is_header: Callable[[list[str]], bool], notify: Notif
     below = [at for at in range(start + 1, min(len(rows), 4)) if _is_plainly_header(rows[at], is_header)]
     has_header = bool(headers or below) or _heads_scores(rows[start], rows[start + 1 :])
     start = (headers or below or [start])[0]
-    if start and not has_header:
-        notify(f"{sheet.name}: line {rows[0].line} is taken as a title: {' '.join(rows[0].cells)[:60]!r}.")
+    if has_header and any(number_in(row.cell(2)) is not None for row in rows[:start]):
+        raise sheet.error(rows[start], "this looks like a header, but entries stand above it; move it to the top")
+    if start:
+        notify(f"{sheet.name}: what stands above line {rows[start].line} is taken as a title.")
     body = [row for row in rows[start + has_header :] if not (has_header and row.cells == rows[start].cells)]
     if not body:
         raise CoocError(f"{sheet.name} has a header and no entries. Put one on each line below it.")
-    return Table(sheet, column_names(rows[start]) if has_header else None, body)
+    header = column_names(rows[start]) if has_header else None
+    if header and all(len(row.cells) == len(header) + 1 and row.cells[0].isdecimal() for row in body):
+        header.insert(0, "")  # R leaves the column of row names unnamed
+    return Table(sheet, header, body)
 
 
 def _is_title(row: Row, width: int, sheet: Sheet) -> bool:
@@ -70,18 +78,23 @@ def _is_plainly_header(row: Row, is_header: Callable[[list[str]], bool]) -> bool
     """Below the first row, names that are also words (`x`, `cue`) do not make a header; `word1` does."""
     names = column_names(row)
     is_numbered = any(re.fullmatch(r"\D{3,}1", name) for name in names)
-    return is_header(names) and (is_numbered or any(re.match(_SCORE_COLUMNS[1], name) for name in names[2:]))
+    return is_header(names) and (is_numbered or bool({"score", "gold", "rating", "similarity", "fsg"} & set(names[2:])))
 
 
 def _heads_scores(row: Row, below: list[Row]) -> bool:
-    columns = range(2, len(row.cells))
-    return any(row.cells[at] and number_in(row.cells[at]) is None and _is_numeric(below, at) for at in columns)
+    names = column_names(row)
+    texts = [at for at in range(2, len(names)) if names[at] not in _MISSING and number_in(row.cells[at]) is None]
+    is_from_pandas = row.cells == list(map(str, range(len(names)))) and not _is_numeric(below, 1) and bool(below)
+    return is_from_pandas or any(_is_numeric(below, at) for at in texts)
 
 
 def _named_pair_columns(names: list[str]) -> list[int]:
-    usual = next((pair for pair in _ALSO_PAIR_COLUMNS if pair <= set(names)), None)
-    found = [at for at, name in enumerate(names) if (name in usual if usual else _PAIR_COLUMN.fullmatch(name))]
-    return found[:2] if len({names[at] for at in found[:2]}) == 2 else []
+    """x and y, in whichever order the file has them."""
+    for pair in _NAMED_PAIRS.split():
+        if set(pair.split(",")) <= set(names):
+            return [names.index(name) for name in pair.split(",")]
+    x, y = ([at for at, name in enumerate(names) if column.fullmatch(name)] for column in (_X_COLUMN, _Y_COLUMN))
+    return [x[0], y[0]] if x and y else []
 
 
 def is_pair_header(names: list[str]) -> bool:
@@ -89,18 +102,25 @@ def is_pair_header(names: list[str]) -> bool:
     return bool(_named_pair_columns(names)) or spaced == ["word1", "word2"]
 
 
-def pair_columns(table: Table) -> tuple[int, int]:
+def pair_columns(table: Table, notify: Notify) -> tuple[int, int]:
     """The named ones, or else the first two after any column of row numbers. Checks every row."""
     named = _named_pair_columns(table.header or [])
-    is_numbered = table.is_numeric(0) and all(row.cell(2) for row in table.rows) and not table.is_numeric(2)
-    x, y = named or ((1, 2) if is_numbered else (0, 1))
-    width, is_spaced = table.width, table.sheet.delimiter == SPACES
+    is_numbered = table.is_numeric(0) or (table.header or [""])[0] == "id"
+    has_index = is_numbered and all(row.cell(2) for row in table.rows) and not table.is_numeric(2)
+    x, y = named or ((1, 2) if has_index else (0, 1))
+    width, is_spaced = max(table.width, len(table.header or [])), table.sheet.delimiter == SPACES
     for row in table.rows:
         if not (row.cell(x) and row.cell(y)):
             raise table.sheet.error(row, "a pair needs two entries, parted as on the other lines")
-        has_more_words = not table.header and not any(number_in(cell) is not None for cell in row.cells[y + 1 :])
-        if is_spaced and len(row.cells) > y + 1 and (has_more_words or len(row.cells) > width):
+        has_third_word = len(row.cells) > y + 1 and number_in(row.cells[y + 1]) is None
+        if is_spaced and has_third_word and (not table.header or len(row.cells) > table.width):
             raise table.sheet.error(row, "spaces cannot tell a phrase from two entries; use commas or tabs")
+        if has_third_word and len(row.cells) > width:
+            raise table.sheet.error(
+                row, "this line has more cells than the others; quote an entry that holds the delimiter"
+            )
+    if not named and table.width > y + 1 and not table.is_numeric(y + 1):
+        notify(f"{table.sheet.name}: the pairs are in columns {x + 1} and {y + 1}, unless a header names x and y.")
     if not named and len(table.rows) > 2 and table.is_numeric(y) and not table.is_numeric(x):
         decimals = [row for row in table.rows if not row.cell(y).isdigit() and number_in(row.cell(y)) is not None]
         if decimals:
@@ -108,13 +128,16 @@ def pair_columns(table: Table) -> tuple[int, int]:
     return x, y
 
 
-def scores_of(table: Table, after: int) -> list[float]:
+def scores_of(table: Table, after: int, notify: Notify) -> list[float]:
     """From the column that is named like a score, or else the first numeric one after the words."""
     header, sheet = table.header or [], table.sheet
     widest = max(len(row.cells) for row in table.rows)
     numeric = [at for at in range(widest) if (at > after or header) and table.is_numeric(at)]
+    numeric = [at for at in numeric if not (at < len(header) and _ABOUT_SCORES.match(header[at]))] or numeric
     named = [at for pattern in _SCORE_COLUMNS for at in numeric if at < len(header) and re.match(pattern, header[at])]
     column = (named or [at for at in numeric if at > after] or [after + 1])[0]
+    if not named and sum(at > after for at in numeric) > 1:
+        notify(f"{sheet.name}: the scores are taken from column {column + 1}. A header with `score` chooses another.")
     has_points = any("." in row.cell(column) for row in table.rows)
     scores = []
     for row in table.rows:

@@ -17,7 +17,8 @@ _CANDIDATES = 100_000
 
 def rows_of(table: Location, words: Collection[str]) -> dict[str, tuple[float, ...]]:
     """The numbers in each word's row, with NaN for null. The files' first row groups hold the frequent words."""
-    missing, found = set(words), {}
+    missing = set(words)
+    found: dict[str, tuple[float, ...]] = {}
     files = data_files(table)
     index = 0
     while missing and files:

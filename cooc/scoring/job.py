@@ -67,4 +67,4 @@ def _best_partners(rows: DataFrame, by: str, inputs: dict[str, Column], settings
     have_met = F.col(MEASURES[by].inputs[0]) > 0
     narrow = rows.where(have_met).select(*PAIR_COLUMNS, measure_column(by, inputs, settings.delta))
     ranked = narrow.withColumn("rank", _rank(F.col(by), by))
-    return ranked.where(F.col("rank") <= settings.top_k).select(*PAIR_COLUMNS)
+    return ranked.where(F.col("rank") <= F.lit(settings.top_k)).select(*PAIR_COLUMNS)

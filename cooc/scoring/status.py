@@ -36,5 +36,5 @@ def with_status(rows: DataFrame, settings: CountSettings) -> DataFrame:
         .otherwise("ok")
     )
     counts = [(of_pair(name[0]) if name.endswith("xy") else of_term(name)).alias(name) for name in COUNT_COLUMNS]
-    extras = ["max_x", "max_y", "in_scope", is_same_word.alias("same_word")]
+    extras: list[Column | str] = ["max_x", "max_y", "in_scope", is_same_word.alias("same_word")]
     return rows.select("x", "y", "span", status.alias("status"), *counts, *extras)

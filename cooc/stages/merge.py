@@ -103,8 +103,6 @@ def _refuse_shared_text(first: StoredCounts, second: StoredCounts) -> None:
     both = f"{first.folder} and {second.folder}"
     if set(_origins(first)) & set(_origins(second)):
         raise CoocError(f"{both} hold the same count, which would be added twice. Leave one out.")
-    a, b = (
-        {(file["uri"], file["size"], file["modified"]) for file in part.manifest["inputs"]} for part in (first, second)
-    )
+    a, b = ({(file["uri"], file["size"]) for file in part.manifest["inputs"]} for part in (first, second))
     if a & b:
         raise CoocError(f"{both} both counted {min(a & b)[0]}, which would be added twice. Count each file once.")

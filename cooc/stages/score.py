@@ -11,8 +11,12 @@ from cooc.store.manifest import write_manifest
 from cooc.store.output import Output
 
 _ROWS_PER_TASK = 200_000
-# All measures in one generated method would be too long for the JVM to compile, and be interpreted instead.
-_SPARK_SETTINGS: dict[str, object] = {"spark.sql.codegen.hugeMethodLimit": 8000}
+_SPARK_SETTINGS: dict[str, object] = {
+    # All measures in one generated method are too long for the JVM to compile, and would be interpreted.
+    "spark.sql.codegen.hugeMethodLimit": 8000,
+    # Spark 4 would otherwise run the context tasks of all spans one after another.
+    "spark.sql.unionOutputPartitioning": False,
+}
 
 
 def request_for(runtime: Runtime, counts: StoredCounts, settings: ScoreSettings) -> Request | None:

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cooc.benchmarks.loading import parse_spec
 from cooc.errors import CoocError, suggest
+from cooc.measures.catalog import CONTEXT_MEASURES
 from cooc.options import Settings, option
 from cooc.runtime import Runtime, is_uri
 from cooc.settings import CountSettings, EvaluateSettings, ScoreSettings
@@ -18,7 +19,7 @@ from cooc.stages.score import score_stage
 from cooc.store.output import Output
 from cooc.toml import parse_toml
 
-_SECTIONS = {"count": CountSettings, "score": ScoreSettings, "evaluate": EvaluateSettings}
+_SECTIONS: dict[str, type[Settings]] = {"count": CountSettings, "score": ScoreSettings, "evaluate": EvaluateSettings}
 _STAGES = ("counts", "scores", "results")
 
 
@@ -82,6 +83,11 @@ def read_study(
     taker = sections["score" if is_wide else "count"]
     taker["benchmark"] = [*taker.get("benchmark", []), *present]
     count, score = CountSettings.of(sections["count"]), ScoreSettings.of(sections["score"])
+    if not is_wide:
+        if context := [name for name in score.measures if name in CONTEXT_MEASURES]:
+            raise CoocError(f"{file}: {context[0]} needs all_pairs = true under [count].")
+        if score.pairs or score.benchmark:  # these would otherwise displace what was counted for the study
+            score = replace(score, benchmark=tuple(dict.fromkeys(count.benchmark + score.benchmark)))
     return Study(corpus, out, count, score, EvaluateSettings.of(sections["evaluate"]))
 
 

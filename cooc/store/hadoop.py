@@ -9,6 +9,7 @@ from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
+from cooc.errors import CoocError
 from cooc.store.location import Entry, LocalPath, Location
 
 _TRANSFER_BYTES = 4 << 20
@@ -79,6 +80,8 @@ class HadoopPath(Location):
             return sorted(map(self._entry, self._system.listStatus(self._path)), key=lambda entry: entry.location.uri)
 
     def matches(self) -> list[Entry]:
+        if "**" in self.uri:
+            raise CoocError(f"Hadoop reads the ** in {self} as a single *. Name the folder, which is read recursively.")
         with _as_os_error(self):
             return [self._entry(status) for status in self._system.globStatus(self._path) or []]
 

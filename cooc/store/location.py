@@ -80,7 +80,8 @@ class Location(ABC):
         found = [itself] if itself else [entry for entry in self.matches() if not _is_marker(entry.location.name)]
         if not found:
             raise CoocError(f"{self} does not exist. Check the path.")
-        return sorted((file for entry in found for file in _walk(entry, ())), key=lambda file: file.location.uri)
+        by_uri = {file.location.uri: file for entry in found for file in _walk(entry, ())}  # ** matches overlap
+        return [by_uri[uri] for uri in sorted(by_uri)]
 
     def __str__(self) -> str:
         return self.uri
@@ -104,16 +105,16 @@ def _walk(entry: Entry, above: tuple[str, ...]) -> Iterator[Entry]:
 
 
 class LocalPath(Location):
-    def __init__(self, path: str) -> None:
-        self._shown = path
-        self.path = os.path.realpath(path) if ".." in path else os.path.abspath(path)
+    def __init__(self, path: str, shown: str | None = None) -> None:
+        self._shown = shown or path
+        self.path = os.path.realpath(path) if ".." in path.split(os.sep) else os.path.abspath(path)
         self.uri, self.name = f"file://{self.path}", os.path.basename(self.path)
 
     def __str__(self) -> str:
         return self._shown
 
     def __truediv__(self, name: str) -> "LocalPath":
-        return LocalPath(os.path.join(self._shown, name))
+        return LocalPath(os.path.join(self.path, name), os.path.join(self._shown, name))
 
     @property
     def parent(self) -> "LocalPath":
@@ -135,7 +136,7 @@ class LocalPath(Location):
         return [child.stat() or Entry(child, False, 0, 0) for child in children]
 
     def matches(self) -> list[Entry]:
-        found = [LocalPath(path).stat() for path in sorted(glob.glob(self._shown))]
+        found = [LocalPath(path).stat() for path in sorted(glob.glob(self._shown, recursive=True))]
         return [entry for entry in found if entry]
 
     def open(self) -> BinaryIO:

@@ -70,6 +70,8 @@ def check_version(folder: Location, manifest: Manifest) -> None:
             f"{folder} has format_version {manifest.get('format_version')!r}, and cooc {__version__} knows only "
             f"version {FORMAT_VERSION}. Upgrade cooc."
         )
+    if not {"kind", "id", "contents"} <= manifest.keys():
+        raise CoocError(f"{folder / MANIFEST} has been damaged. Restore it, or run the job again into a new folder.")
 
 
 def data_files(table: Location) -> list[Location]:

@@ -56,7 +56,13 @@ class Output:
         try:
             staging.make_folder()
             yield staging
-            self._commit(staging)
+            try:
+                self._commit(staging)
+            except CoocError as error:
+                kept = self._folder.parent / f"{self._folder.name}-{staging.name[-6:]}"
+                if self._overwrite and staging.rename(kept):
+                    raise CoocError(f"{error} The finished output is kept in {kept}.") from None
+                raise
         except BaseException:
             staging.delete()
             for folder in created:
@@ -97,8 +103,13 @@ class Output:
         check_version(folder, manifest)
         if manifest["kind"] != self._kind:
             raise CoocError(f"{folder} holds {manifest['kind']}, not {self._kind}. Choose another --out.")
-        ours = {MANIFEST, *manifest["contents"]}
-        if foreign := sorted(name for name in names - ours if not re.fullmatch(r"\..*\.crc|\.DS_Store", name)):
+        foreign = sorted(names - {MANIFEST, *manifest["contents"]})
+        for table in sorted(name for name in names if manifest["contents"].get(name) is not None):
+            inside = (child.location.name for child in (folder / table).entries())
+            foreign += [f"{table}/{name}" for name in inside if not re.fullmatch(r"part-.*\.parquet|_SUCCESS", name)]
+        if foreign := [
+            name for name in foreign if not re.search(r"(^|/)(\..*\.crc|\.DS_Store|_(started|committed)_\d+)$", name)
+        ]:
             raise CoocError(f"{folder} also holds {foreign[0]}, which --overwrite would delete. Move that out first.")
 
 

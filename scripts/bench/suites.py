@@ -85,7 +85,8 @@ class Suites:
             script = (
                 f"cd {work} && {glove}/vocab_count -min-count {5 * times} < {tokens} > vocab.txt && "
                 f"{glove}/cooccur "
-                f"-window-size 10 -distance-weighting 0 -vocab-file vocab.txt < {tokens} > cooccurrence.bin"
+                f"-window-size 10 -distance-weighting 0 -vocab-file vocab.txt "
+                f"< {tokens} > cooccurrence.bin"
             )
             rival = timed(f"GloVe, corpus × {times}", "sh", "-c", script)
             ratio("GloVe / cooc", rival.wall / ours.wall, f"at least {target}")
@@ -116,7 +117,8 @@ class Suites:
     def lookup(self) -> None:
         """cooc top against DuckDB fetching the word's rows"""
         _ = self._all_pairs_once
-        query = "import duckdb, sys; duckdb.execute('FROM read_parquet($1) WHERE x = $2 OR y = $2', sys.argv[1:]).fetchall()"
+        query = "FROM read_parquet($1) WHERE x = $2 OR y = $2"
+        query = f"import duckdb, sys; duckdb.execute('{query}', sys.argv[1:]).fetchall()"
         for word in ("aardvark", "coffee", "water", "the"):
             ours = _median_seconds(COOC, "top", self.work / "pairs-1", word)
             rival = _median_seconds(sys.executable, "-c", query, self._files("pairs-1", "span_pairs"), word)

@@ -57,6 +57,7 @@ def test_the_right_column_is_the_gold(data, monkeypatch):
     [
         {"q.txt": "Groß | riesig | klein | rot\nkalt | eisig | warm | laut\n"},
         {"q.txt": "question word1 word2 word3 correctWord\nGroß klein riesig rot riesig\nkalt warm laut eisig eisig\n"},
+        {"q.csv": "id,word,answer,a,b,c\n1,Groß,riesig,klein,riesig,rot\n2,kalt,eisig,eisig,warm,laut\n"},
         {"q.csv": "Groß;klein;riesig;rot;B\nkalt;warm;laut;eisig;C\n"},
         {
             "q.qst": "1.\tGroß\na.\tklein\nb.\triesig\nc.\trot\n\n2.\tkalt\na.\teisig\nb.\twarm\nc.\tlaut\n",

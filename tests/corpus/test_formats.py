@@ -114,6 +114,27 @@ def test_another_encoding_is_noticed_beyond_the_start(tmp_path):
         read(write(tmp_path / "c.txt", ("ascii\n" * 20_000 + "café crème brûlée\n" * 200).encode("cp1252")))
 
 
+def test_a_declared_encoding_spares_the_files_in_utf8(tmp_path):
+    write(tmp_path / "a", "café".encode("cp1252"))
+    write(tmp_path / "sub/deep/b", "naïve")
+    assert words(read(tmp_path / "**/*", encoding="cp1252")) == ["café", "naïve"]
+
+
+def test_tables_without_a_telling_name(tmp_path):
+    assert words(read(write(tmp_path / "a.txt", "ID\tText\tcreated at\n7\ta\tb\nID\tText\tcreated at\n"))) == ["a"]
+    assert words(read(write(tmp_path / "b.txt", "id,post\n7,a\n"), text_column="post")) == ["a"]
+    assert words(read(write(tmp_path / "c.txt", "Well, text, then\nmore, of, it\n")))[:2] == ["well", "text"]
+    notices = []
+    read(write(tmp_path / "d.txt", "7\ta\n8\tb\n"), notices=notices)
+    assert "has columns" in notices[0]
+
+
+def test_other_vertical_layouts(tmp_path):
+    article = "<article>\n  <sentence>\nDogs\tdog-n\nran\trun-v\n  </sentence>\n"
+    article += "  <sentence>\nfast\tfast-a\n  </sentence>\n</article>\n"
+    assert read(write(tmp_path / "a", article * 2), lemma=True) == [[["dog", "run"], ["fast"]]] * 2
+
+
 def test_stray_bytes_are_repaired_and_tallied(tmp_path):
     tally = Counter()
     assert words(read(write(tmp_path / "c.txt", b"caf\xc3\xa9 one\xfftwo \xc3 three"), tally)) == [

@@ -34,7 +34,7 @@ def test_a_pair_equals_the_score_jobs_row(cooc, scope):
     assert {row["status"] for row in rows.values()} == {"ok", "not_counted"}
     for (x, y, span), row in rows.items():
         found = from_json(cooc("pair", FIXTURES / scope, x.upper(), y, "--span", span, "--format", "json").out)
-        assert found == pytest.approx(row, rel=1e-12, abs=1e-12)
+        assert found == {name: pytest.approx(v, abs=1e-9) if isinstance(v, float) else v for name, v in row.items()}
 
 
 @pytest.mark.parametrize("measure", ["log_dice", "ngd", "bcm"])

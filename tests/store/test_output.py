@@ -77,6 +77,14 @@ def test_only_what_cooc_wrote_is_replaced(out):
         produce(out, "new")
 
 
+def test_a_file_added_during_the_run_costs_neither_it_nor_the_work(out):
+    produce(out, "old")
+    with pytest.raises(CoocError, match="is kept in"), Output(out, "counts", True, [], print).staging() as staging:
+        fill(staging, "new")
+        (out / "table" / "notes.txt").write_bytes(b"mine")
+    assert [label_of(entry.location) for entry in out.parent.entries()] == ["old", "new"]
+
+
 def test_an_output_may_not_overlap_an_input(out):
     for source, relation in ((out, "is"), (out / "corpus", "holds"), (out.parent, "lies inside")):
         with pytest.raises(CoocError, match=f"{relation} the input"):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cooc.corpus.compression import READ_BYTES
 from cooc.corpus.formats.base import Format, cut_at_separator, documents_of, too_long
-from cooc.corpus.source import Reading, Source, choose_text_column
+from cooc.corpus.source import OTHER_TEXT_COLUMNS, Reading, Source, choose_text_column
 from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.settings import ReadSettings
 from cooc.text.documents import Documents
@@ -20,6 +20,7 @@ class _Layout(NamedTuple):
     delimiter: str
     width: int
     column: int
+    header: list[str]
     preamble: int  # the lines up to and including the header
 
 
@@ -27,12 +28,16 @@ def _fields(line: str, delimiter: str) -> list[str]:
     return [name.strip() for name in next(csv.reader([line[:100_000].replace("\0", "")], delimiter=delimiter), [])]
 
 
-def _recognises(delimiters: str, head: str) -> bool:
-    """Without a telling name, only a header of short names, one of them `text`, makes a table."""
-    headers = (_fields(head.partition("\n")[0], delimiter) for delimiter in delimiters)
-    return any(
-        len(names) > 1 and "text" in names and all(name.isidentifier() for name in names[1:]) for names in headers
-    )
+def is_table(delimiters: str, head: str, text_column: str | None = None) -> bool:
+    """Without a telling file name, it takes a header of short names, with one for the text among them."""
+    lines = head.split("\n", 2)
+    wanted = {text_column.lower()} if text_column else {"text", *OTHER_TEXT_COLUMNS}
+    for delimiter in delimiters:
+        names = [name.lower() for name in _fields(lines[0], delimiter)]
+        is_prose = f"{delimiter} " in lines[0] or not any(delimiter in line for line in lines[1:2])
+        if len(names) > 1 and wanted & set(names) and max(map(len, names)) < 40 and not is_prose:
+            return True
+    return False
 
 
 def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> tuple[_Layout, None]:
@@ -48,7 +53,7 @@ def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> t
     has_title = len(list(filter(None, headers[0][1][1]))) == 1 or headers[0][1][1][:1] == ["sep="]
     number, (delimiter, names) = next(naming, headers[0]) if has_title else headers[0]
     column = choose_text_column(name, names, names, settings.text_column)
-    return _Layout(delimiter, len(names), names.index(column), number + 1), None
+    return _Layout(delimiter, len(names), names.index(column), names, number + 1), None
 
 
 def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[list[str], list[str] | None]]:
@@ -78,7 +83,7 @@ def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[list[str],
         except csv.Error:
             fields = None
         is_tsv_row = layout.delimiter == "\t" and len(literal) == layout.width
-        all_rows = len(taken) > 1 and all(line.count("\t") == layout.width - 1 > 0 for line in taken)
+        all_rows = len(taken) > 1 and all(line.count("\t") == layout.width - 1 > 0 for line in taken if line.strip())
         if fields is None or (is_tsv_row and (all_rows or len(fields) != layout.width)):
             returned.extendleft(reversed(taken[1:]))
             yield [first], literal if is_tsv_row else None
@@ -111,6 +116,8 @@ def _parse(block: bytes, reading: Reading) -> Documents:
     for taken, fields in _records(io.StringIO(decode_leniently(block, reading.tally)), layout):
         if fields is None:
             reading.bad_record("broken quotes", taken[0])
+        elif fields == layout.header and layout.width > 1:  # of files that were joined
+            reading.tally["repeated_headers_skipped"] += 1
         elif len(fields) == layout.width:
             texts.append(fields[layout.column])
         elif any(field.strip() for field in fields):
@@ -118,5 +125,5 @@ def _parse(block: bytes, reading: Reading) -> Documents:
     return documents_of(texts)
 
 
-CSV = Format((".csv",), partial(_recognises, ",;"), partial(_examine, ",;\t|"), _blocks, _parse)
-TSV = Format((".tsv", ".tab"), partial(_recognises, "\t"), partial(_examine, "\t"), _blocks, _parse)
+CSV = Format((".csv",), partial(is_table, ",;"), partial(_examine, ",;\t|"), _blocks, _parse)
+TSV = Format((".tsv", ".tab"), partial(is_table, "\t"), partial(_examine, "\t"), _blocks, _parse)

@@ -15,7 +15,19 @@ from cooc.text.documents import Documents
 _BOUNDARIES = {"line": re.compile(b"\n"), "paragraph": BLANK_LINE, "file": None}
 
 
-def looks_hard_wrapped(head: str) -> bool:
+def doubt_about_lines(head: str, was_guessed: bool) -> str | None:
+    """Why a line may not be a document here."""
+    tabs = {line.strip().count("\t") for line in head.split("\n")[:-1] if line.strip()}
+    if was_guessed and len(tabs) == 1 and 0 not in tabs:
+        return "has columns, but all of them are counted as plain text. Pass --format tsv or vrt, or --format text."
+    if _looks_hard_wrapped(head):
+        return (
+            "looks hard-wrapped, but each line is counted as a document. Pass --document paragraph to join the lines."
+        )
+    return None
+
+
+def _looks_hard_wrapped(head: str) -> bool:
     """Most lines stop near one narrow margin, in mid-sentence."""
     lines = [line.rstrip() for line in head.split("\n")[:-1]]
     inner = [line for line, following in itertools.pairwise(lines) if line and following]

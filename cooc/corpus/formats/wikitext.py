@@ -55,7 +55,7 @@ def _without_hidden_elements(text: str) -> str:
         kept.append(text[at : start.start()])
         at = start.end()
         closing = rf"(?i)</{start[1].lower()}\s*>" if start[1] else "-->"
-        if start[0].endswith("/>") or closing in never_closed:
+        if start[0][:-1].rstrip().endswith("/") or closing in never_closed:
             continue
         if end := re.compile(closing).search(text, at):
             at = end.end()
