@@ -6,7 +6,7 @@ import pytest
 
 from tests.harness import BIN, ROOT, run, scores
 
-pytestmark = [pytest.mark.slow, pytest.mark.wikipedia]
+pytestmark = pytest.mark.slow
 FIVE, WINDOWS = "pmi pmi_sig pmis spmid dice", "pmi_window nss bcm"
 
 

@@ -9,12 +9,14 @@ from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
 
 _OPENING = re.compile(r"^\ufeff?<doc\b[^\n]*>[ \t]*$", re.MULTILINE)
+_CELL_ATTRIBUTES = re.compile(r'\n[!|] ?(?:\w+="[^"\n]*" ?)+\|')
 
 
 def without_leftovers(text: str) -> str:
-    """Removes the entities and tags that WikiExtractor leaves behind."""
+    """Removes the entities, tags and table cells' attributes that WikiExtractor leaves behind."""
     if "&" in text:
         text = decode_entities(decode_entities(text))  # some vintages escape twice
+    text = _CELL_ATTRIBUTES.sub("\n", text)
     return HTML_TAG.sub(" ", text) if "<" in text else text
 
 
