@@ -1,7 +1,10 @@
 """The Python API. It works in the caller's session, and leaves that session's settings as they were."""
 
 import os
-from collections.abc import Iterable, Sequence
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
@@ -81,7 +84,7 @@ def count(
     listed = [] if pairs is None or isinstance(pairs, str | os.PathLike) else _checked(pairs)
     files = {"pairs": ["(in memory)"] if listed else pairs, "words": "(in memory)" if entries else words}
     chosen, runtime = CountSettings.of(settings | files), Runtime(documents.sparkSession)
-    with explained():
+    with explained(), _workers_with_cooc(runtime.spark):
         corpus = corpus_of_frame(documents, chosen.text_column, chosen.partitions)
         read_from = [runtime.locate(unquote(file)) for file in documents.inputFiles()]
         finished = CountStage(runtime, out, chosen, listed, entries).of_corpus(corpus, read_from, overwrite)
@@ -107,7 +110,7 @@ def score(counts: Counts, pairs: Pairs | DataFrame | None = None, **settings: An
     if chosen.benchmark and pairs is not None and not is_file:
         raise CoocError("Give pairs from memory or a benchmark, not both.")
     asked: DataFrame | None
-    with explained():
+    with explained(), _workers_with_cooc(spark):
         if isinstance(pairs, DataFrame):
             if not {"x", "y"} <= set(pairs.columns):
                 raise CoocError(f"The pairs need columns x and y, and have {', '.join(pairs.columns)}. Rename two.")
@@ -142,6 +145,19 @@ def measure(name: str, *, delta: float = DEFAULT_DELTA, **inputs: Column | str |
     given: dict[str, Column | str | float] = {key: key for key in known} | {MAXIMA[-1]: 0} | inputs
     columns = {key: F.col(value) if isinstance(value, str) else F.lit(value) for key, value in given.items()}
     return measure_column(name, columns, delta)
+
+
+@contextmanager
+def _workers_with_cooc(spark: SparkSession) -> Iterator[None]:
+    """Local Spark takes whichever python3 is on the PATH, which in an inactive environment lacks cooc."""
+    context = spark.sparkContext
+    chosen = context.pythonExec
+    if re.fullmatch(r"local(\[.*\])?", context.master) and "PYSPARK_PYTHON" not in os.environ:
+        context.pythonExec = sys.executable
+    try:
+        yield
+    finally:
+        context.pythonExec = chosen
 
 
 def _checked(pairs: Iterable[Sequence[str]]) -> list[tuple[str, str]]:

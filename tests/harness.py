@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -34,7 +35,11 @@ class Cooc:
         """Checks for exit code 2, one message and nothing written, and returns the message."""
         before = sorted(Path().rglob("*"))
         outcome = self.attempt(*arguments)
-        errors = [line for line in outcome.err.splitlines() if not line.endswith("...") and "warning:" not in line]
+        errors = [
+            line
+            for line in outcome.err.splitlines()
+            if not re.search(r" \.\.\.($| .*\d s$)", line) and "warning:" not in line
+        ]
         assert (outcome.code, len(errors)) == (2, 1), outcome.err
         assert sorted(Path().rglob("*")) == before
         return errors[0]

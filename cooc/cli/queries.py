@@ -29,6 +29,10 @@ def pair(runtime: Runtime, arguments: Namespace) -> None:
     check_delta(arguments.delta)
     counts = runtime.open_counts(arguments.counts)
     row = describe_pair(counts, (arguments.x, arguments.y), counts.choose_span(arguments.span), arguments.delta)
+    if row["status"] == "not_counted":
+        runtime.notify(f"{counts.folder} does not cover this pair. cooc count --pairs counts any pair or phrase.")
+    if not counts.settings.sentence_window and arguments.format == "table":
+        tell("The window measures and BCM are blank: they need a count with --sentence-window 3.")
     show_record(row, arguments.format)
 
 

@@ -35,7 +35,6 @@ _NOT_TEXT = {
     "an archive": rb"7z\xbc\xaf|Rar!\x1a|\x04\x22\x4d\x18|\x1f\x9d",
     "a compressed Parquet file": rb"PAR1\x15",
 }
-_BZIP2_END = 0x177245385090
 
 
 def compression_of(start: bytes) -> str | None:
@@ -61,12 +60,6 @@ def decompressed(stream: Any, compression: str | None, name: str, size: int = RE
 
 def damaged(name: str, reason: object) -> CoocError:
     return CoocError(f"{name} is truncated, damaged or unreadable ({reason}). Restore or remove the file.")
-
-
-def ends_like_bzip2(tail: bytes) -> bool:
-    """Whether the end-of-stream mark is there. It is followed by a checksum and up to 7 spare bits."""
-    bits = int.from_bytes(tail, "big")
-    return any(bits >> (32 + spare) & (1 << 48) - 1 == _BZIP2_END for spare in range(8))
 
 
 class ChunkStream(io.RawIOBase):

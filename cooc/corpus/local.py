@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
-from cooc.corpus.compression import READ_BYTES
+from cooc.corpus import bzip2
+from cooc.corpus.compression import READ_BYTES, damaged
 from cooc.corpus.parquet import read_row_groups
 from cooc.corpus.source import Source
 from cooc.corpus.stream import blocks_of, parse_block
@@ -26,10 +27,12 @@ class Piece(NamedTuple):
 def pieces_of(source: Source, piece_bytes: int) -> list[Piece]:
     if source.format == "parquet":
         return [Piece(source, range(i, i + 1), size) for i, size in enumerate(source.layout.group_bytes)]
-    if source.compression or not source.can_split:
+    if source.compression not in (None, "bzip2") or not source.can_split:
         return [Piece(source, range(source.size), source.text_bytes)]
-    extents = [range(at, min(at + piece_bytes, source.size)) for at in range(0, source.size, piece_bytes)]
-    return [Piece(source, extent, len(extent)) for extent in extents]
+    growth = source.text_bytes // source.size if source.size else 1
+    step = max(1, piece_bytes // growth)
+    extents = [range(at, min(at + step, source.size)) for at in range(0, source.size, step)]
+    return [Piece(source, extent, len(extent) * growth) for extent in extents]
 
 
 def share_out(pieces: list[Piece], tasks: int) -> list[list[Piece]]:
@@ -50,7 +53,11 @@ def read_documents(piece: Piece, settings: ReadSettings, tally: Counter[str]) ->
 
 
 def read_blocks(piece: Piece) -> Iterator[bytes]:
-    return blocks_of(_raw_bytes(piece), piece.source, piece.source.compression)
+    return blocks_of(_raw_bytes(piece), piece.source, None if _is_part_of_bzip2(piece) else piece.source.compression)
+
+
+def _is_part_of_bzip2(piece: Piece) -> bool:
+    return piece.source.compression == "bzip2" and len(piece.extent) < piece.source.size
 
 
 def _raw_bytes(piece: Piece) -> Iterator[bytes]:
@@ -59,6 +66,9 @@ def _raw_bytes(piece: Piece) -> Iterator[bytes]:
         with open(str(source.local_path), "rb") as stream:
             if os.fstat(stream.fileno()).st_size != source.size:
                 raise CoocError(f"{source.name} changed while it was being counted. Run again once it is complete.")
+            if _is_part_of_bzip2(piece):
+                yield from _unzipped(stream, piece)
+                return
             start, end = (_record_start(stream, at, source) for at in (piece.extent.start, piece.extent.stop))
             stream.seek(start)
             for at in range(start, end, READ_BYTES):
@@ -67,6 +77,13 @@ def _raw_bytes(piece: Piece) -> Iterator[bytes]:
         raise CoocError(
             f"Cannot read {source.name}: {error.strerror}. Every executor must be able to read it at that path."
         ) from None
+
+
+def _unzipped(stream: BinaryIO, piece: Piece) -> Iterator[bytes]:
+    try:
+        yield from bzip2.records_in(stream, piece.extent, piece.source.separator or b"\n")
+    except (OSError, ValueError) as error:
+        raise damaged(piece.source.name, error) from None
 
 
 def _record_start(stream: BinaryIO, at: int, source: Source) -> int:

@@ -1,7 +1,7 @@
 """Decides how each file reaches the tasks.
 
-Python reads local files itself, a share of pieces for each task. Spark's sources read the others, and
-split large bzip2 files anywhere. A large file that cannot be split is cut into blocks by one task, and
+Python reads local files itself, a share of pieces for each task. Spark's sources read the others.
+A large file that cannot be split is cut into blocks by one task, and
 the blocks are shuffled, so that parsing and counting still use every core.
 """
 
@@ -35,7 +35,7 @@ def plan_corpus(spark: SparkSession, files: Sequence[Surveyed], settings: CountS
     planner = _Planner(spark, settings, sum(file.source.text_bytes for file in files))
     direct, remote = [], []
     for index, file in enumerate(files):
-        if isinstance(file.location, LocalPath) and not planner.needs_hadoop_split(file):
+        if isinstance(file.location, LocalPath):
             direct.append(file.source)
         elif through_spark.has_awkward_name(file):
             remote.append(through_spark.under_plain_name(spark, file, scratch / str(index)))
@@ -66,10 +66,6 @@ class _Planner:
             "spark.sql.sources.parallelPartitionDiscovery.parallelism": 64,
         }
         return Corpus(self._parts, self._text_bytes, batch_settings(self._record_bytes) | splitting)
-
-    def needs_hadoop_split(self, file: Surveyed) -> bool:
-        is_splittable = through_spark.spark_can_split(file) and not through_spark.has_awkward_name(file)
-        return file.source.compression == "bzip2" and is_splittable and self._is_large(file.source.text_bytes)
 
     def add_local(self, sources: list[Source]) -> None:
         pieces = [piece for source in sources for piece in local.pieces_of(source, self._task_bytes // 4 + 1)]

@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import NamedTuple
 
-from cooc.corpus.compression import compression_of, damaged, decompressed, ends_like_bzip2, refuse_other_than_text
+from cooc.corpus import bzip2
+from cooc.corpus.compression import compression_of, damaged, decompressed, refuse_other_than_text
 from cooc.corpus.encoding import as_utf8, encoding_of
 from cooc.corpus.formats import TEXT_FORMATS
 from cooc.corpus.formats.delimited import is_table
@@ -72,9 +73,9 @@ def _examine(file: Entry, settings: ReadSettings) -> Surveyed:
                 raise CoocError(f"{name} is Parquet, not {settings.format}. Drop --format, or leave the file out.")
             return Surveyed(location, examine_parquet(file, settings))
         compression = compression_of(start)
-        if compression == "bzip2":  # Hadoop would read a truncated one without complaint
+        if compression == "bzip2":  # read block by block, a truncated one would raise no error
             stream.seek(max(0, file.size - 11))
-            if not ends_like_bzip2(stream.read()):
+            if not bzip2.is_whole(stream.read()):
                 raise damaged(name, "the bzip2 stream has no end")
         stream.seek(0)
         raw = b""
@@ -120,3 +121,11 @@ def _format_of(name: str, head: str, text_column: str | None) -> str:
             "to count the markup as words too."
         )
     return kind or "text"
+
+
+def find_damaged_file(files: Sequence[Surveyed]) -> None:
+    """Spark 3.5 does not say which remote file it failed to decompress, so the driver reads them to find out."""
+    for location, source, _ in files:
+        if source.compression and not source.local_path:
+            with location.open() as stream:
+                deque(decompressed(stream, source.compression, source.name), maxlen=0)

@@ -1,4 +1,4 @@
-"""Files that only the JVM can reach, or split: Spark's sources deliver their bytes, and Python does the rest.
+"""Files that only the JVM can reach: Spark's sources deliver their bytes, and Python does the rest.
 
 Spark's text source passes bytes on untouched. Its rows, joined by their separator again, are the file.
 """
@@ -11,6 +11,7 @@ from urllib.parse import unquote
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyspark
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
@@ -25,11 +26,9 @@ from cooc.store.location import Location
 # Hadoop picks a codec by a file's name. These two are safe in every version, and the rest are not.
 _HADOOP_DECOMPRESSES = {".gz": "gzip", ".bz2": "bzip2"}
 _CODEC_SUFFIXES = {*_HADOOP_DECOMPRESSES, ".zst", ".zstd", ".gzip", ".lz4", ".snappy", ".deflate", ".lzo"}
-# Spark 3.5 would need native Hadoop for .zst, so it is told to hand those bytes on.
-_ZSTD_UNTOUCHED = {
-    "io.compression.codecs": "org.apache.hadoop.io.compress.PassthroughCodec",
-    "io.compress.passthrough.extension": ".zst",
-}
+_SPARK = tuple(map(int, pyspark.__version__.split(".")[:2]))
+if _SPARK >= (4, 3):  # earlier ones may need native Hadoop
+    _HADOOP_DECOMPRESSES[".zst"] = "zstd"
 
 
 def _suffix(file: Surveyed) -> str:
@@ -41,15 +40,14 @@ def hadoop_decompresses(file: Surveyed) -> bool:
 
 
 def spark_can_split(file: Surveyed) -> bool:
-    return file.source.can_split and (
-        not file.source.compression or (hadoop_decompresses(file) and _suffix(file) == ".bz2")
-    )
+    """Before Spark 4, Hadoop can hand a record of a split bzip2 file to two tasks."""
+    is_safe_bzip2 = _SPARK >= (4, 0) and _suffix(file) == ".bz2" and hadoop_decompresses(file)
+    return file.source.can_split and (is_safe_bzip2 or not file.source.compression)
 
 
 def has_awkward_name(file: Surveyed) -> bool:
     """Spark would skip the file in silence, fail on its name, or choose a wrong codec by it."""
-    is_zstd = (_suffix(file), file.source.compression) == (".zst", "zstd")
-    misleads = _suffix(file).lower() in _CODEC_SUFFIXES and not is_zstd and not hadoop_decompresses(file)
+    misleads = _suffix(file).lower() in _CODEC_SUFFIXES and not hadoop_decompresses(file)
     name = file.location.name
     has_colon = ":" in file.location.uri.split("/", 3)[-1]
     return name.startswith(("_", ".")) or name.endswith("._COPYING_") or has_colon or misleads
@@ -68,7 +66,7 @@ def parquet_texts(spark: SparkSession, files: Sequence[Surveyed], column: str) -
 
 
 def raw_records(spark: SparkSession, files: Sequence[Surveyed], separator: bytes) -> DataFrame:
-    reader = spark.read.options(ignoreCorruptFiles=False, ignoreMissingFiles=False, **_ZSTD_UNTOUCHED)
+    reader = spark.read.options(ignoreCorruptFiles=False, ignoreMissingFiles=False)
     records = reader.text([file.location.pattern for file in files], lineSep=separator.decode())
     return records.select(
         F.input_file_name().alias("file"),
@@ -105,7 +103,7 @@ def blocks_from_records(
         rest = (data for _, data in runs)
         first = next(rest)
         raw: Iterator[bytes] = chain([first], rest)
-        # Whether the JVM has decompressed a file depends on its name and on Spark's version, so the bytes decide.
+        # Whether the JVM has decompressed a file shows in the bytes.
         remaining = source.compression and compression_of(first)
         if separator is None and remaining == source.compression:
             raw = _first_bytes(raw, source.size)  # a last line without its separator was given one

@@ -1,5 +1,6 @@
 """The count stage."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
@@ -7,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from cooc.corpus.survey import survey
+from cooc.corpus.survey import find_damaged_file, survey
 from cooc.errors import CoocError
+from cooc.failures import explain
 from cooc.limits import LONG_DOCUMENT_TOKENS
 from cooc.lists.readers import read_words
 from cooc.runtime import PathLike, Runtime
@@ -61,15 +63,21 @@ class CountStage:
         fingerprint = fingerprint_of([described, settled, self._request.pairs, self._request.benchmarks, self._words])
         if reuse and (earlier := up_to_date(runtime, self._folder, "counts", fingerprint)):
             return earlier
-        # A study goes on to score in the same JVM, and Hadoop's bzip2 decoder is written in Java.
-        runtime.start_early(is_light=not reuse and all(file.source.compression != "bzip2" for file in files))
+        # A study goes on to score in the same JVM, and remote files pass through it as rows.
+        runtime.start_early(is_light=not reuse and all(file.source.local_path for file in files))
 
         def corpus(scratch: Location) -> "Corpus":
             from cooc.corpus.plan import plan_corpus
 
             return plan_corpus(runtime.spark, files, self._settings, scratch)
 
-        return self._count(output, corpus, {"inputs": described, "fingerprint": fingerprint})
+        try:
+            return self._count(output, corpus, {"inputs": described, "fingerprint": fingerprint})
+        except Exception as error:
+            if explain(error) is None and re.search(r"EOFException|ZipException|IOException", str(error)):
+                with runtime.step("Looking for the damaged file"):
+                    find_damaged_file(files)
+            raise
 
     def of_corpus(self, corpus: "Corpus", files: Sequence[Location], overwrite: bool) -> Finished:
         return self._count(self._output(overwrite, files), lambda _: corpus, {"inputs": []})

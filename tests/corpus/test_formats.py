@@ -3,6 +3,7 @@
 import bz2
 import contextlib
 import gzip
+import io
 import lzma
 import textwrap
 import unicodedata
@@ -13,7 +14,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cooc.corpus import local, stream
+from cooc.corpus import bzip2, local, stream
 from cooc.corpus.compression import zstd
 from cooc.corpus.formats.wikitext import plain_text
 from cooc.corpus.preview import preview
@@ -71,6 +72,18 @@ def test_no_record_is_lost_or_doubled_wherever_a_file_is_cut(tmp_path, monkeypat
     ]
     found = [reference.tokenize(text.decode()) for part in parts for text in part.texts.to_pylist()]
     assert found == [words([document]) for document in EXPECTED]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([b"a", b"bc", b"</p>", b"</", b"p>"])).map(b"".join), min_size=1, max_size=8),
+    st.integers(1, 150),
+)
+def test_the_parts_of_a_bzip2_file_are_whole_records_that_add_up_to_it(streams, step):
+    stored = b"".join(map(bz2.compress, streams))
+    extents = [range(at, at + step) for at in range(0, len(stored), step)]
+    parts = list(filter(None, (b"".join(bzip2.records_in(io.BytesIO(stored), extent, b"</p>")) for extent in extents)))
+    assert b"".join(parts) == b"".join(streams)
+    assert all(part.endswith(b"</p>") for part in parts[:-1])
 
 
 def test_folders_are_read_whatever_their_files_are_called(tmp_path):

@@ -6,13 +6,14 @@ import random
 import shutil
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 
 from cooc.corpus.plan import plan_corpus
 from cooc.corpus.survey import survey
+from cooc.runtime import Runtime
 from cooc.settings import CountSettings
 from cooc.store.frames import configured
-from cooc.store.location import LocalPath
 from tests import reference
 from tests.corpus.samples import BY_FORMAT, parquet
 from tests.corpus.test_formats import EXPECTED, SAVED
@@ -61,14 +62,12 @@ def test_one_file_over_several_tasks(cooc, place, name):
     assert tables("counts") == reference.count(EXPECTED, [10])
 
 
-def tokens_by_task(spark, path):
-    import pyarrow as pa
-
+def tokens_by_task(spark, path, partitions=3):
     def count_spaces(corpus, _):
         yield pa.record_batch({"n": [sum(len(text.split()) for part in corpus for text in part.texts.to_pylist())]})
 
-    settings = CountSettings(all_pairs=True, partitions=3)
-    corpus = plan_corpus(spark, survey([LocalPath(str(path))], settings, print), settings, None)
+    settings = CountSettings(all_pairs=True, partitions=partitions)
+    corpus = plan_corpus(spark, survey([Runtime(spark).locate(path)], settings, print), settings, None)
     with configured(spark, corpus.spark_settings):
         return [row.n for row in corpus.map_documents(count_spaces, "n long").collect()]
 
@@ -79,15 +78,15 @@ def test_a_large_gzip_file_is_counted_on_several_cores(spark, tmp_path):
     assert max(shares) < 0.6 * sum(shares)
 
 
-def test_a_bzip2_dump_is_split_across_tasks(spark, tmp_path):
-    rng = random.Random(0)
-    texts = (" ".join(str(rng.random()) for _ in range(50)) for _ in range(1000))
+def test_a_bzip2_dump_is_split_across_tasks(spark, place):
+    rng, (folder, uri) = random.Random(0), place
+    texts = (" ".join(str(rng.random()) for _ in range(50)) for _ in range(5000))
     pages = "".join(f"<page><ns>0</ns><revision><text>{text}</text></revision></page>\n" for text in texts)
-    shares = tokens_by_task(
-        spark, write(tmp_path / "dump.xml.bz2", bz2.compress(f"<mediawiki>{pages}</mediawiki>".encode(), 1))
-    )
-    assert sum(shares) == 50_000
-    assert max(shares) < 0.6 * sum(shares)
+    write(folder / "dump.xml.bz2", bz2.compress(f"<mediawiki>{pages}</mediawiki>".encode(), 1))
+    for partitions in (3, 7, 13):
+        shares = tokens_by_task(spark, f"{uri}/dump.xml.bz2", partitions)
+        assert sum(shares) == 250_000
+        assert max(shares) < sum(shares)
 
 
 def test_everything_skipped_or_repaired_is_accounted_for(cooc):
