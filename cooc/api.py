@@ -152,7 +152,7 @@ def _workers_with_cooc(spark: SparkSession) -> Iterator[None]:
     """Local Spark takes whichever python3 is on the PATH, which in an inactive environment lacks cooc."""
     context = spark.sparkContext
     chosen = context.pythonExec
-    if re.fullmatch(r"local(\[.*\])?", context.master) and "PYSPARK_PYTHON" not in os.environ:
+    if re.fullmatch(r"local(\[.*\])?", str(context.master)) and "PYSPARK_PYTHON" not in os.environ:
         context.pythonExec = sys.executable
     try:
         yield

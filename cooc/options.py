@@ -38,7 +38,7 @@ class Option:
         try:
             is_numeric = self.kind in (int, float)
             converted: Any = self.kind(str(value)) if is_numeric else value
-            if not isinstance(converted, self.kind):
+            if not (is_numeric or isinstance(value, self.kind)):
                 raise ValueError
         except ValueError:
             raise CoocError(f"{flag} takes {_KIND_NAMES[self.kind]}, not {value!r}.") from None

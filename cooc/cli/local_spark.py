@@ -61,7 +61,7 @@ class LocalSpark:
             "spark.ui.showConsoleProgress": "false",
             "spark.sql.warehouse.dir": self._scratch,
             "spark.sql.shuffle.partitions": str(8 * cores),
-            "spark.sql.files.maxPartitionBytes": "16m",  # a stored pair takes about three bytes
+            "spark.sql.files.maxPartitionBytes": "16m",  # a stored pair takes about four bytes
             "spark.python.sql.dataFrameDebugging.enabled": "false",
         } | overrides
         self._is_verbose = is_verbose

@@ -36,7 +36,7 @@ def _show_counts(folder: Location, manifest: Manifest) -> None:
             reasons = (f"{reason.replace('_', ' ')} {n:,}" for reason, n in manifest[what].items())
             show(f"{what.capitalize()}: {', '.join(reasons)}.")
     rows = _at_usual_span(_first_rows(folder / "span_pairs", 5000))
-    show("Some frequent pairs:" if rows else "No two of the words met within the span.")
+    show("Some of the pairs:" if rows else "No two of the words met within the span.")
     show_rows(sorted(rows, key=lambda row: -row["f_xy"])[:5])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 
 from cooc.kernels.arrays import Array
-from cooc.kernels.ranks import weighted_spearman
+from cooc.kernels.ranks import rank_in_groups, weighted_spearman
 
 
 def dense_ranks(scores: Array) -> Array:
@@ -18,10 +18,10 @@ def dense_ranks(scores: Array) -> Array:
 
 def ranks_within(groups: Array, scores: Array) -> tuple[Array, Array]:
     """For each item, how many of its group score lower, and how many the same, itself included."""
-    keys = groups.astype(np.int64) * (len(scores) + 1) + dense_ranks(scores)
-    _, tie, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    group_sizes = np.bincount(groups)
-    return (np.cumsum(sizes) - sizes)[tie] - (np.cumsum(group_sizes) - group_sizes)[groups], sizes[tie]
+    ordered = np.nan_to_num(scores.astype(np.float64), nan=-np.inf)  # -inf itself becomes the lowest finite number
+    lower, tied = np.empty((2, len(scores)), np.int64)
+    rank_in_groups(np.argsort(ordered), ordered, groups, np.zeros(groups.max(initial=0) + 1, np.int64), lower, tied)
+    return lower, tied
 
 
 def finite(scores: Array) -> Array:

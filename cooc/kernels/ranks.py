@@ -1,9 +1,25 @@
-"""Spearman's correlation under many weightings, in time linear in the items for each."""
+"""Ranks within many groups, and Spearman's correlation under many weightings, each in linear time."""
 
 import math
 
 from cooc.kernels.arrays import Array
 from cooc.kernels.jit import kernel, step
+
+
+@kernel
+def rank_in_groups(ascending: Array, scores: Array, groups: Array, seen: Array, lower: Array, tied: Array) -> None:
+    """Walks up the runs of equal scores. `seen` holds how many of each group have been passed."""
+    first = 0
+    for end in range(1, len(ascending) + 1):
+        if end < len(ascending) and scores[ascending[end]] == scores[ascending[first]]:
+            continue
+        run, first = ascending[first:end], end
+        for item in run:
+            lower[item] = seen[groups[item]]
+        for item in run:
+            seen[groups[item]] += 1
+        for item in run:
+            tied[item] = seen[groups[item]] - lower[item]
 
 
 @step

@@ -50,9 +50,8 @@ def score_stage(
             (replace(request, benchmarks=[]) if settings.top_k else request).save(staging)
         with runtime.step("Scoring"), configured(spark, _SPARK_SETTINGS):
             pairs = read_frame(spark, staging, "asked_pairs") if request else None
-            if (
-                pairs is not None and rows > _ROWS_PER_TASK
-            ):  # a short file that grows a hundredfold, which Spark cannot foresee
+            if pairs is not None and rows > _ROWS_PER_TASK:
+                # A short file grows a hundredfold, which Spark cannot foresee.
                 pairs = pairs.repartition(rows // _ROWS_PER_TASK + 1)
             write_frame(score(spark, counts, pairs, settings), staging / "scores")
         inherited = {key: counts.manifest[key] for key in ("totals", "skipped", "repaired", "inputs")}

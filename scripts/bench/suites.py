@@ -15,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from bench import corpora
 from bench.timing import Timing, ratio, timed
@@ -23,6 +24,7 @@ from cooc.corpus.survey import survey
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.settings import ReadSettings
 from cooc.store.location import LocalPath
+from cooc.text.documents import Documents
 from cooc.toml import parse_toml
 
 RIVALS = Path(__file__).parent / "rivals"
@@ -41,9 +43,9 @@ class Suites:
     def warm_up(self) -> None:
         """The kernels compile once for each installation, which is not what is being timed."""
         (self.work / "tiny.txt").write_text("Love and sex. Tiger or café.\n" * 9)
-        for name, scope in (("tiny-1", ["--all-pairs"]), ("tiny-2", ["--pairs", self._wordsim])):
-            tiny = timed("", COOC, "count", self.work / "tiny.txt", *scope, "--out", self.work / name)
-        print(f"  {'start-up: a count of nine lines':<58}{tiny.wall:8.1f} s")
+        self._count("", self.work / "tiny.txt", "tiny-1", "--all-pairs")
+        self._count("", self.work / "tiny.txt", "tiny-2", "--pairs", self._wordsim)
+        self._count("start-up: a count of nine lines", self.work / "tiny.txt", "tiny-3", "--all-pairs")
 
     def listed(self) -> None:
         """WordSim-353's pairs against plain Spark SQL and DuckDB"""
@@ -131,7 +133,9 @@ class Suites:
         if gensim := find_spec("gensim"):
             files.append(Path(str(gensim.origin)).parent / _DUMP)
         settings = ReadSettings()
-        for file in [files[0], *files]:  # the first run loads the kernels
+        warm_up = [Documents(pa.array(texts[:9]))]  # loads the kernels
+        list(Tokenizer(settings.spelling, "auto", Counter()).chunks(warm_up, 10**7))
+        for file in files:
             started, tally = time.perf_counter(), Counter[str]()
             source = survey([LocalPath(str(file))], settings, lambda _: None)[0].source
             documents = (
@@ -204,9 +208,8 @@ class Suites:
             query = (
                 f"SELECT count(*), count_if({differs}) FROM read_parquet(?) a FULL JOIN read_parquet(?) b USING ({key})"
             )
-            rows, wrong = duckdb.execute(query, [self._files(single, table), self._files(multiple, table)]).fetchall()[
-                0
-            ]
+            both = [self._files(single, table), self._files(multiple, table)]
+            [(rows, wrong)] = duckdb.execute(query, both).fetchall()
             print(f"  -> {table}: {wrong:,} of {rows:,} rows are not exactly {times} times as large")
             if wrong:
                 sys.exit("The counts are wrong.")
