@@ -1,9 +1,11 @@
 """Runs every protocol of every benchmark for every measure."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +21,8 @@ from cooc.measures.catalog import is_distance
 from cooc.settings import EvaluateSettings
 
 Scorer = ItemScorer | SentenceScorer
+T = TypeVar("T")
+_THREADS, _ITEMS_WORTH_THREADS = min(8, os.cpu_count() or 1), 200
 
 
 class Figure(NamedTuple):
@@ -117,10 +121,9 @@ class _Run:
 
     def plain(self) -> Task:
         settings = [setting for measure in self.table.measures for setting in self.table.settings(measure)]
-        outcomes = {setting: self.protocol.outcome(self.scores(setting)) for setting in settings}
-        figures = [
-            self._figure(setting, self.resampler.estimate(outcome), outcome) for setting, outcome in outcomes.items()
-        ]
+        outcomes = dict(zip(settings, self._map(self._outcome, settings), strict=True))
+        estimates = self._map(self.resampler.estimate, outcomes.values())
+        figures = list(map(self._figure, settings, estimates, outcomes.values()))
         task = Task(self.benchmark, self.protocol.name, figures)
         if self.protocol.is_grouped:
             by_group = {measure: outcomes[figure.setting][0] for measure, figure in task.best_by_measure().items()}
@@ -128,13 +131,21 @@ class _Run:
         return task
 
     def cross_validated(self) -> Task:
-        figures = []
-        for measure in self.table.measures:
-            grid = self.table.settings(measure, with_delta_grid=True)
-            outcomes = [self.protocol.outcome(self.scores(setting)) for setting in grid]
-            estimate, usual = self.resampler.cross_validate(outcomes)
-            figures.append(self._figure(grid[usual], estimate, outcomes[usual]))
-        return Task(self.benchmark, f"{self.protocol.name}_cv", figures)
+        return Task(self.benchmark, f"{self.protocol.name}_cv", self._map(self._tuned, self.table.measures))
+
+    def _tuned(self, measure: str) -> Figure:
+        grid = self.table.settings(measure, with_delta_grid=True)
+        outcomes = list(map(self._outcome, grid))
+        estimate, usual = self.resampler.cross_validate(outcomes)
+        return self._figure(grid[usual], estimate, outcomes[usual])
+
+    def _outcome(self, setting: Setting) -> Array:
+        return self.protocol.outcome(self.scores(setting))
+
+    def _map(self, function: Callable[[Any], T], arguments: Iterable[Any]) -> list[T]:
+        """Threads pay only for a large set, where the time goes to sorts and kernels that release the GIL."""
+        with ThreadPoolExecutor(_THREADS if len(self.benchmark.items) >= _ITEMS_WORTH_THREADS else 1) as pool:
+            return list(pool.map(function, arguments))
 
     def _figure(self, setting: Setting, estimate: Estimate, outcome: Array) -> Figure:
         p_value, coverage = self.protocol.p_value(estimate.value, outcome), self.scorer.coverage(setting)

@@ -1,6 +1,5 @@
 """The bootstrap and cross-validation. Every measure sees the same resamples and folds, so they can be compared."""
 
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,6 +25,12 @@ def interval(resampled: Array) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def _mean_of_defined(folds: Array) -> Array:
+    """A fold of constant gold has no correlation."""
+    with np.errstate(invalid="ignore"):
+        return np.nansum(folds, axis=0) / (~np.isnan(folds)).sum(axis=0)
+
+
 class Resampler:
     def __init__(self, protocol: Protocol, resamples: int, seed: int) -> None:
         self._statistic, units = protocol.statistic, protocol.units
@@ -48,10 +53,8 @@ class Resampler:
         """The mean over the held-out folds, and the candidate most often chosen. Resamples keep the choices."""
         chosen = self.tune(candidates)
         folds = [self.estimate(candidates[choice], fold) for choice, fold in zip(chosen, self.held_out, strict=True)]
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", RuntimeWarning)  # a fold of constant gold has no correlation
-            value = float(np.nanmean([fold.value for fold in folds]))
-            resampled = np.nanmean([fold.resampled for fold in folds], axis=0)
+        value = float(_mean_of_defined(np.array([fold.value for fold in folds])))
+        resampled = _mean_of_defined(np.array([fold.resampled for fold in folds]))
         return Estimate(value, resampled), Counter(sorted(chosen.tolist())).most_common(1)[0][0]
 
     def _apply(self, outcome: Array, weights: Array) -> Array:

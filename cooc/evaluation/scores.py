@@ -29,14 +29,17 @@ class ScoreTable:
         self.measures = [
             name for name in manifest["measures"] if not (uses_windows(name) and table[name].null_count == len(table))
         ]
-        self._table = table
         x, y = (table[side].combine_chunks().dictionary_encode() for side in "xy")
         self._x_ids, self._y_ids = (pd.Index(side.dictionary.to_pylist(), dtype=object) for side in (x, y))
         pair_of_row, keys = pd.factorize(x.indices.to_numpy().astype(np.int64) << 32 | y.indices.to_numpy())
         self._pairs = pd.Index(keys)
-        self._rows = np.zeros((len(self.spans), len(keys)), np.int64)
-        self._rows[np.searchsorted(self.spans, table["span"].to_numpy()), pair_of_row] = np.arange(len(table))
-        self._columns: dict[str, Array] = {}
+        rows = np.zeros((len(self.spans), len(keys)), np.int64)
+        rows[np.searchsorted(self.spans, table["span"].to_numpy()), pair_of_row] = np.arange(len(table))
+        self._columns: dict[str, Array] = {  # each is span × pair
+            name: table[name].to_numpy().astype(np.float64, copy=False)[rows]
+            for name in table.column_names
+            if name not in ("x", "y", "span")
+        }
 
     def find(self, pairs: Sequence[tuple[str, str]]) -> Array:
         """The handle by which the other methods take these pairs."""
@@ -54,10 +57,7 @@ class ScoreTable:
 
     def column(self, name: str, span: int | None, pairs: Array) -> Array:
         """As doubles, with NaN for null."""
-        if name not in self._columns:
-            self._columns[name] = self._table[name].to_numpy().astype(np.float64, copy=False)
-            self._table = self._table.drop_columns(name)
-        return self._columns[name][self._rows[self.spans.index(span) if span else 0, pairs]]
+        return self._columns[name][self.spans.index(span) if span else 0].take(pairs)
 
     def scores(self, setting: Setting, pairs: Array) -> Array:
         """Higher is closer. Another δ than the score job's is worked out from the counts, by the same formula."""

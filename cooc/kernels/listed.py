@@ -77,43 +77,66 @@ def _first_from(places: Array, low: int, high: int, target: int) -> int:
 def _take(start: int, end: int, distance: int, spans: Array, last_end: Array, counts: Array) -> None:
     """Counts an occurrence at each span that reaches it and that has not used its places yet."""
     for i in range(len(spans)):
-        if distance < spans[i] and start > last_end[i]:
-            counts[i, 0] += 1
-            counts[i, 1] += last_end[i] >> DOCUMENT_SHIFT != end >> DOCUMENT_SHIFT
-            last_end[i] = end
+        is_taken = (distance < spans[i]) & (start > last_end[i])
+        counts[i, 0] += is_taken
+        counts[i, 1] += is_taken & (last_end[i] >> DOCUMENT_SHIFT != end >> DOCUMENT_SHIFT)
+        last_end[i] += (end - last_end[i]) * is_taken
+
+
+@step
+def _match_words(rarer: Array, others: Array, spans: Array, last_end: Array, counts: Array) -> None:
+    """Only the other word's nearest occurrence on each side can count, so the rarer word sets the cost."""
+    at = 0
+    for i, place in enumerate(rarer):
+        at = _first_from(others, at, len(others), place)
+        if at > 0 and place - others[at - 1] < spans[-1]:
+            _take(others[at - 1], place, place - others[at - 1], spans, last_end, counts)
+        if at == len(others) or others[at] - place >= spans[-1]:
+            continue
+        if i + 1 == len(rarer) or others[at] < rarer[i + 1]:
+            _take(place, others[at], others[at] - place, spans, last_end, counts)
+
+
+@step
+def _match_phrases(
+    term: int, other: int, ends: Array, bounds: Array, lengths: Array, spans: Array, last_end: Array, counts: Array
+) -> None:
+    """Visits both terms' occurrences in the order of their ends, pairing each with the other's latest clear of it."""
+    at, other_at = bounds[term, 0], bounds[other, 0]
+    while True:
+        other_is_done = other_at == bounds[other, 1]
+        if at == bounds[term, 1] or (not other_is_done and ends[other_at] < ends[at]):
+            if other_is_done:
+                break
+            term, other, at, other_at = other, term, other_at, at
+        start = ends[at] - lengths[term] + 1
+        partner = other_at - 1
+        while partner >= bounds[other, 0] and ends[partner] >= start:
+            partner -= 1
+        if partner >= bounds[other, 0] and start - ends[partner] < spans[-1]:
+            _take(ends[partner] - lengths[other] + 1, ends[at], start - ends[partner], spans, last_end, counts)
+            at += 1
+        elif partner < other_at - 1:
+            at += 1
+        elif other_at == bounds[other, 1]:
+            break
+        else:  # out of the other's reach
+            at = _first_from(ends, at + 1, bounds[term, 1], ends[other_at])
 
 
 @kernel
 def _count_pairs(
     pairs: Array, ends: Array, bounds: Array, lengths: Array, spans: Array, last_end: Array, counts: Array
 ) -> None:
-    """Visits both terms' occurrences in the order of their ends, pairing each with the other's latest.
-
-    Taking an occurrence as soon as it completes gives the largest disjoint set. A term that is out of
-    the other's reach skips ahead, so a pair costs about as much as its rarer term.
-    """
+    """Takes each occurrence as soon as it completes, which gives the largest disjoint set."""
     for pair in range(len(pairs)):
-        term, other = pairs[pair, 0], pairs[pair, 1]
-        at, other_at = bounds[term, 0], bounds[other, 0]
+        x, y = pairs[pair, 0], pairs[pair, 1]
         for i in range(len(spans)):
             last_end[i] = -1
-        while True:
-            other_is_done = other_at == bounds[other, 1]
-            if at == bounds[term, 1] or (not other_is_done and ends[other_at] < ends[at]):
-                if other_is_done:
-                    break
-                term, other, at, other_at = other, term, other_at, at
-            start = ends[at] - lengths[term] + 1
-            partner = other_at - 1
-            while partner >= bounds[other, 0] and ends[partner] >= start:  # only phrases can overlap
-                partner -= 1
-            if partner >= bounds[other, 0] and start - ends[partner] < spans[-1]:
-                partner_start = ends[partner] - lengths[other] + 1
-                _take(partner_start, ends[at], start - ends[partner], spans, last_end, counts[pair])
-                at += 1
-            elif partner < other_at - 1:
-                at += 1
-            elif other_at == bounds[other, 1]:
-                break
-            else:
-                at = _first_from(ends, at + 1, bounds[term, 1], ends[other_at])
+        if lengths[x] > 1 or lengths[y] > 1:
+            _match_phrases(x, y, ends, bounds, lengths, spans, last_end, counts[pair])
+            continue
+        rarer, others = ends[bounds[x, 0] : bounds[x, 1]], ends[bounds[y, 0] : bounds[y, 1]]
+        if len(rarer) > len(others):
+            rarer, others = others, rarer
+        _match_words(rarer, others, spans, last_end, counts[pair])

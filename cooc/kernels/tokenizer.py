@@ -1,6 +1,5 @@
 """From documents in UTF-8 to chunks of word ids. No token ever becomes a Python object."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -20,7 +19,7 @@ from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.text.abbreviations import ABBREVIATIONS
 from cooc.text.characters import LINE_BREAK, TERMINATOR
 from cooc.text.documents import Documents
-from cooc.text.repair import decode_leniently
+from cooc.text.repair import normalised
 from cooc.text.terms import Spelling
 
 _BATCH_BYTES = 2 << 20  # what the passes over one batch share stays in the processor's cache
@@ -121,10 +120,7 @@ class Tokenizer:
         flag_suspects(text, offsets, self._roles, suspect)
         if not suspect.any():
             return text, offsets
-        mended = [
-            unicodedata.normalize("NFC", decode_leniently(document, self._tally)).encode()
-            for document in texts.filter(suspect).to_pylist()
-        ]
+        mended = [normalised(document, self._tally) for document in texts.filter(suspect).to_pylist()]
         return buffers_of(pc.replace_with_mask(texts, pa.array(suspect), pa.array(mended, texts.type)))
 
 

@@ -18,7 +18,8 @@ from cooc.kernels.rows import BLOCK_BYTES, COUNT, PackedRows, Workspace, pack_bl
 from cooc.limits import MAX_WINDOW_PAIRS
 
 _WORD, _FIRST, _END = 0, 1, 2  # a visit covers the windows from _FIRST up to, but not including, _END
-_LOOKAHEAD = 8
+_LOOKAHEAD, _NUMBERS_PER_CACHE_LINE = 2, 16
+_CELLS_PER_VISIT = 200  # scanning this many after a row costs about as much as noting the columns of one visit
 
 
 class Windows:
@@ -36,7 +37,7 @@ class Windows:
 
     def counter(self, column_of: Array, columns: int) -> "WindowCounter":
         """`column_of` gives each of the chunk's words its column, or -1."""
-        in_columns = self._visits[column_of[self._visits[:, _WORD]] >= 0]
+        in_columns = self._visits.compress((column_of >= 0)[self._visits[:, _WORD]], axis=0)
         in_columns[:, _WORD] = column_of[in_columns[:, _WORD]]
         if (np.diff(self._sentences).max() * self._width) ** 2 > MAX_WINDOW_PAIRS:
             self._refuse_crowded_window(in_columns)
@@ -108,13 +109,35 @@ def _sort_by_word(visits: Array, next_free: Array, by_word: Array) -> None:
 
 
 @step
-def _add_overlaps(first: int, end: int, own_column: int, visits: Array, space: Workspace, size: int) -> int:
+def _shared(first: int, end: int, visits: Array, visit: int) -> int:
+    return max(0, min(end, visits[visit, _END]) - max(first, visits[visit, _FIRST]))
+
+
+@step
+def _add_overlaps(first: int, end: int, visits: Array, cells: Array) -> None:
+    for visit in range(len(visits)):
+        cells[np.uint32(visits[visit, _WORD]), COUNT] += _shared(first, end, visits, visit)
+
+
+@step
+def _add_and_note_overlaps(first: int, end: int, own_column: int, visits: Array, space: Workspace, size: int) -> int:
     for visit in range(len(visits)):
         column = np.uint32(visits[visit, _WORD])
-        shared = max(0, min(end, visits[visit, _END]) - max(first, visits[visit, _FIRST])) * (column != own_column)
+        shared = _shared(first, end, visits, visit) * (column != own_column)
         space.touched[np.uint32(size)] = column
         size += (space.cells[column, COUNT] == 0) & (shared > 0)
         space.cells[column, COUNT] += shared
+    return size
+
+
+@step
+def _find_touched(own_column: int, space: Workspace) -> int:
+    if own_column >= 0:
+        space.cells[own_column, COUNT] = 0
+    size = 0
+    for column in range(len(space.cells)):
+        space.touched[np.uint32(size)] = column
+        size += space.cells[column, COUNT] != 0
     return size
 
 
@@ -132,16 +155,24 @@ def _overlap(
 ) -> int:
     for row, word in enumerate(rows):
         size, visit, stop = 0, offsets[word], offsets[word + 1]
+        is_dense = (stop - visit) * _CELLS_PER_VISIT > len(space.cells)
         while visit < stop:
-            prefetch(reach, 2 * by_word[min(visit + 2 * _LOOKAHEAD, stop - 1), 0])
-            prefetch(in_columns, 3 * reach[by_word[min(visit + _LOOKAHEAD, stop - 1), 0], 0])
+            prefetch(reach, 2 * by_word[min(visit + 2 * _LOOKAHEAD, len(by_word) - 1), 0])
+            soon = by_word[min(visit + _LOOKAHEAD, len(by_word) - 1)]
+            for number in range(3 * reach[soon[0], 0], 3 * reach[soon[1] - 1, 1], _NUMBERS_PER_CACHE_LINE):
+                prefetch(in_columns, number)
             first, end = by_word[visit, 0], by_word[visit, 1]
             visit += 1
             while visit < stop and by_word[visit, 0] == end:  # a frequent word's visits join into long runs
                 end = by_word[visit, 1]
                 visit += 1
             nearby = in_columns[reach[first, 0] : reach[end - 1, 1]]
-            size = _add_overlaps(first, end, column_of[word], nearby, space, size)
+            if is_dense:
+                _add_overlaps(first, end, nearby, space.cells)
+            else:
+                size = _add_and_note_overlaps(first, end, column_of[word], nearby, space, size)
+        if is_dense:
+            size = _find_touched(column_of[word], space)
         sizes[row], ends[row + 1] = size, pack_row(space, size, ends[row])
         if ends[row + 1] >= BLOCK_BYTES:
             return row + 1

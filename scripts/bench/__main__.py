@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bench.suites import Suites
 
-NAMES = ("listed", "study", "pairs", "lookup", "formats", "scale")
+NAMES = ("listed", "study", "pairs", "lookup", "formats", "scale", "costs")
 
 parser = argparse.ArgumentParser(
     prog="scripts/benchmark",

@@ -46,6 +46,14 @@ def tokenized(corpus: Path, target: Path, times: int) -> Path:
     return target
 
 
+def one_line(corpus: Path, target: Path, size: int) -> Path:
+    """The first `size` bytes of its tokens, as text8 has them."""
+    with tokenized(corpus, target, 1).open("rb") as stream:
+        text = stream.read(size)
+    target.write_bytes(text.replace(b"\n", b" ").rpartition(b" ")[0])
+    return target
+
+
 def zipfian(folder: Path, words: int, tokens: int) -> Path:
     """Every word once, and the other tokens drawn with a probability near 1/rank."""
     generator = np.random.default_rng(0)

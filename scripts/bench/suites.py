@@ -116,6 +116,19 @@ class Suites:
             print(f"  -> {words:,} words, {tokens:,} tokens")
             shutil.rmtree(self.work / f"zipf-{least}")
 
+    def costs(self) -> None:
+        """work that has no rival: windows for all pairs, one huge document, scoring every pair"""
+        windows = ("--all-pairs", "--spans", 11, "--sentence-window", 3)
+        self._count("cooc, all pairs, with windows and BCM", self.corpus, "pairs-windows", *windows)
+        line = corpora.one_line(self.corpus, self.work / "line.txt", 10**8)
+        self._count("cooc, all pairs, one document of 100 MB", line, "line", "--all-pairs", "--spans", 11)
+        _ = self._all_pairs_once
+        for options in (["--measures", "pmi,log_dice"], ["--top-k", "20", "--by", "log_dice"], []):
+            label = f"cooc score {' '.join(options)}"
+            timed(label, COOC, "score", self.work / "pairs-1", *options, "--out", self.work / "every-score")
+            print(f"     {_stored_bytes(self.work / 'every-score') / 1e9:.2f} GB stored")
+            shutil.rmtree(self.work / "every-score")
+
     def lookup(self) -> None:
         """cooc top against DuckDB fetching the word's rows"""
         _ = self._all_pairs_once
@@ -195,7 +208,7 @@ class Suites:
         merges = by_stage[max(by_stage)]
         tokens = json.loads((self.work / out / "manifest.json").read_text())["totals"]["tokens"]
         shuffled = sum(task["Task Metrics"]["Shuffle Write Metrics"]["Shuffle Bytes Written"] for task in tasks)
-        stored = sum(file.stat().st_size for file in (self.work / out).rglob("*.parquet"))
+        stored = _stored_bytes(self.work / out)
         print(
             f"     bytes a token: {shuffled / tokens:.2f} shuffled, {stored / tokens:.2f} stored; "
             f"the slowest of {len(merges)} merge tasks took {max(merges) / statistics.median(merges):.2f}× the median"
@@ -213,6 +226,10 @@ class Suites:
             print(f"  -> {table}: {wrong:,} of {rows:,} rows are not exactly {times} times as large")
             if wrong:
                 sys.exit("The counts are wrong.")
+
+
+def _stored_bytes(output: Path) -> int:
+    return sum(file.stat().st_size for file in output.rglob("*.parquet"))
 
 
 def _median_seconds(*command: object) -> float:

@@ -105,13 +105,14 @@ def test_neighbours_with_a_dropped_word(corpus, span, later_only):
     assert found == expected | ({} if later_only else {(y, x): counts for (x, y), counts in expected.items()})
 
 
-@given(corpora, st.integers(1, 5))
-def test_windows(corpus, width):
+@given(corpora, st.integers(1, 5), st.sampled_from([3, 500, 9000]))
+def test_windows(corpus, width, vocabulary):
+    """The size of the vocabulary decides which rows are gathered as dense ones."""
     windows, expected = Windows(chunk_of(corpus), width), reference.windows_of(corpus, width)
     assert windows.total == len(expected)
     assert windows.word_counts.tolist() == [sum(word in window for window in expected) for word in WORDS]
     columns = "dab"
-    counter = windows.counter(np.array([columns.find(word) for word in WORDS], np.int32), len(columns))
+    counter = windows.counter(np.array([columns.find(word) for word in WORDS], np.int32), vocabulary)
     found = {
         (WORDS[t], columns[x]): w for (t, x), (w, _) in entries_of(counter.rows(np.arange(5, dtype=np.int32))).items()
     }

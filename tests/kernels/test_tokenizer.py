@@ -1,6 +1,7 @@
 import sys
 from collections import Counter
 from itertools import pairwise
+from unittest import mock
 
 import pyarrow as pa
 import pytest
@@ -37,6 +38,12 @@ def test_agrees_with_a_regular_expression(documents, keep_case, on_whitespace, c
     expected = [reference.tokenize(text, **spelling) for text in documents]
     assert split(documents, chunk_tokens=chunk_tokens, **spelling) == list(filter(None, expected))
     assert [Spelling(**spelling).words(text) for text in documents] == expected
+
+
+@given(texts)
+def test_a_document_that_is_normalised_in_slices(text):
+    with mock.patch("cooc.text.repair._SLICE_BYTES", 2):
+        assert split([text]) == list(filter(None, [reference.tokenize(text)]))
 
 
 def test_every_code_point_agrees_with_a_regular_expression():
