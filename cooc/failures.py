@@ -35,11 +35,19 @@ _UNREADABLE = re.compile(
 )
 
 
+def text_of(error: BaseException) -> str:
+    """A Java exception asks the JVM for its text, and the JVM may have died of it."""
+    try:
+        return f"{type(error).__name__}: {error}"
+    except Exception:
+        return f"{type(error).__name__}: the JVM has gone."
+
+
 def explain(error: BaseException) -> CoocError | None:
     """The failure as something the user can mend, or None if it is not known to be that."""
     if isinstance(error, CoocError):
         return error
-    text = f"{type(error).__name__}: {error}"
+    text = text_of(error)
     if from_worker := re.search(r"^cooc\.errors\.CoocError: (.*)", text, re.MULTILINE):
         return CoocError(from_worker[1])
     for pattern, advice in _RESOURCES:

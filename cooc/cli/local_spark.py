@@ -16,6 +16,7 @@ from pyspark.sql import SparkSession
 
 from cooc.cli.java import require_java
 from cooc.errors import CoocError
+from cooc.failures import text_of
 
 _GIB = 1 << 30
 _WORKER_BYTES = 3 * _GIB // 2
@@ -80,9 +81,11 @@ class LocalSpark:
         if self._session is None:
             if self._gateway.exception():
                 lines = [line.strip() for line in self._log_tail().splitlines() if not line.startswith(("\t", "WARN"))]
-                raise CoocError(f"Spark did not start: {' '.join(lines[-3:])[:400]} Check --memory, --conf and Java.")
-            context = SparkContext(gateway=self._gateway.result())
-            self._session = SparkSession(context)
+                raise _did_not_start(lines[-3:])
+            try:
+                self._session = SparkSession(SparkContext(gateway=self._gateway.result()))
+            except Exception as error:
+                raise _did_not_start(text_of(error).split("\n\t")[0].split("Exception: ")[-1:]) from error
         return self._session
 
     def stop(self) -> None:
@@ -105,6 +108,10 @@ class LocalSpark:
     def _log_tail(self) -> str:
         self._log.seek(0)
         return self._log.read()[-20_000:]
+
+
+def _did_not_start(reasons: list[str]) -> CoocError:
+    return CoocError(f"Spark did not start: {' '.join(reasons)[:400]} Check --memory, --conf and Java.")
 
 
 def _spark_home() -> str:

@@ -9,7 +9,7 @@ from importlib import import_module
 from cooc.cli.arguments import parse
 from cooc.cli.terminal import tell
 from cooc.cli.terminal_runtime import TerminalRuntime
-from cooc.failures import explain
+from cooc.failures import explain, explained, text_of
 
 MISTAKE, FAULT, INTERRUPTED = 2, 1, 130
 
@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         runtime = TerminalRuntime(arguments)
-        with runtime:
+        with runtime, explained():
             module, function = arguments.handler.split(":")  # by name, so that only one command's imports are paid for
             getattr(import_module(f"cooc.cli.{module}"), function)(runtime, arguments)
             sys.stdout.flush()
@@ -30,13 +30,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, KeyboardInterrupt) or (runtime and runtime.was_interrupted):
             tell("cooc: interrupted.")
             return INTERRUPTED
-        known = explain(error) or (runtime.explain_from_log() if runtime else None)
-        if runtime and runtime.is_verbose:
-            sys.excepthook(type(error), error, error.__traceback__)
-        if known:
+        if known := explain(error) or (runtime.explain_from_log() if runtime else None):
             tell(f"cooc: error: {known}")
             return MISTAKE
-        summary = " ".join(str(error).strip().split("\n")[:2])[:400]
-        tell(f"cooc: failed with {type(error).__name__}: {summary} Run again with --verbose for the details.")
+        text = (runtime and runtime.failure_text) or text_of(error)
+        summary = " ".join(text.strip().split("\n")[:2])[:400]
+        tell(f"cooc: failed with {summary} Run again with --verbose for the details.")
         return FAULT
     return 0

@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from cooc.cli.progress import showing_progress
 from cooc.cli.terminal import tell
 from cooc.errors import CoocError
-from cooc.failures import explain
+from cooc.failures import explain, text_of
 from cooc.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 class TerminalRuntime(Runtime):
     def __init__(self, arguments: argparse.Namespace) -> None:
         super().__init__(None)
-        self.is_verbose, self.was_interrupted = arguments.verbose, False
+        self.is_verbose, self.was_interrupted, self.failure_text = arguments.verbose, False, ""
         self._is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
         self.bare_paths_are_local = not self._is_submitted
         self._cores, self._heap = arguments.cores, arguments.memory
@@ -51,7 +52,11 @@ class TerminalRuntime(Runtime):
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(errors="backslashreplace")
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, Exception):  # now, since a Java exception has no text once the JVM has stopped
+            self.failure_text = text_of(error)
+            if self.is_verbose:
+                traceback.print_exception(error)
         if self._local:
             self._local.stop()
         for number, handler in zip(_STOP_SIGNALS, self._handlers, strict=True):

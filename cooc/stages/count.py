@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from cooc.corpus.survey import find_damaged_file, survey
 from cooc.errors import CoocError
-from cooc.failures import explain
+from cooc.failures import explain, text_of
 from cooc.limits import LONG_DOCUMENT_TOKENS
 from cooc.lists.readers import read_words
 from cooc.runtime import PathLike, Runtime
@@ -74,7 +74,7 @@ class CountStage:
         try:
             return self._count(output, corpus, {"inputs": described, "fingerprint": fingerprint})
         except Exception as error:
-            if explain(error) is None and re.search(r"EOFException|ZipException|IOException", str(error)):
+            if explain(error) is None and re.search(r"EOFException|ZipException|IOException", text_of(error)):
                 with runtime.step("Looking for the damaged file"):
                     find_damaged_file(files)
             raise

@@ -7,6 +7,8 @@ import sys
 import time
 
 import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from tests.harness import BIN, ROOT, launch, manifest, run, scores, write
@@ -60,21 +62,27 @@ def test_ctrl_c_stops_the_job_and_its_jvm(folder, sign):
     assert sorted(path.name for path in folder.iterdir()) == ["corpus.txt", "out"]
 
 
-def test_a_full_heap_names_the_setting(tmp_path):
-    write(tmp_path / "c.jsonl", '{"text": "' + "a b " * 60_000_000 + '"}\n')
-    mount = f"--conf=spark.hadoop.fs.viewfs.mounttable.test.link./mount={tmp_path.as_uri()}"
-    outcome = run(
-        BIN / "cooc",
-        "count",
-        "viewfs://test/mount/c.jsonl",
-        "--all-pairs",
-        "--memory=500m",
-        mount,
-        "--out=o",
-        cwd=tmp_path,
-    )
-    assert (outcome.code, "Traceback" in outcome.err) == (2, False)
-    assert "Raise --memory" in outcome.err
+def failure_in_the_jvm(file, *options):
+    """A remote file passes through the JVM, whose exceptions have a text only while it runs."""
+    mount = f"--conf=spark.hadoop.fs.viewfs.mounttable.test.link./mount={file.parent.as_uri()}"
+    corpus = f"viewfs://test/mount/{file.name}"
+    outcome = run(BIN / "cooc", "count", corpus, "--all-pairs", mount, *options, "--out=o", cwd=file.parent)
+    assert (outcome.code, "Traceback" in outcome.err) == (2, False), outcome.err
+    assert list(file.parent.iterdir()) == [file]
+    return outcome.err.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("heap", "advice"), [("300m", "Check --memory"), ("600m", "Raise --memory")])
+def test_a_small_heap_names_the_setting(tmp_path, heap, advice):
+    corpus = write(tmp_path / "c.jsonl", '{"text": "' + "a b " * 60_000_000 + '"}\n')
+    assert advice in failure_in_the_jvm(corpus, f"--memory={heap}")
+
+
+def test_a_damaged_remote_file_is_named(tmp_path):
+    file = tmp_path / "bad.parquet"
+    pq.write_table(pa.table({"text": [f"word {n}" for n in range(50_000)]}), file, compression="gzip")
+    data = file.read_bytes()
+    assert "bad.parquet" in failure_in_the_jvm(write(file, data[:1000] + bytes(1000) + data[2000:]))
 
 
 def test_the_wheel_runs_outside_the_checkout(tmp_path):

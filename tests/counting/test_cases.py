@@ -95,18 +95,9 @@ def test_many_small_files_from_an_inactive_environment(tmp_path):
     for number in range(2000):
         write(tmp_path / "corpus" / f"{number}.txt", "a b")
     path = os.pathsep.join(part for part in os.environ["PATH"].split(os.pathsep) if part != str(BIN))
+    write(tmp_path / "p.csv", "a,b")
     outcome = run(
-        *(
-            BIN / "cooc",
-            "count",
-            "corpus",
-            "--pairs",
-            write(tmp_path / "p.csv", "a,b"),
-            "--spans",
-            2,
-            "--out",
-            "counts",
-        ),
+        *(BIN / "cooc", "count", "corpus", "--pairs", "p.csv", "--spans", 2, "--out", "counts"),
         cwd=tmp_path,
         env={"PATH": path, "PYSPARK_PYTHON": "/no/such/python"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024)),
