@@ -123,7 +123,7 @@ class Suites:
         line = corpora.one_line(self.corpus, self.work / "line.txt", 10**8)
         self._count("cooc, all pairs, one document of 100 MB", line, "line", "--all-pairs", "--spans", 11)
         _ = self._all_pairs_once
-        for options in (["--measures", "pmi,log_dice"], ["--top-k", "20", "--by", "log_dice"], []):
+        for options in (["--measures", "pmi,log_dice"], ["--top-k", "20", "--by", "log_dice"]):
             label = f"cooc score {' '.join(options)}"
             timed(label, COOC, "score", self.work / "pairs-1", *options, "--out", self.work / "every-score")
             print(f"     {_stored_bytes(self.work / 'every-score') / 1e9:.2f} GB stored")

@@ -33,30 +33,17 @@ def all_cosines(vectors):
 EXPECTED = {"ppmi_cosine": all_cosines(dense_ppmi()), "svd_cosine": all_cosines(np.linalg.svd(dense_ppmi())[0][:, :5])}
 
 
+def count_corpus(cooc, out):
+    cooc("count", write("c.txt", reference.as_lines(CORPUS)), "--all-pairs", "--spans=4", "--min-count=3", "--out", out)
+
+
 @pytest.mark.parametrize("is_remote", [False, True])
 def test_scores_equal_dense_linear_algebra(cooc, is_remote):
     counts = "viewfs://test/mount/context" if is_remote else "counts"
-    cooc(
-        "count",
-        write("c.txt", reference.as_lines(CORPUS)),
-        "--all-pairs",
-        "--spans",
-        4,
-        "--min-count",
-        3,
-        "--out",
-        counts,
-    )
+    count_corpus(cooc, counts)
     pairs = "".join(f"{x},{y},{len(x + y)}\n" for x in WORDS[::4] for y in [*WORDS[::3], "absent"])
-    options = (
-        "--benchmark",
-        f"similarity:{write('p.csv', pairs)}",
-        "--measures",
-        "ppmi_cosine,svd_cosine",
-        "--dimensions",
-        5,
-    )
-    cooc("score", counts, *options, "--out", "scores")
+    options = ("--measures", "ppmi_cosine,svd_cosine", "--dimensions", 5)
+    cooc("score", counts, "--benchmark", f"similarity:{write('p.csv', pairs)}", *options, "--out", "scores")
     for (x, y, _), row in scores("scores").items():
         for name, expected in EXPECTED.items():
             assert row[name] == (
@@ -67,17 +54,7 @@ def test_scores_equal_dense_linear_algebra(cooc, is_remote):
 
 
 def test_neighbours_and_exports(cooc):
-    cooc(
-        "count",
-        write("c.txt", reference.as_lines(CORPUS)),
-        "--all-pairs",
-        "--spans",
-        4,
-        "--min-count",
-        3,
-        "--out",
-        "counts",
-    )
+    count_corpus(cooc, "counts")
     for name, expected in EXPECTED.items():
         cooc("export", "counts", "--measure", name, "--dimensions", 5, "--out", name)
         nearest = {WORDS[at]: expected[7, at] for at in np.argsort(-expected[7])[1:4]}

@@ -1,7 +1,7 @@
 """On 69M tokens of Wikipedia, against the figures of an independent plain implementation."""
 
-import duckdb
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 from tests.harness import BIN, ROOT, run, scores
@@ -51,8 +51,8 @@ def test_reference_figures(study, benchmark, protocol, measures, expected, toler
 def test_all_pairs_equal_the_listed_ones(study, data):
     cooc_in(study, "count", data / "wiki-core", "--all-pairs", "--spans", 10, "--sentence-window", 3, "--out", "all")
     cooc_in(study, "score", "all", "--pairs", data / "benchmarks/wordsim353/combined.csv", "--out", "asked")
-    query = "FROM read_parquet($1) SEMI JOIN read_parquet($2) USING (x, y, span)"
-    listed = duckdb.execute(query, [f"{study}/{name}/scores/*.parquet" for name in ("scores", "asked")]).df()
     above = {key: row for key, row in scores(study / "asked").items() if min(row["f_x"], row["f_y"]) >= 5}
     assert len(above) > 345
-    assert above == {key: row for row in listed.to_dict("records") if (key := (row["x"], row["y"], 10)) in above}
+    wanted = [("span", "=", 10), ("x", "in", {x for x, _, _ in above}), ("y", "in", {y for _, y, _ in above})]
+    listed = pq.read_table(study / "scores/scores", filters=wanted).to_pylist()
+    assert above == {key: row for row in listed if (key := (row["x"], row["y"], 10)) in above}
