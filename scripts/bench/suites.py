@@ -172,9 +172,9 @@ class Suites:
 
     @cached_property
     def _listed_once(self) -> Timing:
-        return self._count(
-            "cooc, listed, 8 spans", self.corpus, "listed-1", "--pairs", self._wordsim, "--sentence-window", 0
-        )
+        """The median of three, since so short a run is mostly start-up, which varies most."""
+        options = ("--pairs", self._wordsim, "--sentence-window", 0, "--overwrite")
+        return sorted(self._count("cooc, listed, 8 spans", self.corpus, "listed-1", *options) for _ in range(3))[1]
 
     @cached_property
     def _all_pairs_once(self) -> Timing:
