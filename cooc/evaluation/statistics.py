@@ -11,14 +11,19 @@ from cooc.kernels.arrays import Array
 from cooc.kernels.ranks import rank_in_groups, weighted_spearman
 
 
+def _sortable(scores: Array) -> Array:
+    """NaN, which stands for null, must rank below -inf. So it becomes -inf, and -inf the lowest finite number."""
+    return np.nan_to_num(scores.astype(np.float64), nan=-np.inf)
+
+
 def dense_ranks(scores: Array) -> Array:
-    """Equal scores share a rank. NaN, which stands for null, ranks below -inf."""
-    return np.where(np.isnan(scores), 0, np.unique(np.nan_to_num(scores), return_inverse=True)[1] + 1)
+    """Equal scores share a rank."""
+    return np.unique(_sortable(scores), return_inverse=True)[1]
 
 
 def ranks_within(groups: Array, scores: Array) -> tuple[Array, Array]:
     """For each item, how many of its group score lower, and how many the same, itself included."""
-    ordered = np.nan_to_num(scores.astype(np.float64), nan=-np.inf)  # -inf itself becomes the lowest finite number
+    ordered = _sortable(scores)
     lower, tied = np.empty((2, len(scores)), np.int64)
     rank_in_groups(np.argsort(ordered), ordered, groups, np.zeros(groups.max(initial=0) + 1, np.int64), lower, tied)
     return lower, tied
