@@ -1,41 +1,34 @@
 """The Python API. It works in the caller's session, and leaves that session's settings as they were."""
 
+from __future__ import annotations
+
 import os
-import re
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
-from typing import Any
-from urllib.parse import unquote
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
-from pyspark.sql import Column, DataFrame, SparkSession
-from pyspark.sql import functions as F
+from cooc.counting import stored
+from cooc.counting.job import count_frame
+from cooc.counting.settings import CountSettings
+from cooc.engine.failures import explained
+from cooc.engine.runtime import PathLike, Runtime
+from cooc.errors import CoocError
+from cooc.measures.catalog import DEFAULT_DELTA
+from cooc.measures.columns import measure_of_inputs
+from cooc.scoring.job import score_frame
+from cooc.scoring.settings import ScoreSettings
+from cooc.store.tables import SCHEMAS
 
-from cooc.corpus.corpus import corpus_of_frame
-from cooc.errors import CoocError, suggest
-from cooc.failures import explained
-from cooc.measures.catalog import MAXIMA, MEASURES
-from cooc.measures.columns import measure_column
-from cooc.runtime import PathLike, Runtime
-from cooc.scoring import job as scoring
-from cooc.settings import DEFAULT_DELTA, CountSettings, ScoreSettings, check_delta, check_measure
-from cooc.stages.count import CountStage
-from cooc.stages.score import request_for
-from cooc.store.counts import StoredCounts
-from cooc.store.frames import Batches, read_frame
-from cooc.text.terms import Spelling
+if TYPE_CHECKING:
+    from pyspark.sql import Column, DataFrame, SparkSession
 
 Pairs = PathLike | Iterable[tuple[str, str]]
-_PAIR = "x string, y string"
 
 
 class Counts:
     """Stored counts, from `count` or `open_counts`. The tables are lazy DataFrames over the Parquet files."""
 
-    def __init__(self, spark: SparkSession, stored: StoredCounts) -> None:
-        self._spark, self._stored = spark, stored
+    def __init__(self, spark: SparkSession, counts: stored.StoredCounts) -> None:
+        self._spark, self._stored = spark, counts
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -50,17 +43,22 @@ class Counts:
     @property
     def words(self) -> DataFrame:
         """word, f, d, w."""
-        return read_frame(self._spark, self._stored.folder, "words")
+        return self._table("words")
 
     @property
     def span_pairs(self) -> DataFrame:
         """x, y, span, f_xy, d_xy: each pair that met, once for each span, with x < y."""
-        return read_frame(self._spark, self._stored.folder, "span_pairs")
+        return self._table("span_pairs")
 
     @property
     def window_pairs(self) -> DataFrame:
         """x, y, w_xy: each pair that shares a sentence window, with x < y."""
-        return read_frame(self._spark, self._stored.folder, "window_pairs")
+        return self._table("window_pairs")
+
+    def _table(self, name: str) -> DataFrame:
+        engine = Runtime(self._spark).engine
+        with explained(), engine.with_this_python():
+            return engine.read(self._stored.parts[name], SCHEMAS[name])
 
     def __repr__(self) -> str:
         return f"<cooc.Counts of {self.totals['tokens']:,} tokens at {self._stored.folder}>"
@@ -81,20 +79,21 @@ def count(
     with underscores, such as `text_column="body"`, `all_pairs=True` or `spans=[5, 10]`.
     """
     entries = [] if words is None or isinstance(words, str | os.PathLike) else list(words)
+    if words is not None and not (words if isinstance(words, str | os.PathLike) else entries):
+        raise CoocError("The list of words is empty. Give at least one.")
     listed = [] if pairs is None or isinstance(pairs, str | os.PathLike) else _checked(pairs)
     files = {"pairs": ["(in memory)"] if listed else pairs, "words": "(in memory)" if entries else words}
     chosen, runtime = CountSettings.of(settings | files), Runtime(documents.sparkSession)
-    with explained(), _workers_with_cooc(runtime.spark):
-        corpus = corpus_of_frame(documents, chosen.text_column, chosen.partitions)
-        read_from = [runtime.locate(unquote(file)) for file in documents.inputFiles()]
-        finished = CountStage(runtime, out, chosen, listed, entries).of_corpus(corpus, read_from, overwrite)
-    return Counts(runtime.spark, StoredCounts(finished.folder, finished.manifest))
+    with explained(), runtime.engine.with_this_python():
+        counted = count_frame(runtime, documents, out, chosen, overwrite, listed, entries)
+    return Counts(runtime.spark, stored.StoredCounts.of(counted))
 
 
 def open_counts(spark: SparkSession, path: PathLike) -> Counts:
     """Opens what `count`, `cooc count` or `cooc merge` stored."""
+    runtime = Runtime(spark)
     with explained():
-        return Counts(spark, Runtime(spark).open_counts(path))
+        return Counts(spark, stored.open_counts(runtime.locate(path), runtime.notify))
 
 
 def score(counts: Counts, pairs: Pairs | DataFrame | None = None, **settings: Any) -> DataFrame:
@@ -104,26 +103,15 @@ def score(counts: Counts, pairs: Pairs | DataFrame | None = None, **settings: An
     listed for the count, or else every counted pair. `settings` are the options of `cooc score`, such as
     `measures=["pmi", "bcm"]`, `delta=0.5` or `top_k=20, by="log_dice"`.
     """
-    spark, stored = counts._spark, counts._stored
-    spelling, is_file = stored.settings.spelling, isinstance(pairs, str | os.PathLike)
+    runtime, is_file = Runtime(counts._spark), isinstance(pairs, str | os.PathLike)
     chosen = ScoreSettings.of(settings | {"pairs": pairs if is_file else None})
-    if chosen.benchmark and pairs is not None and not is_file:
+    given: Any = None if is_file else pairs
+    if chosen.benchmark and given is not None:
         raise CoocError("Give pairs from memory or a benchmark, not both.")
-    asked: DataFrame | None
-    with explained(), _workers_with_cooc(spark):
-        if isinstance(pairs, DataFrame):
-            if not {"x", "y"} <= set(pairs.columns):
-                raise CoocError(f"The pairs need columns x and y, and have {', '.join(pairs.columns)}. Rename two.")
-            entries = pairs.select(F.col("x").cast("string"), F.col("y").cast("string"))
-            asked = entries.mapInArrow(partial(_spelled, spelling), _PAIR).distinct()
-        elif pairs is None or isinstance(pairs, str | os.PathLike):
-            request = request_for(Runtime(spark), stored, chosen)
-            asked = spark.createDataFrame(request.pairs, _PAIR) if request else None
-        else:
-            terms = dict.fromkeys((spelling.term(x), spelling.term(y)) for x, y in _checked(pairs))
-            asked = spark.createDataFrame(list(terms), _PAIR)
-        stored.require_scorable(chosen, has_pairs=asked is not None)
-        return scoring.score(spark, stored, asked, chosen)
+    if given is not None and not runtime.engine.is_frame(given):
+        given = _checked(given)
+    with explained(), runtime.engine.with_this_python():
+        return score_frame(runtime, counts._stored, given, chosen)
 
 
 def measure(name: str, *, delta: float = DEFAULT_DELTA, **inputs: Column | str | float) -> Column:
@@ -136,28 +124,7 @@ def measure(name: str, *, delta: float = DEFAULT_DELTA, **inputs: Column | str |
     The inputs are f_xy, f_x, f_y, tokens; or d_xy, d_x, d_y, documents; or w_xy, w_x, w_y, windows, with
     max_x and max_y for BCM.
     """
-    check_measure(name, list(MEASURES))
-    check_delta(delta)
-    known = list(dict.fromkeys(key for entry in MEASURES.values() for key in entry.inputs))
-    for key in inputs:
-        if key not in known:
-            raise CoocError(f"A measure has no input {key!r}. {suggest(key, MEASURES[name].inputs)}")
-    given: dict[str, Column | str | float] = {key: key for key in known} | {MAXIMA[-1]: 0} | inputs
-    columns = {key: F.col(value) if isinstance(value, str) else F.lit(value) for key, value in given.items()}
-    return measure_column(name, columns, delta)
-
-
-@contextmanager
-def _workers_with_cooc(spark: SparkSession) -> Iterator[None]:
-    """Local Spark takes whichever python3 is on the PATH, which in an inactive environment lacks cooc."""
-    context = spark.sparkContext
-    chosen = context.pythonExec
-    if re.fullmatch(r"local(\[.*\])?", str(context.master)) and "PYSPARK_PYTHON" not in os.environ:
-        context.pythonExec = sys.executable
-    try:
-        yield
-    finally:
-        context.pythonExec = chosen
+    return measure_of_inputs(name, inputs, delta)
 
 
 def _checked(pairs: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
@@ -169,9 +136,3 @@ def _checked(pairs: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
     if not checked:
         raise CoocError("The list of pairs is empty. Give at least one.")
     return checked
-
-
-def _spelled(spelling: Spelling, batches: Batches) -> Batches:
-    for batch in batches:
-        terms = {side: [spelling.term(entry or "") for entry in batch[side].to_pylist()] for side in "xy"}
-        yield pa.record_batch(terms, schema=pa.schema({"x": pa.string(), "y": pa.string()}))

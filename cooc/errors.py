@@ -1,7 +1,9 @@
-"""The one exception that stands for a mistake the user can mend."""
+"""The one exception that stands for a mistake the user can mend, and the way to warn of a lesser one."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+
+Notify = Callable[[str], None]
 
 
 class CoocError(Exception):

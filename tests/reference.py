@@ -13,11 +13,14 @@ import regex
 
 _HAN = r"[[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]&&[\p{L}\p{N}]]"
 _PART = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_HAN}]"
-_TOKEN = regex.compile(rf"{_HAN}|{_PART}+(?:[\u00ad\u200c\u200d]+{_PART}+)*", regex.VERSION1)
+_TOKEN = regex.compile(rf"{_HAN}|(?!\p{{M}}){_PART}+(?:[\u00ad\u200c\u200d]+{_PART}+)*", regex.VERSION1)
 
 
 def tokenize(text, keep_case=False, on_whitespace=False):
-    text = unicodedata.normalize("NFC", text)
+    text = regex.sub(r"\p{Variation_Selector}", "", text).replace("\ufeff", " ")
+    for ligature, letters in zip("ﬀﬁﬂﬃﬄﬅﬆ", "ff fi fl ffi ffl st st".split(), strict=True):
+        text = text.replace(ligature, letters)
+    text = unicodedata.normalize("NFC", regex.sub("\u00ad[ \t]*(\r\n?|\n)[ \t]*", "\u00ad", text))
     # The regex module may know a newer Unicode than this Python does.
     assigned = "".join(" " if unicodedata.category(character) == "Cn" else character for character in text)
     tokens = [

@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from typing import Any, NoReturn, TypeVar
 
 from cooc import __version__
+from cooc.corpus.settings import ReadSettings
+from cooc.counting.settings import CountSettings
 from cooc.errors import CoocError, suggest
-from cooc.options import Settings, flag_of
-from cooc.settings import DEFAULT_DELTA, ContextSettings, CountSettings, EvaluateSettings, ReadSettings, ScoreSettings
+from cooc.evaluation.settings import EvaluateSettings
+from cooc.measures.catalog import DEFAULT_DELTA
+from cooc.scoring.settings import ScoreSettings
+from cooc.settings.options import Settings, flag_of
+from cooc.vectors.settings import ContextSettings
 
 S = TypeVar("S", bound=Settings)
 _EXAMPLE = """example:
@@ -79,10 +84,11 @@ def _add_jobs(commands: Any) -> None:
     _add_output(merge, "MERGED")
 
     for job in (count, score, evaluate, run, merge):
-        spark = job.add_argument_group("local Spark (spark-submit has its own flags for these)")
+        spark = job.add_argument_group("Spark (spark-submit has its own flags for these)")
         spark.add_argument("--cores", type=_positive, metavar="N", help="(default: all that memory allows)")
         spark.add_argument("--memory", metavar="SIZE", help="the JVM's heap, such as 8g (default: fits the machine)")
         spark.add_argument("--conf", action="append", default=[], metavar="KEY=VALUE", help="a Spark property")
+        spark.add_argument("--remote", metavar="URL", help="a Spark Connect server to use, such as sc://host:15002")
 
 
 def _add_queries(commands: Any) -> None:
@@ -133,7 +139,7 @@ def _add_queries(commands: Any) -> None:
 
 def _command(commands: Any, name: str, handler: str, purpose: str) -> argparse.ArgumentParser:
     command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
-    command.set_defaults(handler=handler, cores=None, memory=None, conf=[])
+    command.set_defaults(handler=handler, cores=None, memory=None, conf=[], remote=None)
     command.add_argument("--verbose", action="store_true", help="show Spark's log, and stack traces")
     return command
 

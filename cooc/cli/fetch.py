@@ -3,11 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
-from cooc.benchmarks.fetch import fetch as download
-from cooc.benchmarks.sources import known_datasets
 from cooc.cli.terminal import show
+from cooc.engine.runtime import Runtime, is_uri
 from cooc.errors import CoocError, suggest
-from cooc.runtime import Runtime, is_uri
+from cooc.evaluation.benchmarks.fetch import fetch as download
+from cooc.evaluation.benchmarks.sources import known_datasets
 
 
 def fetch(runtime: Runtime, arguments: Namespace) -> None:

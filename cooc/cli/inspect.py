@@ -7,25 +7,29 @@ from itertools import islice
 from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_rows
 from cooc.corpus.preview import preview
-from cooc.corpus.survey import Surveyed, survey
-from cooc.runtime import Runtime
-from cooc.settings import ReadSettings
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.survey import Surveyed, examined, survey, with_tokenizer
+from cooc.engine.runtime import Runtime
 
-_FILES, _SENTENCES, _TOKENS = 20, 5, 40
+_FILES, _SENTENCES, _TOKENS, _FIELDS, _FIELD_CHARACTERS = 20, 5, 40, 6, 40
 
 
 def inspect(runtime: Runtime, arguments: Namespace) -> None:
     settings = settings_from(arguments, ReadSettings)
     files = survey([runtime.locate(path) for path in arguments.inputs], settings, runtime.notify)
-    sources = [file.source for file in files]
-    rows = [
-        {"file": s.name, "format": s.format, "compression": s.compression, "encoding": s.encoding, "bytes": s.size}
-        for s in sources[:_FILES]
-    ]
-    show_rows(rows)
-    formats = ", ".join(f"{n:,} {name}" for name, n in Counter(source.format for source in sources).items())
-    show(f"Files in all: {formats}; {sum(source.size for source in sources):,} bytes.")
-    first_of_kind = {(file.source.format, file.source.encoding): file for file in reversed(files) if file.source.size}
+    settings = with_tokenizer(settings, files)
+    files = examined(files, range(len(files)), settings)
+    found = [(file, file.source) for file in files if file.source]
+    how_read = ("format", "compression", "encoding")
+    show_rows(
+        [
+            {"file": source.name, **{name: getattr(source, name) for name in how_read}, "bytes": file.entry.size}
+            for file, source in found[:_FILES]
+        ]
+    )
+    formats = ", ".join(f"{n:,} {name}" for name, n in Counter(source.format for _, source in found).items())
+    show(f"Files in all: {formats}; {sum(file.entry.size for file in files):,} bytes.")
+    first_of_kind = {(source.format, source.encoding): file for file, source in reversed(found) if source.text_bytes}
     for file in reversed(first_of_kind.values()):
         _show_documents(file, settings, arguments.n)
 
@@ -33,9 +37,12 @@ def inspect(runtime: Runtime, arguments: Namespace) -> None:
 def _show_documents(file: Surveyed, settings: ReadSettings, limit: int) -> None:
     tally: Counter[str] = Counter()
     show()
-    show(f"{file.source.name}, a sentence on each line:")
-    for number, sentences in enumerate(islice(preview(file, settings, tally), limit), 1):
-        show(f"  document {number}: {sum(map(len, sentences)):,} tokens, {len(sentences):,} sentences")
+    show(f"{file.entry.location}, a sentence on each line:")
+    for number, (sentences, fields) in enumerate(islice(preview(file, settings, tally), limit), 1):
+        described = "".join(
+            f"; {name}: {str(value)[:_FIELD_CHARACTERS]}" for name, value in islice(fields.items(), _FIELDS)
+        )
+        show(f"  document {number}: {sum(map(len, sentences)):,} tokens, {len(sentences):,} sentences{described}")
         for words in sentences[:_SENTENCES]:
             show("    " + " ".join(words[:_TOKENS]) + " …" * (len(words) > _TOKENS))
         if len(sentences) > _SENTENCES:

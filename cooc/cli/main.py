@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from cooc.cli.arguments import parse
-from cooc.cli.terminal import tell
-from cooc.cli.terminal_runtime import TerminalRuntime
-from cooc.failures import explain, explained, text_of
+from cooc.cli.terminal_runtime import TerminalRuntime, tell_failure
+from cooc.engine.failures import Fault, explained
+from cooc.errors import CoocError
 
 MISTAKE, FAULT, INTERRUPTED = 2, 1, 130
 
@@ -19,22 +19,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         runtime = TerminalRuntime(arguments)
-        with runtime, explained():
+        with runtime, explained(runtime.log_of_jvm):
             module, function = arguments.handler.split(":")  # by name, so that only one command's imports are paid for
             getattr(import_module(f"cooc.cli.{module}"), function)(runtime, arguments)
             sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
-    except (Exception, KeyboardInterrupt) as error:
+    except (CoocError, Fault, KeyboardInterrupt) as error:
         if isinstance(error, KeyboardInterrupt) or (runtime and runtime.was_interrupted):
-            tell("cooc: interrupted.")
-            return INTERRUPTED
-        if known := explain(error) or (runtime.explain_from_log() if runtime else None):
-            tell(f"cooc: error: {known}")
-            return MISTAKE
-        text = (runtime and runtime.failure_text) or text_of(error)
-        summary = " ".join(text.strip().split("\n")[:2])[:400]
-        tell(f"cooc: failed with {summary} Run again with --verbose for the details.")
-        return FAULT
+            return tell_failure("cooc: interrupted.", INTERRUPTED)
+        if isinstance(error, Fault):
+            return tell_failure(f"cooc: failed with {error} Run again with --verbose for the details.", FAULT)
+        return tell_failure(f"cooc: error: {error}", MISTAKE)
     return 0

@@ -1,4 +1,4 @@
-"""Shows that long work is going on: a live bar in a terminal, and a line now and then in a log."""
+"""Shows that long work is going on: a bar with the time left in a terminal, and a line now and then in a log."""
 
 import sys
 import threading
@@ -9,15 +9,15 @@ from contextlib import contextmanager
 from cooc.cli.terminal import tell
 from cooc.text.output import printable
 
-TaskCounts = Callable[[], tuple[int, int]]  # done and total; (0, 0) when unknown
+RunningStage = Callable[[], tuple[int, float] | None]  # its number, and the share of it that is done
 _QUIET_SECONDS, _LOG_SECONDS = 2, 30
 
 
 @contextmanager
-def showing_progress(title: str, tasks: TaskCounts) -> Iterator[None]:
+def showing_progress(title: str, stage: RunningStage) -> Iterator[None]:
     finished = threading.Event()
     watcher = threading.Thread(
-        target=_bar if sys.stderr.isatty() else _lines, args=(title, tasks, finished), daemon=True
+        target=_bar if sys.stderr.isatty() else _lines, args=(title, stage, finished), daemon=True
     )
     watcher.start()
     try:
@@ -27,29 +27,37 @@ def showing_progress(title: str, tasks: TaskCounts) -> Iterator[None]:
         watcher.join(2)
 
 
-def _bar(title: str, tasks: TaskCounts, finished: threading.Event) -> None:
+def _bar(title: str, stage: RunningStage, finished: threading.Event) -> None:
+    """A step may have several stages, which go at different rates. So the bar and the time left are a stage's."""
     if finished.wait(0.3):
         return
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-    text, count = (TextColumn(field, markup=False) for field in ("{task.description}", "{task.fields[count]}"))
-    columns = SpinnerColumn(), text, BarColumn(24), count, TimeElapsedColumn()
+    text, left = (TextColumn(field, markup=False) for field in ("{task.description}", "{task.fields[left]}"))
+    columns = SpinnerColumn(), text, BarColumn(24), TaskProgressColumn(), TimeElapsedColumn(), left
+    started: dict[int, float] = {}
     with Progress(
         *columns, console=Console(stderr=True), transient=True, refresh_per_second=4, redirect_stdout=False
     ) as bar:
-        row = bar.add_task(printable(title), total=None, count="")
+        row = bar.add_task(printable(title), total=None, left="")
         while not finished.wait(0.4):
-            done, total = tasks()
-            if done < total:
-                bar.update(row, completed=done, total=total, count=f"{done}/{total} tasks")
+            if running := stage():
+                number, share = running[0], min(running[1], 0.99)
+                seconds = time.monotonic() - started.setdefault(number, time.monotonic())
+                left_now = _time_left(seconds * (1 - share) / share) if share > 0.02 and seconds > 1 else ""
+                name = printable(title) + f", stage {len(started)}" * (len(started) > 1)
+                bar.update(row, description=name, completed=share, total=1, left=left_now)
 
 
-def _lines(title: str, tasks: TaskCounts, finished: threading.Event) -> None:
+def _time_left(seconds: float) -> str:
+    return f"about {seconds / 60:.0f} min left" if seconds > 100 else f"about {max(1, seconds):.0f} s left"
+
+
+def _lines(title: str, stage: RunningStage, finished: threading.Event) -> None:
     if finished.wait(_QUIET_SECONDS):
         return
     started = time.monotonic() - _QUIET_SECONDS
     tell(f"{title} ...")
     while not finished.wait(_LOG_SECONDS):
-        done, total = tasks()
-        tell(f"{title} ... {f'{done}/{total} tasks, ' if total else ''}{time.monotonic() - started:.0f} s")
+        tell(f"{title} ... {time.monotonic() - started:.0f} s")

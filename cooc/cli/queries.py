@@ -3,20 +3,20 @@
 from argparse import Namespace
 
 from cooc.cli.terminal import show, show_record, show_rows, tell
-from cooc.measures.catalog import CONTEXT_MEASURES, LEGEND, MEASURES
-from cooc.runtime import Runtime
-from cooc.settings import check_delta, check_measure
+from cooc.counting.stored import open_counts
+from cooc.engine.runtime import Runtime
+from cooc.measures.catalog import CONTEXT_MEASURES, LEGEND, MEASURES, checked_delta, checked_measure
 
 
 def top(runtime: Runtime, arguments: Namespace) -> None:
     from cooc.lookup.collocates import top_partners
 
-    check_measure(arguments.measure, list(MEASURES))
-    check_delta(arguments.delta)
-    counts = runtime.open_counts(arguments.counts)
+    checked_measure(arguments.measure, MEASURES)
+    checked_delta(arguments.delta)
+    counts = open_counts(runtime.locate(arguments.counts), runtime.notify)
     span, least = counts.choose_span(arguments.span), arguments.min_pair_count
     rows = top_partners(counts, arguments.word, arguments.measure, span, arguments.n, least, arguments.delta)
-    if counts.has("listed_pairs"):
+    if counts.scope.knows_its_pairs:
         runtime.notify(f"{counts.folder} has only listed pairs. Count with --all-pairs or --words for every collocate.")
     if not rows:
         tell(f"{arguments.word!r} has no counted partner{f' seen {least} times' if least else ''}.")
@@ -26,8 +26,8 @@ def top(runtime: Runtime, arguments: Namespace) -> None:
 def pair(runtime: Runtime, arguments: Namespace) -> None:
     from cooc.lookup.collocates import describe_pair
 
-    check_delta(arguments.delta)
-    counts = runtime.open_counts(arguments.counts)
+    checked_delta(arguments.delta)
+    counts = open_counts(runtime.locate(arguments.counts), runtime.notify)
     row = describe_pair(counts, (arguments.x, arguments.y), counts.choose_span(arguments.span), arguments.delta)
     if row["status"] == "not_counted":
         runtime.notify(f"{counts.folder} does not cover this pair. cooc count --pairs counts any pair or phrase.")

@@ -5,16 +5,14 @@ from typing import Any
 import pyarrow.compute as pc
 
 from cooc.cli.terminal import show, show_rows
-from cooc.stages.finished import Finished
-from cooc.store.location import Location
-from cooc.store.manifest import Manifest, data_files
-from cooc.store.tables import open_parquet, read_table
+from cooc.store.parts import Part
+from cooc.store.stored import Stored
 
 _SHOWN_MEASURES = ("pmi", "npmi", "log_dice", "spmid", "bcm")
 
 
-def summarise(finished: Finished, seconds: float) -> None:
-    folder, manifest, was_reused = finished
+def summarise(stored: Stored, seconds: float) -> None:
+    folder, manifest, was_reused = stored.folder, stored.manifest, stored.was_reused
     kind, totals = manifest["kind"], manifest["totals"]
     corpus = ", ".join(f"{totals[name]:,} {name}" for name in ("tokens", "documents", "windows") if totals[name])
     if was_reused:
@@ -22,39 +20,41 @@ def summarise(finished: Finished, seconds: float) -> None:
     else:
         show(f"Wrote {folder} in {seconds:.1f} s, from {corpus}.")
     if kind == "counts" and not was_reused:
-        _show_counts(folder, manifest)
+        _show_counts(stored)
     elif kind == "scores" and not was_reused:
-        _show_scores(folder, manifest)
+        _show_scores(stored)
     elif kind == "results":
-        _show_results(folder, manifest)
+        _show_results(stored)
     show()
 
 
-def _show_counts(folder: Location, manifest: Manifest) -> None:
+def _show_counts(stored: Stored) -> None:
+    manifest = stored.manifest
     for what in ("skipped", "repaired"):
         if manifest[what]:
             reasons = (f"{reason.replace('_', ' ')} {n:,}" for reason, n in manifest[what].items())
             show(f"{what.capitalize()}: {', '.join(reasons)}.")
-    rows = _at_usual_span(_first_rows(folder / "span_pairs", 5000))
+    rows = _at_usual_span(_first_rows(stored.parts["span_pairs"], 5000))
     show("Some of the pairs:" if rows else "No two of the words met within the span.")
     show_rows(sorted(rows, key=lambda row: -row["f_xy"])[:5])
 
 
-def _show_scores(folder: Location, manifest: Manifest) -> None:
-    measures, by = manifest["measures"], manifest["score_settings"]["by"]
+def _show_scores(stored: Stored) -> None:
+    measures, by = stored.manifest["measures"], stored.manifest["score_settings"]["by"]
     shown = measures if len(measures) <= 5 else [name for name in (*_SHOWN_MEASURES, by) if name in measures]
-    if "asked_pairs" in manifest["contents"]:
-        _show_gaps(folder)
+    if stored.has("asked_pairs"):
+        _show_gaps(stored)
     rows = sorted(
-        _at_usual_span(_first_rows(folder / "scores", 400)), key=lambda row: (row["x"] == row["y"], not row["f_xy"])
+        _at_usual_span(_first_rows(stored.parts["scores"], 400)),
+        key=lambda row: (row["x"] == row["y"], not row["f_xy"]),
     )
     show(f"Some of the rows, which have {len(measures)} measures:" if rows else "There was no pair to score.")
     show_rows(rows[:5], columns=["x", "y", "span", "status", "f_xy", *dict.fromkeys(shown or measures[:5])])
 
 
-def _show_gaps(folder: Location) -> None:
+def _show_gaps(stored: Stored) -> None:
     """A typo in a list would otherwise pass as a row of nulls."""
-    table = read_table(folder / "scores", ["x", "y", "status"])
+    table = stored.read("scores", ["x", "y", "status"])
     for status in ("unknown_word", "not_counted"):
         pairs = table.filter(pc.equal(table["status"], status)).group_by(["x", "y"], use_threads=False).aggregate([])
         if len(pairs):
@@ -67,18 +67,14 @@ def _at_usual_span(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [row for row in rows if row["span"] == span]
 
 
-def _show_results(folder: Location, manifest: Manifest) -> None:
-    rows = [{**best, "best": best["measure"], "as good": len(best["peers"])} for best in manifest["best"]]
+def _show_results(stored: Stored) -> None:
+    rows = [{**best, "best": best["measure"], "as good": len(best["peers"])} for best in stored.manifest["best"]]
     show_rows(rows, columns=["benchmark", "protocol", "best", "span", "value", "low", "high", "coverage", "as good"])
     show('low and high bound a 95% interval; "as good" counts the measures that cannot be told apart from the best.')
-    show(f"The report is {folder / 'report.html'}")
+    show(f"The report is {stored.folder / 'report.html'}")
 
 
-def _first_rows(table: Location, limit: int) -> list[dict[str, Any]]:
-    files = data_files(table)
-    for file in files[len(files) // 2 :] + files[: len(files) // 2]:  # the alphabet starts with numbers
-        with open_parquet(file) as parquet:
-            if parquet.metadata.num_rows:
-                groups = range(min(parquet.num_row_groups, 3))
-                return next(parquet.iter_batches(limit, groups)).to_pylist()
-    return []
+def _first_rows(parts: list[Part], limit: int) -> list[dict[str, Any]]:
+    """Of the middle part, since the alphabet starts with numbers."""
+    with parts[len(parts) // 2].open() as reader:
+        return reader.read(0)[:limit].to_pylist() if reader.groups else []

@@ -14,29 +14,45 @@ from typing import TYPE_CHECKING, Any
 
 from cooc.cli.progress import showing_progress
 from cooc.cli.terminal import tell
+from cooc.engine.progress import running_stage
+from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
-from cooc.failures import explain, text_of
-from cooc.runtime import Runtime
 
 if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
-    from cooc.cli.local_spark import LocalSpark
+    from cooc.engine.local import LocalSpark
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+
+def _is_submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def _is_in_yarn_container() -> bool:
+    return _is_submitted() and "CONTAINER_ID" in os.environ
+
+
+def tell_failure(message: str, code: int) -> int:
+    tell(message)
+    if _is_in_yarn_container():
+        from cooc.engine.submitted import submitted_session, tell_yarn
+
+        tell_yarn(submitted_session(is_verbose=True), message, code)
+    return code
 
 
 class TerminalRuntime(Runtime):
     def __init__(self, arguments: argparse.Namespace) -> None:
         super().__init__(None)
-        self.is_verbose, self.was_interrupted, self.failure_text = arguments.verbose, False, ""
-        self._is_submitted = "PYSPARK_GATEWAY_PORT" in os.environ
-        self.bare_paths_are_local = not self._is_submitted
-        self._cores, self._heap = arguments.cores, arguments.memory
-        if self._is_submitted and (self._cores or self._heap or arguments.conf):
+        self.is_verbose, self.was_interrupted = arguments.verbose, False
+        self.bare_paths_are_local = not _is_submitted()
+        self._cores, self._heap, self._remote = arguments.cores, arguments.memory, arguments.remote
+        if (self._cores or self._heap or arguments.conf or self._remote) and _is_submitted():
             raise CoocError(
-                "--cores, --memory and --conf set up local Spark. Give spark-submit its own, before the script."
+                "--cores, --memory, --conf and --remote set up Spark. Give spark-submit its own, before the script."
             )
+        if (self._cores or self._heap or arguments.conf) and self._remote:
+            raise CoocError("--cores, --memory and --conf set up local Spark. With --remote, the server has its own.")
         if self._heap and not re.fullmatch(r"\d+[mgt]", self._heap, re.IGNORECASE):
             raise CoocError(f"--memory takes a size such as 8g or 1500m, not {self._heap!r}.")
         if malformed := [setting for setting in arguments.conf if "=" not in setting]:
@@ -51,14 +67,17 @@ class TerminalRuntime(Runtime):
         self._catch_signals()
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(errors="backslashreplace")
+        if _is_in_yarn_container():
+            _ = self.spark  # YARN fails a driver that has none after 100 seconds
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        if isinstance(error, Exception):  # now, since a Java exception has no text once the JVM has stopped
-            self.failure_text = text_of(error)
-            if self.is_verbose:
-                traceback.print_exception(error)
+        if isinstance(error, Exception) and self.is_verbose:
+            traceback.print_exception(error)
         if self._local:
             self._local.stop()
+        elif self._remote and self._spark is not None:
+            with suppress(Exception):
+                self._spark.stop()
         for number, handler in zip(_STOP_SIGNALS, self._handlers, strict=True):
             signal.signal(number, handler)
 
@@ -70,19 +89,23 @@ class TerminalRuntime(Runtime):
     def start_early(self, is_light: bool = False) -> None:
         if not self.is_verbose:
             _silence_pyspark()
-        if self._local is None and not self._is_submitted:
-            from cooc.cli.local_spark import LocalSpark
+        if self._local is None and not (_is_submitted() or self._remote):
+            from cooc.engine.local import LocalSpark
 
             self._local = LocalSpark(self._cores, self._heap, self._properties, self.is_verbose, is_light)
 
     @property
-    def spark(self) -> "SparkSession":
+    def spark(self) -> Any:
         if self._spark is None:
             self.start_early()
             with self.step("Starting Spark"):
-                self._spark = self._local.session() if self._local else self._submitted_session()
+                self._spark = self._session()
             self._catch_signals()  # Spark installs a handler that calls the JVM, which is unsafe in mid-call
         return self._spark
+
+    @property
+    def is_connect(self) -> bool:
+        return bool(self._remote)
 
     def notify(self, message: str) -> None:
         if message not in self._told:
@@ -93,42 +116,33 @@ class TerminalRuntime(Runtime):
     def step(self, title: str) -> Iterator[None]:
         started = time.monotonic()
         try:
-            with showing_progress(title, self._task_counts):
+            with showing_progress(title, self._running_stage):
                 yield
         except BaseException:
-            self._cancel_tasks()
+            if self._spark is not None:
+                self.engine.cancel_jobs()
             raise
         if self.is_verbose:
             tell(f"cooc: {title}: {time.monotonic() - started:.1f} s")
 
-    def explain_from_log(self) -> CoocError | None:
-        """When the JVM dies, Python sees only a closed socket."""
-        return explain(RuntimeError(self._local.last_words)) if self._local else None
+    def log_of_jvm(self) -> str:
+        return self._local.last_words() if self._local else ""
 
-    def _submitted_session(self) -> "SparkSession":
-        from pyspark.sql import SparkSession
+    def _session(self) -> Any:
+        from cooc.engine.remote import remote_session
+        from cooc.engine.submitted import submitted_session
 
-        spark = SparkSession.builder.getOrCreate()
-        if not self.is_verbose:
-            spark.sparkContext.setLogLevel("OFF")
-        return spark
+        if self._remote:
+            return remote_session(self._remote)
+        return self._local.session() if self._local else submitted_session(self.is_verbose)
 
-    def _task_counts(self) -> tuple[int, int]:
-        if self._spark is None:
-            return 0, 0
-        try:
-            tracker = self._spark.sparkContext.statusTracker()
-            stages = list(filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds())))
-        except Exception:  # progress must not fail a job, and the job reports a dead JVM itself
-            return 0, 0
-        return sum(stage.numCompletedTasks for stage in stages), sum(stage.numTasks for stage in stages)
+    def _hadoop_takes_s3(self) -> bool:
+        return super()._hadoop_takes_s3() if _is_submitted() else "spark.hadoop.fs.s3.impl" in self._properties
 
-    def _cancel_tasks(self) -> None:
-        """Before the staging folder is deleted, or running tasks would create it again."""
-        if self._spark is not None:
-            with suppress(Exception):
-                self._spark.sparkContext.cancelAllJobs()
-                time.sleep(0.5)
+    def _running_stage(self) -> tuple[int, float] | None:
+        with suppress(Exception):  # progress must not fail a job, and the job reports a dead JVM itself
+            return None if self._spark is None or self._remote else running_stage(self._spark)
+        return None
 
     def _catch_signals(self) -> None:
         def interrupt(*_: Any) -> None:

@@ -5,18 +5,13 @@ splits by the same marks, but the version in Spark 3.5 can hand a record to two 
 """
 
 import bz2
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 _BLOCK_MARK, _END_MARK = 0x314159265359, 0x177245385090
 _MARK_BITS, _CHECKSUM_BITS = 48, 32
 _WINDOW_BYTES = 1 << 20
-
-
-def is_whole(tail: bytes) -> bool:
-    """Whether a file's last 11 bytes hold the end mark, which a checksum and up to 7 spare bits follow."""
-    bits = int.from_bytes(tail, "big")
-    return any(bits >> (_CHECKSUM_BITS + spare) & (1 << _MARK_BITS) - 1 == _END_MARK for spare in range(8))
 
 
 def records_in(stream: BinaryIO, extent: range, separator: bytes) -> Iterator[bytes]:
@@ -46,8 +41,10 @@ def records_in(stream: BinaryIO, extent: range, separator: bytes) -> Iterator[by
 
 def _blocks(stream: BinaryIO, start: int) -> Iterator[tuple[int, bytes]]:
     """Each block from the byte `start` on, with its offset. Wrapped as a file of its own, it can be decompressed."""
-    opened = None
+    opened, stream_start = None, 0 if start == 0 else None
     for bit, mark in _marks(stream, start):
+        if stream_start is not None:
+            _require(stream, stream_start, bit, rb"\0*BZh[1-9]")
         if opened is not None:
             stream.seek(opened // 8)
             size, stored = bit - opened, stream.read(-(-bit // 8) - opened // 8)
@@ -56,6 +53,18 @@ def _blocks(stream: BinaryIO, start: int) -> Iterator[tuple[int, bytes]]:
             wrapped = ((block << _MARK_BITS | _END_MARK) << _CHECKSUM_BITS | checksum) << (-size % 8)
             yield opened // 8, bz2.decompress(b"BZh9" + wrapped.to_bytes(-(-size // 8) + 10, "big"))
         opened = bit if mark == _BLOCK_MARK else None
+        stream_start = -(-(bit + _MARK_BITS + _CHECKSUM_BITS) // 8) if mark == _END_MARK else None
+    if opened is not None:
+        raise ValueError("the bzip2 stream has no end")
+    if stream_start is not None:
+        _require(stream, stream_start, 8 * stream.seek(0, 2), rb"\0*")
+
+
+def _require(stream: BinaryIO, start: int, end_bit: int, pattern: bytes) -> None:
+    """Between two streams stands only a header. Anything else is a block whose mark is damaged."""
+    stream.seek(start)
+    if end_bit % 8 or end_bit < 8 * start or not re.fullmatch(pattern, stream.read(min(end_bit // 8 - start, 1 << 16))):
+        raise ValueError("a bzip2 stream has no valid start or end")
 
 
 def _marks(stream: BinaryIO, start: int) -> Iterator[tuple[int, int]]:

@@ -3,35 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from cooc.corpus.compression import READ_BYTES
-from cooc.corpus.stream import blocks_of, parse_block
+from cooc.corpus.pieces import Piece, read_piece
+from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import Surveyed
 from cooc.kernels.tokenizer import Tokenizer
-from cooc.settings import ReadSettings
-from cooc.store.tables import open_parquet
-from cooc.text.documents import Documents
+from cooc.text.documents import Documents, Fields
 
 
-def preview(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iterator[list[list[str]]]:
-    """Each document as sentences of words."""
-    for chunk in Tokenizer(settings.spelling, settings.sentences, tally).chunks(
-        _documents(file, settings, tally), 1000
-    ):
-        for first, end in pairwise(np.searchsorted(chunk.sentences, chunk.documents)):
-            bounds = pairwise(chunk.sentences[first : end + 1])
-            yield [chunk.words.take(chunk.tokens[start:stop]).to_pylist() for start, stop in bounds]
+class Previewed(NamedTuple):
+    sentences: list[list[str]]
+    fields: Fields
 
 
-def _documents(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iterator[Documents]:
-    source = file.source
-    if source.format == "parquet":
-        with open_parquet(file.location) as parquet:
-            for batch in parquet.iter_batches(16, columns=[source.layout.column]):
-                yield Documents(batch.column(0))
-    else:
-        with file.location.open() as stream:
-            for block in blocks_of(iter(lambda: stream.read(READ_BYTES), b""), source, source.compression):
-                yield parse_block(block, source, settings, tally)
+def preview(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iterator[Previewed]:
+    tokenizer = Tokenizer(settings.spelling, settings.sentences, tally)
+    for documents in read_piece(Piece(file, 0), settings, keeps_fields=True):
+        assert isinstance(documents, Documents)
+        tally.update(documents.tally)
+        for at in range(len(documents.texts)):  # one by one, since a document without a token makes no chunk
+            for chunk in tokenizer.chunks([Documents(documents.texts[at : at + 1], documents.sentence_per_line)], 1):
+                words = np.array(chunk.words.take(chunk.tokens).to_pylist(), object)
+                sentences = [list(words[start:end]) for start, end in pairwise(chunk.sentences)]
+                yield Previewed(sentences, documents.fields[at] if documents.fields else {})

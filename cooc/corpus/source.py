@@ -1,42 +1,61 @@
-"""One file of the corpus, and what has been learnt about it."""
+"""One file of the corpus, what has been learnt about it, and what a format's reader works with."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
+import pyarrow as pa
+
+from cooc.corpus.settings import ReadSettings
 from cooc.errors import CoocError
-from cooc.settings import ReadSettings
+from cooc.text.documents import Documents, Fields
 
 OTHER_TEXT_COLUMNS = {"content", "contents", "body"}
+
+
+class Findings(NamedTuple):
+    """What a format makes of the start of a file."""
+
+    layout: Any = None  # for its own reader, such as the text's column
+    separator: bytes | None = None  # ends each record, if anything does
+    doubt: str | None = None  # a sign that the file is not what it is taken for
 
 
 @dataclass(frozen=True)
 class Source:
     name: str  # as the user knows it
     uri: str
-    size: int
-    modified: int
     format: str
+    findings: Findings
+    text_bytes: int  # an estimate
     compression: str | None = None
     encoding: str = "utf-8"
-    layout: Any = None  # what the format found out, such as the text's column
-    separator: bytes | None = None  # ends each record
     can_split: bool = False  # the separator stands as it is in the uncompressed bytes
-    text_bytes: int = 0  # an estimate
-    record_bytes: int = 1  # the size of a long record, also an estimate
-
-    @property
-    def local_path(self) -> str | None:
-        return self.uri.removeprefix("file://") if self.uri.startswith("file://") else None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
-    """What a format's parser works with."""
-
     source: Source
     settings: ReadSettings
-    tally: Counter[str]
+    keeps_fields: bool = False
+    tally: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def layout(self) -> Any:
+        return self.source.findings.layout
+
+    def documents(
+        self, texts: Any, fields: Sequence[Fields] | None = None, sentence_per_line: bool = False
+    ) -> Documents:
+        """Hands over an Arrow array or a list of texts, with what has been tallied since the last call."""
+        if isinstance(texts, list):
+            # Lone surrogates, which JSON can spell, pass as invalid bytes and are repaired by the tokenizer.
+            encoded = [text.encode(errors="surrogatepass") if isinstance(text, str) else text for text in texts]
+            texts = pa.array(encoded, pa.large_binary())
+        tally = dict(self.tally)
+        self.tally.clear()
+        return Documents(texts, sentence_per_line, self.source, fields if self.keeps_fields else None, tally)
 
     def bad_record(self, problem: str, record: str | bytes) -> None:
         if self.settings.skip_bad_records:
@@ -49,9 +68,20 @@ class Reading:
         )
 
 
+class Format(NamedTuple):
+    """The functions of a text format see UTF-8 with LF line ends."""
+
+    suffixes: tuple[str, ...]
+    recognises: Callable[[str], bool]  # from the start of the file
+    examine: Callable[[str, Any, ReadSettings], Findings]  # from the file's name and start
+    read: Callable[[Any, Reading], Iterator[Documents]]  # from an iterator of bytes
+    is_table: bool = False
+    is_tagged: bool = False
+
+
 def choose_text_column(name: str, columns: list[str], textual: list[str], wanted: str | None) -> str:
     """The column asked for; else `text`; else the only one with another usual name for text."""
-    found = f"Columns found: {', '.join(map(repr, columns)) or 'none'}."
+    found = f"Columns found: {', '.join(repr(column[:60]) for column in columns) or 'none'}."
     if wanted is not None:
         if wanted not in columns:
             raise CoocError(f"{name} has no column {wanted!r}. {found} Choose one with --text-column.")

@@ -1,131 +1,120 @@
-"""Looks at the start of every file on the driver, so that most mistakes surface before the job runs."""
+"""Lists the corpus's files, and examines a sample of them, so that most mistakes surface before the job runs."""
 
 import os
 import re
-from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
-from cooc.corpus import bzip2
-from cooc.corpus.compression import compression_of, damaged, decompressed, refuse_other_than_text
-from cooc.corpus.encoding import as_utf8, encoding_of
-from cooc.corpus.formats import TEXT_FORMATS
-from cooc.corpus.formats.delimited import is_table
-from cooc.corpus.formats.plain import doubt_about_lines
-from cooc.corpus.parquet import examine_parquet
+from cooc.corpus.examine import examine
+from cooc.corpus.formats import format_named
+from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Source
-from cooc.errors import CoocError
-from cooc.settings import ReadSettings
-from cooc.store.location import Entry, LocalPath, Location
+from cooc.errors import CoocError, Notify
+from cooc.store.local import LocalPath
+from cooc.store.location import Entry, Location
 
-_HEAD_BYTES = 1 << 16
-_LONGEST_HEAD_BYTES = 4 << 20  # read only while no line has ended
-_TYPICAL_COMPRESSION = 4
+S = TypeVar("S", bound=ReadSettings)
+_SAMPLE_FILES = 100
+_UNFINISHED = re.compile(r"\.(_COPYING_|crdownload|filepart|partial|part|inprogress|tmp)$")
+# A folder that holds one of these also holds files that are no longer, or not yet, part of the data.
+_MANAGED = {
+    "_delta_log": ("a Delta table", 'format("delta").load'),
+    ".hoodie": ("a Hudi table", 'format("hudi").load'),
+    "_spark_metadata": ("the folder of a streaming sink", "parquet"),
+    "metadata": ("an Iceberg table", 'format("iceberg").load'),
+}
 
 
 class Surveyed(NamedTuple):
-    location: Location
-    source: Source
-    doubt: str | None = None  # a sign that the file is not what it is taken for
+    entry: Entry
+    source: Source | None = None  # the task that reads the file examines it, if the driver has not
 
 
-def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Callable[[str], None]) -> list[Surveyed]:
-    files = [file for location in inputs for file in location.files()]
-    seen = set()
-    for file in files:
-        if file.location.uri in seen:
-            raise CoocError(f"{file.location} is among the inputs twice, and would be counted twice. Name it once.")
-        seen.add(file.location.uri)
-    if not files:
+def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -> list[Surveyed]:
+    entries = _finished_files(inputs, notify)
+    step = -(-len(entries) // _SAMPLE_FILES)
+    files = examined([Surveyed(entry) for entry in entries], range(0, len(entries), step), settings)
+    sources = [file.source for file in files if file.source]
+    formats = {source.format for source in sources if source.text_bytes}
+    if settings.text_column and not any(format_named(name).is_table for name in formats):
+        raise CoocError(
+            f"--text-column needs a table, and {sources[0].name} is read as {sources[0].format}. Pass --format."
+        )
+    if (settings.word_column or settings.lemma_column or settings.document_element) and not formats & {"vrt", "conllu"}:
+        raise CoocError(f"--word-column and --document-element need vertical files, and {sources[0].name} is none.")
+    if settings.tokenizer == "auto" and len({format_named(name).is_tagged for name in formats}) > 1:
+        notify("Tagged files are counted with other text here, so their tokens are cut again, as that text is.")
+    tell_doubts(sources, notify)
+    return files
+
+
+def examined(files: list[Surveyed], which: Iterable[int], settings: ReadSettings) -> list[Surveyed]:
+    """The files, with a source for those at the places in `which`."""
+
+    def look_at(entry: Entry) -> Surveyed:
+        with entry.location.open() as stream:
+            return Surveyed(entry, examine(entry, stream, settings))
+
+    places = [at for at in which if files[at].source is None]
+    with ThreadPoolExecutor(8) as pool:
+        found = dict(zip(places, pool.map(look_at, [files[at].entry for at in places]), strict=True))
+    return [found.get(at, file) for at, file in enumerate(files)]
+
+
+def with_tokenizer(settings: S, files: Sequence[Surveyed]) -> S:
+    """Settles --tokenizer auto."""
+    formats = {file.source.format for file in files if file.source and file.source.text_bytes}
+    are_tagged = bool(formats) and all(format_named(name).is_tagged for name in formats)
+    return (
+        replace(settings, tokenizer="tagger" if are_tagged else "unicode") if settings.tokenizer == "auto" else settings
+    )
+
+
+def tell_doubts(sources: Sequence[Source], notify: Notify) -> None:
+    for doubt, files in Counter(source.findings.doubt for source in sources if source.findings.doubt).items():
+        first = next(source.name for source in sources if source.findings.doubt == doubt)
+        notify(f"{first}{f' (and {files - 1:,} more)' if files > 1 else ''} {doubt}")
+
+
+def _finished_files(inputs: Sequence[Location], notify: Notify) -> list[Entry]:
+    entries = [entry for location in inputs for entry in location.files()]
+    uris, named = Counter(entry.location.uri for entry in entries), {location.uri for location in inputs}
+    if twice := next((entry.location for entry in entries if uris[entry.location.uri] > 1), None):
+        raise CoocError(f"{twice} is among the inputs twice, and would be counted twice. Name it once.")
+    if len(entries) > 1 or uris.keys() - named:  # one file, by its name, is surely meant
+        _refuse_managed_folders(entries)
+    unfinished = {uri for uri in uris.keys() - named if _UNFINISHED.search(uri)}
+    if unfinished:
+        notify(
+            f"Files passed over as unfinished: {len(unfinished):,}, such as {min(unfinished)}. Name one to count it."
+        )
+    entries = [entry for entry in entries if entry.location.uri not in unfinished]
+    if not entries:
         raise CoocError(f"The corpus is empty: there are no files in {', '.join(map(str, inputs))}.")
-    with ThreadPoolExecutor(1 if all(isinstance(location, LocalPath) for location in inputs) else 8) as pool:
-        found = list(pool.map(lambda file: _examine(file, settings), files))
-    if settings.lemma and (plain := [file for file in found if file.source.format not in ("vrt", "conllu")]):
-        raise CoocError(
-            f"--lemma needs vertical or CoNLL-U files, and {plain[0].location} is {plain[0].source.format}."
-        )
-    if settings.text_column and not any(file.source.format in ("jsonl", "parquet", "csv", "tsv") for file in found):
-        raise CoocError(
-            f"--text-column needs a table, and {found[0].location} is read as {found[0].source.format}. Pass --format."
-        )
-    for doubt, files_in_doubt in Counter(file.doubt for file in found if file.doubt).items():
-        others = f" (and {files_in_doubt - 1:,} more)" if files_in_doubt > 1 else ""
-        notify(f"{next(file.location for file in found if file.doubt == doubt)}{others} {doubt}")
-    links = (
-        file.location for file in files if isinstance(file.location, LocalPath) and os.path.islink(file.location.path)
-    )
-    if alias := next((link for link in links if link.canonical() in seen), None):
-        notify(f"{alias} links to another input, so that text is counted twice. Leave one out unless you mean that.")
-    return found
+    for file in (entry.location for entry in entries if isinstance(entry.location, LocalPath)):
+        if file.exists() and not os.path.isfile(file.path):
+            raise CoocError(f"{file} is a pipe or a device, which tasks cannot read. Save its text to a file.")
+        if os.path.islink(file.path) and file.canonical() in uris:
+            notify("A file links to another input, so that text is counted twice. Leave one out unless you mean that.")
+    return entries
 
 
-def _examine(file: Entry, settings: ReadSettings) -> Surveyed:
-    location, name = file.location, str(file.location)
-    if isinstance(location, LocalPath) and location.exists() and not os.path.isfile(location.path):
-        raise CoocError(f"{name} is a pipe or a device, which tasks cannot read. Save its text to a file.")
-    with location.open() as stream:
-        start = stream.read(16)
-        is_parquet = start.startswith((b"PAR1\x15", b"PAR1\x00")) or (name.endswith(".parquet") and file.size > 0)
-        if is_parquet or settings.format == "parquet":
-            if settings.format not in (None, "parquet"):
-                raise CoocError(f"{name} is Parquet, not {settings.format}. Drop --format, or leave the file out.")
-            return Surveyed(location, examine_parquet(file, settings))
-        compression = compression_of(start)
-        if compression == "bzip2":  # read block by block, a truncated one would raise no error
-            stream.seek(max(0, file.size - 11))
-            if not bzip2.is_whole(stream.read()):
-                raise damaged(name, "the bzip2 stream has no end")
-        stream.seek(0)
-        raw = b""
-        for chunk in decompressed(stream, compression, name, _HEAD_BYTES):
-            raw += chunk
-            if b"\n" in chunk or b"\r" in chunk or len(raw) >= _LONGEST_HEAD_BYTES:
-                break
-    refuse_other_than_text(name, raw)
-    encoding = encoding_of(name, raw, settings.encoding)
-    head = b"".join(as_utf8(iter([raw]), encoding)).decode(errors="replace")
-    is_blank = len(raw) < _HEAD_BYTES and not head.strip()
-    kind = "text" if is_blank else settings.format or _format_of(name, head, settings.text_column)
-    layout, separator = TEXT_FORMATS[kind].examine(name, head, settings)
-    source = Source(
-        name,
-        location.uri,
-        file.size,
-        file.modified,
-        kind,
-        compression,
-        encoding,
-        layout,
-        separator,
-        can_split=separator is not None and encoding == "utf-8" and (separator in raw or b"\r" not in raw),
-        text_bytes=file.size * (_TYPICAL_COMPRESSION if compression else 1),
-        record_bytes=max(map(len, raw.split(separator or b"\n"))) + 1,
-    )
-    is_by_line = kind == "text" and settings.document == "line"
-    return Surveyed(location, source, doubt_about_lines(head, settings.format is None) if is_by_line else None)
+def _refuse_managed_folders(entries: list[Entry]) -> None:
+    by_folder = {entry.location.uri.rpartition("/")[0]: entry.location for entry in entries}
+    folders = {folder.uri: folder for file in by_folder.values() for folder in file.ancestors()}
+    for folder in folders.values():
+        for sign, (what, reader) in _MANAGED.items():
+            with suppress(OSError):  # a folder above the corpus may be closed to this user
+                if (folder / sign).exists() and (sign != "metadata" or _is_iceberg(folder / sign)):
+                    raise CoocError(
+                        f"{folder} is {what}, and only its log knows which files are live. "
+                        f'Count it from Python: cooc.count(spark.read.{reader}("{folder}"), ...).'
+                    )
 
 
-def _format_of(name: str, head: str, text_column: str | None) -> str:
-    suffix = os.path.splitext(re.sub(r"\.(gz|gzip|bz2|xz|zst|zstd)$", "", name.lower()))[1]
-    by_name = (kind for kind, candidate in TEXT_FORMATS.items() if suffix in candidate.suffixes)
-    by_content = (kind for kind, candidate in TEXT_FORMATS.items() if candidate.recognises(head))
-    by_header = (kind for kind, delimiters in (("tsv", "\t"), ("csv", ",;")) if is_table(delimiters, head, text_column))
-    kind = next(chain(by_name, by_content, by_header), None)
-    opening = re.match(r"\s*<([?!]|\w+)", head)
-    is_markup = opening and (opening[1] in "?!" or f"</{opening[1]}>" in head or head.count("</") > 3)
-    if kind is None and (is_markup or suffix in (".xml", ".html", ".htm")):
-        raise CoocError(
-            f"{name} is XML or HTML of a kind that cooc cannot read. Extract its text, or pass --format text "
-            "to count the markup as words too."
-        )
-    return kind or "text"
-
-
-def find_damaged_file(files: Sequence[Surveyed]) -> None:
-    """Spark 3.5 does not say which remote file it failed to decompress, so the driver reads them to find out."""
-    for location, source, _ in files:
-        if source.compression and not source.local_path:
-            with location.open() as stream:
-                deque(decompressed(stream, source.compression, source.name), maxlen=0)
+def _is_iceberg(metadata: Location) -> bool:
+    return any(".metadata.json" in entry.location.name for entry in metadata.entries())

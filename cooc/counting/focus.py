@@ -1,7 +1,7 @@
 """The words whose pairs are counted, numbered alphabetically, and which of their pairs are wanted."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,7 @@ class Focus:
     words: pa.Array
     pairs: Array | None = None  # the listed scope: its pairs of ids, in order
     is_listed: Array | None = None  # the --words scope: which words were listed
+    windows: Array = field(default_factory=lambda: np.empty(0, np.int64))  # w of each word, once it is known
 
     @classmethod
     def of_pairs(cls, pairs: Sequence[tuple[str, str]]) -> "Focus":
@@ -27,20 +28,22 @@ class Focus:
         distinct = {(min(ids[x], ids[y]), max(ids[x], ids[y])) for x, y in pairs if x and y and x != y}
         return cls(pa.array(terms, pa.large_string()), np.array(sorted(distinct), np.int64).reshape(-1, 2))
 
-    def wanted(self, entries: Entries, are_whole_rows: bool, least: int) -> Entries:
-        """Of summed rows, each wanted pair once, with x before y. Other rows hold later columns alone."""
-        rows, columns = entries.rows, entries.columns
-        if not are_whole_rows and least == 1:
-            return entries
-        keep = entries.counts >= least
+    def wanted(self, entries: Entries, least: int) -> Entries:
+        """Of pairs with x before y, those that the scope covers and that were seen often enough."""
         if self.is_listed is not None:
-            keep &= self.is_listed[rows] & ((rows < columns) | ~self.is_listed[columns])
-            entries = entries._replace(rows=np.minimum(rows, columns), columns=np.maximum(rows, columns))
+            entries = entries.where(self.is_listed[entries.rows] | self.is_listed[entries.columns])
         elif self.pairs is not None:
-            keep = _places_of(self.pairs[:, 0] << 32 | self.pairs[:, 1], rows.astype(np.int64) << 32 | columns)
-        elif are_whole_rows:
-            keep &= rows < columns
-        return Entries(*(field[keep] for field in entries))
+            keys = self.pairs[:, 0] << 32 | self.pairs[:, 1]
+            places = _places_of(keys, entries.rows.astype(np.int64) << 32 | entries.columns)
+            entries = Entries(*(column[places] for column in entries))
+        return entries.where(entries.counts >= least) if least > 1 else entries
+
+    def once_each(self, entries: Entries) -> Entries:
+        """Listed words have whole rows, which hold a pair of two of them twice, and half of all pairs y first."""
+        if self.is_listed is None:
+            return entries
+        rows, columns, *_ = entries = entries.where((entries.rows < entries.columns) | ~self.is_listed[entries.columns])
+        return entries._replace(rows=np.minimum(rows, columns), columns=np.maximum(rows, columns))
 
 
 def _places_of(sought: Array, ascending: Array) -> Array:

@@ -1,169 +1,174 @@
-"""The count job's plan: one scan of the corpus, then a shuffle for each table."""
+"""The count job from end to end: check everything, run the passes, commit.
 
-import math
+Heavy imports wait until the checks have passed, so that a mistake is reported at once.
+"""
+
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import ExitStack
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from pyspark import Broadcast, StorageLevel
-from pyspark.sql import DataFrame
 
-from cooc.corpus.corpus import Corpus
-from cooc.counting import listed, spans, windows, words
-from cooc.counting.balance import MAX_BUCKETS, equal_ranges, later_shares, merge_costs
-from cooc.counting.blocks import BLOCK_BATCHES, BLOCKS, collect, gather, of_kind
-from cooc.counting.focus import Focus
-from cooc.counting.scan import CHUNK_TOKENS, CHUNKS, SUMMARY, Scan, Summary
+from cooc.corpus.source import Source
+from cooc.corpus.survey import Surveyed, survey, tell_doubts, with_tokenizer
+from cooc.counting.request import pair_table, read_request
+from cooc.counting.settings import CountSettings
+from cooc.engine.runtime import PathLike, Runtime
 from cooc.errors import CoocError
-from cooc.kernels.arrays import Array
-from cooc.limits import MAX_VOCABULARY
-from cooc.runtime import Runtime
-from cooc.settings import CountSettings
-from cooc.store.frames import configured, write_from_tasks
+from cooc.limits import LONG_DOCUMENT_TOKENS
+from cooc.lists.readers import read_words
+from cooc.settings.options import flag_of
+from cooc.store.draft import Draft
+from cooc.store.local import LocalPath
 from cooc.store.location import Location
-from cooc.store.tables import SCHEMAS, frequent_words, write_table
-from cooc.text.terms import is_phrase
+from cooc.store.manifest import fingerprint_of
+from cooc.store.output import Output, up_to_date
+from cooc.store.stored import Stored
+from cooc.store.tables import SCHEMAS
+from cooc.text.terms import TOKEN_RULES, is_phrase
 
-_MERGE_BYTES = 48 << 20  # of blocks, for one task
-_TEXT_PER_WORD_BUCKET = 128 << 20
-_TEXT_PER_WINDOW_BUCKET = 16 << 20
-
-
-class Counted(NamedTuple):
-    totals: Counter[str]
-    tally: Counter[str]
-    paired_words: int
+if TYPE_CHECKING:
+    from cooc.corpus.plan import Corpus
 
 
-class CountJob:
-    """Writes the count tables of a corpus into a folder."""
+def count_files(
+    runtime: Runtime,
+    inputs: Sequence[PathLike],
+    out: PathLike,
+    settings: CountSettings,
+    overwrite: bool,
+    reuse: bool = False,
+) -> Stored:
+    """With `reuse`, an output that was made from the same files and settings is left as it is."""
+    _require_scope(settings)
+    locations, folder = [runtime.locate(path) for path in inputs], runtime.locate(out)
+    output = Output(folder, "counts", overwrite, locations, runtime.notify)
+    with runtime.step("Looking at the files"):
+        files = survey(locations, settings, runtime.notify)
+    job = _Job(runtime, with_tokenizer(settings, files))
+    behind_links = [file.entry.location for file in files if isinstance(file.entry.location, LocalPath)]
+    output.refuse_overlap([*job.request.files, *behind_links])
+
+    listing = [(entry.location.uri, entry.size, entry.modified) for entry, _ in files]
+    deciding = replace(job.settings, partitions=None, pairs=(), benchmark=())
+    fingerprint = fingerprint_of([listing, deciding, job.request.pairs, job.request.benchmarks, job.words])
+    if reuse and (earlier := up_to_date(folder, "counts", fingerprint, runtime.notify)):
+        return earlier
+    runtime.start_early(is_light=not reuse)  # a study goes on to score in the same JVM
+
+    def corpus() -> "Corpus":
+        from cooc.corpus.plan import corpus_of_files
+
+        return corpus_of_files(runtime.engine, files, job.settings, settings.partitions)
+
+    return job.run(output, corpus, files, fingerprint)
+
+
+def count_frame(
+    runtime: Runtime,
+    frame: Any,
+    out: PathLike,
+    settings: CountSettings,
+    overwrite: bool,
+    pairs: Sequence[tuple[str, str]],
+    words: Sequence[str],
+) -> Stored:
+    """`pairs` and `words` are entries from memory, which stand in for the files that the settings name."""
+    from cooc.corpus.plan import corpus_of_frame
+
+    _require_scope(settings)
+    for name, declared in settings.options().items():
+        if declared.needs_files and getattr(settings, name) != getattr(CountSettings, name):
+            raise CoocError(f"{name} is for files, not for a DataFrame. Drop it, or use cooc count {flag_of(name)}.")
+    if settings.tokenizer == "tagger":
+        raise CoocError("The tokenizer 'tagger' needs vertical or CoNLL-U files. For tokenized text, use 'whitespace'.")
+    job, engine = _Job(runtime, with_tokenizer(settings, []), pairs, words), runtime.engine
+    corpus = corpus_of_frame(engine, frame, settings.text_column, settings.partitions)
+    read_from = [runtime.locate(file) for file in engine.input_files(frame) if runtime.can_reach(file)]
+    output = Output(runtime.locate(out), "counts", overwrite, [*read_from, *job.request.files], runtime.notify)
+    return job.run(output, lambda: corpus, [], None)
+
+
+def _require_scope(settings: CountSettings) -> None:
+    if not (settings.pairs or settings.benchmark or settings.words or settings.all_pairs):
+        raise CoocError("Say what to count: --pairs FILE, --benchmark KIND:PATH, --words FILE or --all-pairs.")
+
+
+class _Job:
+    """Creating one reads the lists."""
 
     def __init__(
-        self, runtime: Runtime, settings: CountSettings, folder: Location, chunk_tokens: int = CHUNK_TOKENS
+        self,
+        runtime: Runtime,
+        settings: CountSettings,
+        pairs: Sequence[tuple[str, str]] = (),
+        words: Sequence[str] = (),
     ) -> None:
-        self._runtime, self._settings, self._folder, self._chunk_tokens = runtime, settings, folder, chunk_tokens
-        self._cores = runtime.spark.sparkContext.defaultParallelism
-        self._cleanup = ExitStack()
+        self._runtime, self.settings, spelling = runtime, settings, settings.spelling
+        request = read_request(runtime, () if pairs else settings.pairs, settings.benchmark, spelling, settings.seed)
+        given = [(spelling.term(x), spelling.term(y)) for x, y in pairs]
+        self.request = replace(request, pairs=list(dict.fromkeys(request.pairs + given)))
+        self.words = sorted({spelling.term(word) for word in words}) or None
+        if unfit := [word for word in words if is_phrase(spelling.term(word)) or not spelling.term(word)]:
+            raise CoocError(f"`words` takes single words, and {unfit[0]!r} is none. Only `pairs` takes phrases.")
+        if settings.words and not words:
+            request.files.append(runtime.locate_list(settings.words))
+            self.words = read_words(request.files[-1], spelling, runtime.notify)
 
-    def count_listed(self, corpus: Corpus, pairs: Sequence[tuple[str, str]]) -> Counted:
-        with self._cleanup:
-            focus = self._broadcast(Focus.of_pairs(pairs))
-            buckets = _buckets(corpus.text_bytes, _TEXT_PER_WINDOW_BUCKET, least=8)
-            bounds = np.linspace(0, len(focus.value.words), buckets + 1).astype(np.int64)
-            blocks, summary = self._scan(corpus, focus, bounds if self._settings.sentence_window else None)
-            with self._runtime.step("Adding up the pairs"):
-                tasks = max(1, math.ceil(len(focus.value.pairs) / listed.PAIRS_PER_BUCKET))
-                rows = partial(listed.listed_rows, focus, self._settings.spans)
-                write_from_tasks(gather(of_kind(blocks, listed.LISTED), tasks), rows, self._folder, "span_pairs")
-            sought = dict.fromkeys(filter(is_phrase, focus.value.words.to_pylist()), (0, 0))
-            phrases = [{"word": phrase, "f": f, "d": d} for phrase, (f, d) in (sought | summary.phrases).items()]
-            write_table(self._folder / "phrases", pa.Table.from_pylist(phrases, SCHEMAS["phrases"]))
-            sent = summary.sent_bytes[windows.FOCUS_ROWS] + summary.sent_bytes[windows.OTHER_ROWS]
-            self._merge_windows(blocks, focus, self._tasks(sent, buckets), summary)
-        return Counted(summary.totals, summary.tally, len(focus.value.words))
+    def run(
+        self, output: Output, corpus: Callable[[], "Corpus"], files: list[Surveyed], fingerprint: str | None
+    ) -> Stored:
+        settings = self.settings
+        with output.draft() as draft:
+            from cooc.counting.passes import Passes
 
-    def count_vocabulary(self, corpus: Corpus, listed_words: Sequence[str] | None) -> Counted:
-        """Counts every pair, or with `listed_words` every pair that holds one of them."""
-        with self._cleanup:
-            blocks, summary = self._scan(corpus, None, None)
-            kept = self._kept_words()
-            spelled, frequencies = kept["word"].combine_chunks().cast(pa.large_string()), kept["f"].to_numpy()
-            is_listed = None
-            if listed_words is not None:
-                is_listed = pc.is_in(spelled, pa.array(listed_words, spelled.type)).to_numpy(zero_copy_only=False)
-            focus = self._broadcast(Focus(spelled, is_listed=is_listed))
-            chunks, totals = of_kind(blocks, CHUNKS), summary.totals
-            self._count_spans(chunks, focus, frequencies, math.ceil(totals["chunks"] / spans.CHUNKS_PER_SWEEP))
-
-            tasks, width = 1, self._settings.sentence_window
-            if width:
-                neighbours = (2 * width - 1) * totals["tokens"] / totals["windows"]
-                bounds = equal_ranges(merge_costs(frequencies, neighbours, totals["chunks"]), self._cores)
-                blocks = self._persist(chunks.mapInArrow(partial(windows.window_blocks, focus, width, bounds), BLOCKS))
-                tasks = len(bounds) - 1
-            self._merge_windows(blocks, focus, tasks, summary)
-        return Counted(summary.totals, summary.tally, len(focus.value.words))
-
-    def _scan(self, corpus: Corpus, focus: Broadcast | None, window_bounds: Array | None) -> tuple[DataFrame, Summary]:
-        """Runs the first pass and writes the word table."""
-        spark = self._runtime.spark
-        buckets = _buckets(corpus.text_bytes, _TEXT_PER_WORD_BUCKET, least=4)
-        scan = Scan(self._settings, focus, buckets, window_bounds, self._chunk_tokens)
-        summary = Summary(Counter(), Counter(), Counter(), {})
-        if corpus.parts:
-            with self._runtime.step("Reading the corpus"), configured(spark, corpus.spark_settings):
-                blocks = self._persist(corpus.map_documents(scan, BLOCKS))
-                for part in collect(of_kind(blocks, SUMMARY)):
-                    summary.add(part)
-        if not summary.totals["tokens"]:
-            skipped = "".join(f"; {reason.replace('_', ' ')}: {n:,}" for reason, n in (+summary.tally).items())
-            raise CoocError(f"The corpus is empty: it has no tokens{skipped}. cooc inspect shows what is read.")
-        self._cleanup.enter_context(configured(spark, BLOCK_BATCHES))
-        with self._runtime.step("Adding up the words"):
-            shuffled = gather(of_kind(blocks, words.WORDS), self._tasks(summary.sent_bytes[words.WORDS], buckets))
-            rows = partial(words.word_rows, self._settings.sentence_window > 0)
-            write_from_tasks(shuffled, rows, self._folder, "words")
-        return blocks, summary
-
-    def _kept_words(self) -> pa.Table:
-        parts, size = [SCHEMAS["words"].empty_table().select(["word", "f"])], 0
-        for part in frequent_words(self._folder / "words", self._settings.min_count):
-            parts.append(part.select(["word", "f"]).cast(parts[0].schema))
-            size += len(part)
-            if size > MAX_VOCABULARY:
-                raise CoocError(
-                    f"More than {MAX_VOCABULARY:,} words, which is the limit, occur at least "
-                    f"{self._settings.min_count} times. Raise --min-count."
-                )
-        if not size:
-            self._runtime.notify(
-                f"No word occurs {self._settings.min_count} times, so no pair is kept. Lower --min-count."
+            passes = Passes(self._runtime, settings, draft)
+            if settings.scope.knows_its_pairs:
+                summary, paired_words = passes.count_listed(corpus(), self.request.pairs)
+            else:
+                summary, paired_words = passes.count_vocabulary(corpus(), self.words)
+            self._save_lists(draft)
+            self._warn_of_long_documents(summary.totals["long_documents"])
+            sources = [file.source or summary.sources[file.entry.location.uri] for file in files]
+            tell_doubts(
+                [source for source, file in zip(sources, files, strict=True) if not file.source], self._runtime.notify
             )
-        return pa.concat_tables(parts).sort_by("word")
+            return draft.finish(
+                {
+                    "totals": {name: summary.totals[name] or None for name in ("tokens", "documents", "windows")},
+                    "paired_words": paired_words,
+                    "settings": {"scope": settings.scope.name, **asdict(settings)},
+                    "token_rules": TOKEN_RULES,
+                    "skipped": _reasons(summary.tally, "_skipped"),
+                    "repaired": _reasons(summary.tally, "_repaired"),
+                    "inputs": list(map(_described, files, sources)),
+                    "fingerprint": fingerprint,
+                }
+            )
 
-    def _count_spans(self, chunks: DataFrame, focus: Broadcast, frequencies: Array, sweeps: int) -> None:
-        shares = later_shares(frequencies) if focus.value.is_listed is None else focus.value.is_listed
-        costs = (merge_costs(frequencies, 2 * (span - 1), sweeps) * shares for span in self._settings.spans)
-        ranges = [equal_ranges(cost, self._cores) for cost in costs]
-        with self._runtime.step("Counting the pairs"):
-            blocks = chunks.mapInArrow(partial(spans.span_blocks, focus, self._settings, ranges), BLOCKS)
-            shuffled = gather(blocks, sum(len(bounds) - 1 for bounds in ranges))
-            rows = partial(spans.span_rows, focus, self._settings.min_pair_count)
-            write_from_tasks(shuffled, rows, self._folder, "span_pairs")
+    def _save_lists(self, draft: Draft) -> None:
+        if self.words is not None:
+            draft.write_table("listed_words", pa.table([self.words], schema=SCHEMAS["listed_words"]))
+        if self.request.pairs:
+            counted = {(min(x, y), max(x, y)) for x, y in self.request.pairs if x and y and x != y}
+            for name, table in (self.request.tables() | {"listed_pairs": pair_table(sorted(counted))}).items():
+                draft.write_table(name, table)
 
-    def _merge_windows(self, blocks: DataFrame, focus: Broadcast, tasks: int, summary: Summary) -> None:
-        if not self._settings.sentence_window:
-            write_table(self._folder / "window_pairs", SCHEMAS["window_pairs"].empty_table())
-            return
-        with self._runtime.step("Adding up the windows"):
-            rows = partial(windows.window_pair_rows, focus, self._settings.min_pair_count)
-            write_from_tasks(gather(of_kind(blocks, windows.FOCUS_ROWS), tasks), rows, self._folder, "window_pairs")
-        with self._runtime.step("Finding BCM's maxima"):
-            columns = len(focus.value.words)
-            every_row = gather(of_kind(blocks, windows.FOCUS_ROWS, windows.OTHER_ROWS), tasks)
-            maxima = every_row.mapInArrow(partial(windows.maxima_blocks, columns, summary.totals["windows"]), BLOCKS)
-            shuffled = gather(maxima, columns // windows.COLUMNS_PER_BUCKET + 1)
-            write_from_tasks(shuffled, partial(windows.maxima_rows, focus), self._folder, "window_maxima")
-
-    def _tasks(self, sent_bytes: int, buckets: int) -> int:
-        """A power of two, like `buckets`, so that every task gets as many of them."""
-        wanted = max(sent_bytes / _MERGE_BYTES, min(self._cores, sent_bytes >> 22), 1)
-        return min(buckets, 1 << math.ceil(math.log2(wanted)))
-
-    def _persist(self, blocks: DataFrame) -> DataFrame:
-        self._cleanup.callback(blocks.unpersist)
-        return blocks.persist(StorageLevel.DISK_ONLY)
-
-    def _broadcast(self, focus: Focus) -> Broadcast:
-        shared = self._runtime.spark.sparkContext.broadcast(focus)
-        self._cleanup.callback(shared.unpersist)
-        return shared
+    def _warn_of_long_documents(self, long_documents: int) -> None:
+        if long_documents:
+            self._runtime.notify(
+                f"Documents with more than {LONG_DOCUMENT_TOKENS:,} tokens: {long_documents:,}. They are "
+                "counted exactly, but document counts (d, and so pmid, cpmid, spmid and ngd) mean little. "
+                "--max-doc-tokens 1500 would cut them."
+            )
 
 
-def _buckets(text_bytes: int, text_per_bucket: int, least: int) -> int:
-    return min(1 << math.ceil(math.log2(max(least, text_bytes / text_per_bucket))), MAX_BUCKETS // 8)
+def _described(file: Surveyed, source: Source) -> dict[str, Any]:
+    location: Location = file.entry.location
+    how_read = {name: getattr(source, name) for name in ("format", "compression", "encoding")}
+    return {"uri": location.uri, "size": file.entry.size, "modified": file.entry.modified, **how_read}
+
+
+def _reasons(tally: Counter[str], suffix: str) -> dict[str, int]:
+    return {reason.removesuffix(suffix): n for reason, n in sorted(tally.items()) if n and reason.endswith(suffix)}

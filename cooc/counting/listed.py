@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from pyspark import Broadcast
 
-from cooc.counting.blocks import Block, receive
-from cooc.counting.focus import PairRows
+from cooc.counting.focus import Focus, PairRows
+from cooc.engine.blocks import Batches, Block
 from cooc.kernels.arrays import Array
 from cooc.kernels.rows import Entries
-from cooc.store.frames import Batches
 
 LISTED = "listed"
 PAIRS_PER_BUCKET = 50_000
@@ -20,13 +18,14 @@ def listed_blocks(pair_counts: Array) -> Iterator[Block]:
         yield Block(LISTED, bucket, (first, pair_counts[first : first + PAIRS_PER_BUCKET]))
 
 
-def listed_rows(focus: Broadcast, spans: tuple[int, ...], batches: Batches) -> Batches:
+def listed_rows(focus: Focus, spans: tuple[int, ...], received: Iterator[tuple[int, Array]]) -> Batches:
+    assert focus.pairs is not None
     sums: dict[int, Array] = {}
-    for first, counts in receive(batches):
+    for first, counts in received:
         sums[first] = sums.get(first, 0) + counts
-    table = PairRows(focus.value.words, "span_pairs")
+    table = PairRows(focus.words, "span_pairs")
     for first, counts in sorted(sums.items()):
         for index, span in enumerate(spans):
             met = np.flatnonzero(counts[:, index, 0])
-            x, y = focus.value.pairs[first + met].T.astype(np.int32, order="C")
+            x, y = focus.pairs[first + met].T.astype(np.int32, order="C")
             yield from table.groups(Entries(x, y, counts[met, index, 0], counts[met, index, 1]), span)

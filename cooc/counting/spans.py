@@ -4,30 +4,46 @@ import itertools
 from collections.abc import Iterator
 
 import numpy as np
-from pyspark import Broadcast
 
-from cooc.counting.blocks import Block, receive, send
 from cooc.counting.focus import Focus, PairRows
+from cooc.counting.settings import CountSettings
+from cooc.engine.blocks import Batches, Block
+from cooc.engine.progress import TaskProgress
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, join_bounds, renumber
 from cooc.kernels.neighbours import NeighbourCounter
-from cooc.kernels.rows import unpack
+from cooc.kernels.rows import PackedRows, unpack
 from cooc.kernels.sums import RowSums
 from cooc.kernels.vocabulary import Vocabulary
-from cooc.settings import CountSettings
-from cooc.store.frames import Batches
 
 SPANS = "spans"
 CHUNKS_PER_SWEEP = 3  # longer sweeps sum more before the shuffle, and take more memory
 
 
-def span_blocks(focus: Broadcast, settings: CountSettings, ranges: list[Array], batches: Batches) -> Batches:
+def span_blocks(
+    focus: Focus, settings: CountSettings, ranges: list[Array], expected_tokens: float, chunks: Iterator[Chunk]
+) -> Iterator[Block]:
     """`ranges` holds, for each span, the bounds of its buckets of rows."""
-    for tokens, documents in _sweeps(receive(batches), focus.value, settings.max_doc_tokens):
-        yield from send(_sweep(tokens, documents, focus.value, settings.spans, ranges))
+    buckets = [
+        (span, *rows)
+        for span, bounds in zip(settings.spans, ranges, strict=True)
+        for rows in itertools.pairwise(bounds)
+    ]
+    progress = TaskProgress(expected_tokens * len(buckets))
+    for tokens, documents in _sweeps(chunks, focus, settings.max_doc_tokens):
+        counter = NeighbourCounter(tokens, documents, len(focus.words))
+        for bucket, (span, first, end) in enumerate(buckets):
+            words = np.arange(first, end, dtype=np.int32)
+            if focus.is_listed is not None:
+                words = words[focus.is_listed[words]]
+            for rows in counter.rows(words, span, later_only=focus.is_listed is None):
+                yield Block(SPANS, bucket, (span, rows))
+            progress.advance(len(tokens))
+        del counter, tokens  # or they would live on while the next sweep is built
 
 
 def _sweeps(chunks: Iterator[Chunk], focus: Focus, max_doc_tokens: int | None) -> Iterator[tuple[Array, Array]]:
+    """Joins a few chunks at a time, with their tokens as ids of the focus words."""
     vocabulary = Vocabulary.of(focus.words)
     tokens: list[Array] = []
     documents: list[Array] = []
@@ -48,29 +64,14 @@ def _sweeps(chunks: Iterator[Chunk], focus: Focus, max_doc_tokens: int | None) -
         yield joined()
 
 
-def _sweep(
-    tokens: Array, documents: Array, focus: Focus, spans: tuple[int, ...], ranges: list[Array]
-) -> Iterator[Block]:
-    counter = NeighbourCounter(tokens, documents, len(focus.words))
-    bucket = 0
-    for span, bounds in zip(spans, ranges, strict=True):
-        for first, end in itertools.pairwise(bounds):
-            words = np.arange(first, end, dtype=np.int32)
-            if focus.is_listed is not None:
-                words = words[focus.is_listed[words]]
-            for rows in counter.rows(words, span, later_only=focus.is_listed is None):
-                yield Block(SPANS, bucket, (span, rows))
-            bucket += 1
-
-
-def span_rows(focus: Broadcast, least: int, batches: Batches) -> Batches:
-    words, are_whole_rows = focus.value.words, focus.value.is_listed is not None
+def span_rows(focus: Focus, least: int, received: Iterator[tuple[int, PackedRows]]) -> Batches:
+    """Sums a bucket's rows, and spells them out."""
     sums: dict[int, RowSums] = {}
-    for span, rows in receive(batches):
+    for span, rows in received:
         if span not in sums:
-            sums[span] = RowSums(len(words))
+            sums[span] = RowSums(len(focus.words))
         sums[span].add(rows)
-    table = PairRows(words, "span_pairs")
+    table = PairRows(focus.words, "span_pairs")
     for span in sorted(sums):
         for rows in sums[span].drain():
-            yield from table.groups(focus.value.wanted(unpack(rows), are_whole_rows, least), span)
+            yield from table.groups(focus.wanted(focus.once_each(unpack(rows)), least), span)

@@ -1,32 +1,38 @@
-"""Window counts and BCM's maxima.
+"""Window counts.
 
-BCM needs, for a word x, the maximum of w(x,t) * idf(t) over *every* word t, however rare. So each chunk
-emits a row for every t, keyed by its spelling, with the focus words as columns. Summing t's rows also
-gives w(t), and each task reduces its rows to a maximum for each column. No step needs the whole
-vocabulary in one place.
+BCM needs, for a word x, the maximum of w(x,t) * idf(t) over *every* word t, however rare. So each chunk sends a row
+for every t, with the focus words as columns. A focus word's row has only the later columns, since the earlier ones
+have the same pair in their own rows. Any other row is keyed by its spelling, and summing it also gives w(t). So no
+step needs the whole vocabulary in one place.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from pyspark import Broadcast
 
-from cooc.counting.blocks import Block, receive, send, split_by_bucket
 from cooc.counting.focus import Focus, PairRows
+from cooc.counting.maxima import maxima_blocks
 from cooc.counting.words import WordSums
+from cooc.engine.blocks import Batches, Block, split_by_bucket
+from cooc.engine.progress import TaskProgress, task_number
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.maxima import Maxima
-from cooc.kernels.rows import unpack
+from cooc.kernels.rows import PackedRows, unpack
 from cooc.kernels.sums import RowSums
 from cooc.kernels.vocabulary import Vocabulary, hashes_of
 from cooc.kernels.windows import Windows
-from cooc.store.frames import Batches
-from cooc.store.tables import SCHEMAS
+from cooc.store.draft import PartWriter
 
-FOCUS_ROWS, OTHER_ROWS, MAXIMA = "focus rows", "other rows", "maxima"
-COLUMNS_PER_BUCKET = 200_000
+WINDOW_ROWS, PARTS = "window rows", "parts"
+
+
+class _OtherRows(NamedTuple):
+    words: pa.Array
+    word_counts: Array
+    rows: PackedRows
 
 
 class WindowRows:
@@ -41,43 +47,42 @@ class WindowRows:
         used = np.flatnonzero(windows.word_counts).astype(np.int32)
         inside, outside = used[column_of[used] >= 0], used[column_of[used] < 0]
         by_range = np.searchsorted(self._bounds, column_of[inside], side="right") - 1
-        by_hash = hashes_of(chunk.words)[outside] % (len(self._bounds) - 1)
-        for kind, words, buckets in ((FOCUS_ROWS, inside, by_range), (OTHER_ROWS, outside, by_hash)):
-            for bucket, ids in split_by_bucket(words, buckets):
-                for rows in counter.rows(ids):
-                    yield Block(kind, bucket, (chunk.words.take(rows.keys), windows.word_counts[rows.keys], rows))
+        for bucket, ids in split_by_bucket(inside, by_range):
+            for rows in counter.rows(ids, later_only=True):
+                yield Block(WINDOW_ROWS, bucket, rows._replace(keys=column_of[rows.keys]))
+        for bucket, ids in split_by_bucket(outside, hashes_of(chunk.words)[outside] % (len(self._bounds) - 1)):
+            for rows in counter.rows(ids):
+                yield Block(
+                    WINDOW_ROWS, bucket, _OtherRows(chunk.words.take(rows.keys), windows.word_counts[rows.keys], rows)
+                )
 
 
-def window_blocks(focus: Broadcast, width: int, bounds: Array, batches: Batches) -> Batches:
-    rows = WindowRows(focus.value, bounds)
-    for chunk in receive(batches):
-        yield from send(rows.blocks(chunk, Windows(chunk, width)))
+def window_blocks(focus: Focus, width: int, bounds: Array, tokens: float, chunks: Iterator[Chunk]) -> Iterator[Block]:
+    rows, progress = WindowRows(focus, bounds), TaskProgress(tokens)
+    for chunk in chunks:
+        yield from rows.blocks(chunk, Windows(chunk, width))
+        progress.advance(len(chunk.tokens))
 
 
-def window_pair_rows(focus: Broadcast, least: int, batches: Batches) -> Batches:
-    columns, sums = Vocabulary.of(focus.value.words), RowSums(len(focus.value.words))
-    for words, _, rows in receive(batches):
-        sums.add(rows._replace(keys=columns.find(words)))
-    table = PairRows(focus.value.words, "window_pairs")
-    for rows in sums.drain():
-        yield from table.groups(focus.value.wanted(unpack(rows), True, least))
+def add_up_windows(
+    focus: Focus, least: int, windows: int, writer: PartWriter, received: Iterator[PackedRows | _OtherRows]
+) -> Iterator[Block]:
+    """Sums a bucket's rows once, for both its part of the pair table and its candidates for the maxima."""
+    columns, others = len(focus.words), WordSums(1)
+    focus_sums, other_sums, maxima = RowSums(columns), RowSums(columns), Maxima(columns)
+    for content in received:
+        if isinstance(content, PackedRows):
+            focus_sums.add(content)
+        else:
+            other_sums.add(content.rows._replace(keys=others.add(content.words, content.word_counts[:, None])))
+    for rows in other_sums.drain():
+        maxima.add(unpack(rows), others.sums.ravel(), windows)
 
+    def pair_rows() -> Batches:
+        table = PairRows(focus.words, "window_pairs")
+        for entries in map(unpack, focus_sums.drain()):
+            maxima.add_both_ways(entries, focus.windows, windows)
+            yield from table.groups(focus.wanted(entries, least))
 
-def maxima_blocks(columns: int, windows: int, batches: Batches) -> Batches:
-    partners, sums, maxima = WordSums(1), RowSums(columns), Maxima(columns)
-    for words, word_counts, rows in receive(batches):
-        sums.add(rows._replace(keys=partners.add(words, word_counts[:, None])))
-    for rows in sums.drain():
-        maxima.add(unpack(rows), partners.sums.ravel(), windows)
-    met = np.flatnonzero(maxima.strength >= 0)
-    shares = split_by_bucket(met, met // COLUMNS_PER_BUCKET)
-    yield from send(Block(MAXIMA, bucket, (ids, maxima.strength[ids], maxima.counts[ids])) for bucket, ids in shares)
-
-
-def maxima_rows(focus: Broadcast, batches: Batches) -> Batches:
-    maxima = Maxima(len(focus.value.words))
-    for ids, strength, counts in receive(batches):
-        maxima.offer(ids, strength, counts)
-    met = np.flatnonzero(maxima.strength >= 0)
-    if len(met):
-        yield pa.record_batch([focus.value.words.take(met), *maxima.counts[met].T], schema=SCHEMAS["window_maxima"])
+    yield Block(PARTS, 0, writer.write(task_number(), pair_rows()))
+    yield from maxima_blocks(maxima)

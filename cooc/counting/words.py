@@ -5,12 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from cooc.counting.blocks import Block, receive, split_by_bucket
+from cooc.engine.blocks import Batches, Block, split_by_bucket
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.positions import count_words
 from cooc.kernels.vocabulary import Vocabulary, hashes_of
-from cooc.store.frames import Batches
 from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
 
 WORDS = "words"
@@ -44,10 +43,10 @@ def word_blocks(chunk: Chunk, documents: Array, windows: Array | None, buckets: 
         yield Block(WORDS, bucket, (chunk.words.take(ids), counts[ids]))
 
 
-def word_rows(has_windows: bool, batches: Batches) -> Batches:
+def word_rows(has_windows: bool, received: Iterator[tuple[pa.Array, Array]]) -> Batches:
     """Sums one partition's blocks, and puts the most frequent words first."""
     totals = WordSums(3)
-    for words, counts in receive(batches):
+    for words, counts in received:
         totals.add(words, counts)
     order = np.argsort(-totals.sums[:, 0], kind="stable")
     for first in range(0, len(order), ROW_GROUP_ROWS):

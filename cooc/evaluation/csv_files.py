@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cooc.evaluation.evaluate import Evaluated
+from cooc.evaluation.figures import Evaluated
 from cooc.text.output import to_csv
 
 _RESULTS = "benchmark protocol measure span delta value low high p_value coverage items"

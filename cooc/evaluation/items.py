@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from cooc.benchmarks.items import DISTRACTOR, Benchmark
+from cooc.evaluation.benchmarks.items import DISTRACTOR, Benchmark
 from cooc.evaluation.scores import ScoreTable, Setting
 from cooc.evaluation.sentences import SentenceComparer, information_content, scaled_to_unit
+from cooc.evaluation.settings import EvaluateSettings
 from cooc.kernels.arrays import Array
-from cooc.settings import EvaluateSettings
 
 
 class ItemScorer:

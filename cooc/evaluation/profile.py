@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from cooc.benchmarks.items import Benchmark
+from cooc.evaluation.benchmarks.items import Benchmark
 from cooc.evaluation.statistics import finite
 from cooc.kernels.arrays import Array
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cooc.benchmarks.items import DISTRACTOR, Benchmark
 from cooc.evaluation import statistics
+from cooc.evaluation.benchmarks.items import DISTRACTOR, Benchmark
 from cooc.kernels.arrays import Array
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cooc.evaluation.settings import EvaluateSettings
 from cooc.kernels.arrays import Array
-from cooc.settings import EvaluateSettings
 
 
 class _Side(NamedTuple):

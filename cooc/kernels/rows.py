@@ -33,6 +33,12 @@ class Entries(NamedTuple):
     counts: Array
     documents: Array
 
+    def where(self, is_kept: Array) -> "Entries":
+        if is_kept.all():
+            return self
+        places = np.flatnonzero(is_kept)
+        return Entries(*(field.take(places) for field in self))
+
 
 class Workspace(NamedTuple):
     """What a kernel needs to gather and pack rows. Cells and bits are all zero between rows."""

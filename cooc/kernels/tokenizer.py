@@ -1,4 +1,4 @@
-"""From documents in UTF-8 to chunks of word ids. No token ever becomes a Python object."""
+"""From documents in UTF-8 to chunks of word ids. Python sees a different form once, never each token."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -59,6 +59,7 @@ class Tokenizer:
         parts: list[_Tokenized] = []
         size = 0
         for documents in corpus:
+            self._tally.update(documents.tally)
             for texts in _batches(documents.texts, min(_BATCH_BYTES, chunk_tokens * 4)):
                 parts.append(self._tokenize(texts, documents.sentence_per_line))
                 size += len(parts[-1].tokens)
@@ -85,7 +86,10 @@ class Tokenizer:
     def _spell_new_forms(self) -> None:
         known = len(self._word_of_form)
         forms = self._forms.words()[known:]
-        foreign = np.flatnonzero(~pc.string_is_ascii(forms).to_numpy(zero_copy_only=False))
+        needs_python = pc.invert(pc.string_is_ascii(forms))
+        if self._spelling.has_dotless_i:
+            needs_python = pc.or_(needs_python, pc.match_substring(forms, "I"))
+        foreign = np.flatnonzero(needs_python.to_numpy(zero_copy_only=False))
         spelled = [self._spelling.word(form) for form in forms.take(foreign).to_pylist()]
         words = self._forms.add(pa.array(spelled, pa.string()))
         self._word_of_form = np.append(self._word_of_form, np.arange(known, len(self._forms), dtype=np.int32))
@@ -101,7 +105,7 @@ class Tokenizer:
 
         folded = text.copy() if self._sentences else text  # sentence rules need the capitals
         if not self._spelling.keep_case:
-            lower_ascii(folded)
+            lower_ascii(folded, ord("I") * self._spelling.has_dotless_i)
         forms = self._forms.add_stretches(folded, starts, ends)
         documents = firsts[np.append(np.diff(firsts) > 0, True)]
         self._tally["empty_documents_skipped"] += len(firsts) - len(documents)
@@ -114,7 +118,7 @@ class Tokenizer:
         return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)))
 
     def _clean(self, texts: pa.Array) -> tuple[Array, Array]:
-        """The documents as valid UTF-8 in NFC. Python sees only the few that may need work."""
+        """The documents as valid, mended UTF-8. Python sees only the few that may need work."""
         text, offsets = buffers_of(texts)
         suspect = np.empty(len(texts), np.bool_)
         flag_suspects(text, offsets, self._roles, suspect)

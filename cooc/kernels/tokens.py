@@ -34,7 +34,7 @@ def find_tokens(text: Array, offsets: Array, roles: Array, starts: Array, ends: 
             start = at
             code, at = character_at(text, at)
             role = roles[np.uint32(code)]
-            if role & WORD_PART:
+            if role & (WORD_PART | JOINER) == WORD_PART:
                 at = _end_of_word(text, at, end, roles)
             elif not role & IDEOGRAPH:
                 continue
@@ -48,6 +48,6 @@ def find_tokens(text: Array, offsets: Array, roles: Array, starts: Array, ends: 
 
 
 @kernel
-def lower_ascii(text: Array) -> None:
+def lower_ascii(text: Array, spared: int) -> None:
     for at in range(len(text)):
-        text[at] |= 32 * (np.uint8(text[at] - 65) < 26)
+        text[at] |= 32 * ((np.uint8(text[at] - 65) < 26) & (text[at] != spared))

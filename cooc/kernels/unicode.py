@@ -20,7 +20,8 @@ _HIGH_BITS = 0x8080808080808080 - (1 << 64)
 def role_table(on_whitespace: bool) -> Array:
     """The flags of `cooc.text.characters` for every code point."""
     roles = np.zeros(sys.maxunicode + 1, np.uint8)
-    by_category = {"Lu": CAPITAL, "Lt": CAPITAL, "Nd": DIGIT, "Mn": UNSTABLE, "Mc": UNSTABLE, "Me": UNSTABLE}
+    mark = UNSTABLE if on_whitespace else UNSTABLE | JOINER
+    by_category = {"Lu": CAPITAL, "Lt": CAPITAL, "Nd": DIGIT, "Mn": mark, "Mc": mark, "Me": mark}
     by_category = {name: role | WORD_PART for name, role in by_category.items()}
     by_category |= dict.fromkeys(("Ll", "Lm", "Lo", "Nl", "No"), WORD_PART)
     for low, high in _ASSIGNED:
@@ -30,11 +31,14 @@ def role_table(on_whitespace: bool) -> Array:
         ]
     for low, high in _COMPOSING_LETTERS:
         roles[low:high] |= UNSTABLE
+    roles[list(map(ord, characters.LIGATURES + characters.SOFT_HYPHEN))] |= UNSTABLE
+    roles[0x180F] |= UNSTABLE  # a variation selector that older Pythons do not know
     roles[list(map(ord, characters.TERMINATORS))] |= TERMINATOR
     roles[list(map(ord, characters.LINE_BREAKS))] |= LINE_BREAK
     if on_whitespace:
         roles |= WORD_PART
-        roles[[code for code in range(0x3001) if chr(code).isspace()]] &= 0xFF ^ WORD_PART
+        spaces = [code for code in range(0x3001) if chr(code).isspace()]
+        roles[[*spaces, ord(characters.BYTE_ORDER_MARK)]] &= 0xFF ^ WORD_PART
         return roles
     roles[list(map(ord, characters.JOINERS))] |= JOINER
     for low, high in characters.IDEOGRAPH_RANGES:
@@ -88,6 +92,6 @@ def _is_clean(text: Array, at: int, end: int, roles: Array) -> bool:
 
 @kernel
 def flag_suspects(text: Array, offsets: Array, roles: Array, suspect: Array) -> None:
-    """Flags the documents that are invalid UTF-8 or may not be in NFC. All others are safe to scan."""
+    """Flags the documents that are invalid UTF-8 or may need mending. All others are safe to scan."""
     for document in range(len(suspect)):
         suspect[document] = not _is_clean(text, offsets[document], offsets[document + 1], roles)

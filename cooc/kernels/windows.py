@@ -71,10 +71,12 @@ class WindowCounter:
         self._reach[:, 1] = np.searchsorted(earliest_from_here, np.arange(windows), side="right")
         self._space = Workspace.create(columns, 2, np.int64)
 
-    def rows(self, words: Array) -> Iterator[PackedRows]:
+    def rows(self, words: Array, later_only: bool = False) -> Iterator[PackedRows]:
+        """The row of each of `words`; with `later_only`, just the columns after its own."""
+
         def fill(rows: Array, sizes: Array, ends: Array) -> int:
             index = self._offsets, self._by_word, self._reach, self._in_columns
-            return _overlap(rows, self._column_of, *index, self._space, sizes, ends)
+            return _overlap(rows, self._column_of, later_only, *index, self._space, sizes, ends)
 
         return pack_blocks(words, self._space, fill)
 
@@ -120,10 +122,12 @@ def _add_overlaps(first: int, end: int, visits: Array, cells: Array) -> None:
 
 
 @step
-def _add_and_note_overlaps(first: int, end: int, own_column: int, visits: Array, space: Workspace, size: int) -> int:
+def _add_and_note_overlaps(
+    first: int, end: int, own_column: int, floor: int, visits: Array, space: Workspace, size: int
+) -> int:
     for visit in range(len(visits)):
         column = np.uint32(visits[visit, _WORD])
-        shared = _shared(first, end, visits, visit) * (column != own_column)
+        shared = _shared(first, end, visits, visit) * ((column != own_column) & (np.int64(column) > floor))
         space.touched[np.uint32(size)] = column
         size += (space.cells[column, COUNT] == 0) & (shared > 0)
         space.cells[column, COUNT] += shared
@@ -131,11 +135,13 @@ def _add_and_note_overlaps(first: int, end: int, own_column: int, visits: Array,
 
 
 @step
-def _find_touched(own_column: int, space: Workspace) -> int:
+def _find_touched(own_column: int, floor: int, space: Workspace) -> int:
     if own_column >= 0:
         space.cells[own_column, COUNT] = 0
+    for column in range(floor):
+        space.cells[column, COUNT] = 0
     size = 0
-    for column in range(len(space.cells)):
+    for column in range(floor + 1, len(space.cells)):
         space.touched[np.uint32(size)] = column
         size += space.cells[column, COUNT] != 0
     return size
@@ -145,6 +151,7 @@ def _find_touched(own_column: int, space: Workspace) -> int:
 def _overlap(
     rows: Array,
     column_of: Array,
+    later_only: bool,
     offsets: Array,
     by_word: Array,
     reach: Array,
@@ -155,6 +162,7 @@ def _overlap(
 ) -> int:
     for row, word in enumerate(rows):
         size, visit, stop = 0, offsets[word], offsets[word + 1]
+        floor = column_of[word] if later_only else -1
         is_dense = (stop - visit) * _CELLS_PER_VISIT > len(space.cells)
         while visit < stop:
             prefetch(reach, 2 * by_word[min(visit + 2 * _LOOKAHEAD, len(by_word) - 1), 0])
@@ -170,9 +178,9 @@ def _overlap(
             if is_dense:
                 _add_overlaps(first, end, nearby, space.cells)
             else:
-                size = _add_and_note_overlaps(first, end, column_of[word], nearby, space, size)
+                size = _add_and_note_overlaps(first, end, column_of[word], floor, nearby, space, size)
         if is_dense:
-            size = _find_touched(column_of[word], space)
+            size = _find_touched(column_of[word], floor, space)
         sizes[row], ends[row + 1] = size, pack_row(space, size, ends[row])
         if ends[row + 1] >= BLOCK_BYTES:
             return row + 1

@@ -1,17 +1,16 @@
 """A small delimited file as rows of cells, whatever its encoding, delimiter and comments."""
 
-import codecs
 import csv
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cooc.errors import CoocError
+from cooc.corpus.encoding import marked_encoding
+from cooc.errors import CoocError, Notify
 from cooc.store.location import Location
 
-Notify = Callable[[str], None]
 SPACES = " "
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _HTML_WRAPPER = re.compile(r"\s*</?(html|body|pre)>\s*", re.IGNORECASE)
@@ -73,12 +72,11 @@ def parse_sheet(name: str, lines: list[str], notify: Notify) -> Sheet:
 def _decode(name: str, data: bytes, notify: Notify) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise CoocError(f"{name} is a workbook or an archive. Save the sheet as CSV.")
-    marked = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-    encoding = next((encoding for mark, encoding in marked.items() if data.startswith(mark)), "utf-8")
+    encoding = marked_encoding(data)
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
-        if encoding != "utf-8" or data.startswith(codecs.BOM_UTF8):
+        if encoding:
             raise CoocError(f"{name} is not valid {encoding} at byte {error.start}. Save it again as UTF-8.") from None
         text = data.decode("cp1252", errors="replace")
         if "\0" not in text and not _HTML_WRAPPER.match(text):  # the wrapped USF norms are known to be so

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
-from cooc.errors import CoocError
-from cooc.lists.sheet import SPACES, Notify, Row, Sheet, number_in
+from cooc.errors import CoocError, Notify
+from cooc.lists.sheet import SPACES, Row, Sheet, number_in
+from cooc.text.terms import Spelling
 
 # Pairs such as `left,right` or `first,second` are left out: they are likelier to be data.
 _NUMBERED = "(word|term|w|token|item|lemma|sent|sentence|text)"
@@ -15,6 +17,7 @@ _NAMED_PAIRS = "cue,target cue,response source,target word,context word,collocat
 _SCORE_COLUMNS = (r"(score|gold|fsg)$", r".*(score|gold|sim|rating|human|mean|related|strength)")
 _ABOUT_SCORES = re.compile(r"(n|num)(ratings|raters)?$|sd|.*(sd|std|stdev|var|count)$")
 _MISSING = {"", "na", "nan", "null", "none"}
+_TAG = re.compile(r"(?<=\w)[-_/.]([nvjarNVJAR]|NOUN|VERB|ADJ|ADV|PROPN|NN\w*|VB\w?|JJ\w?|RB)$")
 _TITLE_ROWS = 10
 
 
@@ -58,6 +61,8 @@ def table_of(sheet: Sheet, is_header: Callable[[list[str]], bool], notify: Notif
     if start:
         notify(f"{sheet.name}: what stands above line {rows[start].line} is taken as a title.")
     body = [row for row in rows[start + has_header :] if not (has_header and row.cells == rows[start].cells)]
+    if width > 2 and _is_numeric(body, 0):  # a spreadsheet's row numbers often run on below its entries
+        body = [row for row in body if len(row.cells) > 1 or not row.cells[0].isdecimal()]
     if not body:
         raise CoocError(f"{sheet.name} has a header and no entries. Put one on each line below it.")
     header = column_names(rows[start]) if has_header else None
@@ -102,11 +107,26 @@ def is_pair_header(names: list[str]) -> bool:
     return bool(_named_pair_columns(names)) or spaced == ["word1", "word2"]
 
 
+def _has_row_numbers(table: Table) -> bool:
+    """A number is a word, unless a header says otherwise or the numbers count the rows."""
+    if table.header:
+        return table.header[0] == "id" or table.is_numeric(0)
+    numbers = [number_in(row.cells[0]) for row in table.rows]
+    counts_up = all(a is not None and b is not None and a < b for a, b in pairwise([-1, *numbers]))
+    return counts_up and (numbers[0] in (0, 1) or table.is_numeric(3))
+
+
+def terms_of(entries: list[str], spelling: Spelling) -> list[str]:
+    """Where nearly every entry ends in a tag, as `cat-n` does, that is no word of a phrase."""
+    keeps_tags = spelling.on_whitespace and not spelling.is_tagged  # such a corpus may well have them too
+    are_tagged = not keeps_tags and sum(bool(_TAG.search(entry)) for entry in entries) > 0.9 * len(entries)
+    return [spelling.term(_TAG.sub("", entry) if are_tagged else entry) for entry in entries]
+
+
 def pair_columns(table: Table, notify: Notify) -> tuple[int, int]:
     """The named ones, or else the first two after any column of row numbers. Checks every row."""
     named = _named_pair_columns(table.header or [])
-    is_numbered = table.is_numeric(0) or (table.header or [""])[0] == "id"
-    has_index = is_numbered and all(row.cell(2) for row in table.rows) and not table.is_numeric(2)
+    has_index = _has_row_numbers(table) and all(row.cell(2) for row in table.rows) and not table.is_numeric(2)
     x, y = named or ((1, 2) if has_index else (0, 1))
     width, is_spaced = max(table.width, len(table.header or [])), table.sheet.delimiter == SPACES
     for row in table.rows:

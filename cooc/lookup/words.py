@@ -1,52 +1,61 @@
 """Finds words in the tables that have a row for each."""
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
+from itertools import count
 
 import numpy as np
 
+from cooc.counting.stored import StoredCounts
+from cooc.counting.vocabulary import frequent_words
 from cooc.errors import CoocError
-from cooc.lookup.rows import Array, may_hold, numbers
-from cooc.store.counts import StoredCounts
-from cooc.store.location import Location
-from cooc.store.manifest import data_files
-from cooc.store.tables import frequent_words, open_parquet
+from cooc.store.buffers import numbers
+from cooc.store.parts import Part, PartReader
 
 _CANDIDATES = 100_000
 
 
-def rows_of(table: Location, words: Collection[str]) -> dict[str, tuple[float, ...]]:
+def term_of(counts: StoredCounts, entry: str) -> str:
+    term = counts.spelling.term(entry)
+    if (wildcard := re.search(r"\*|\?(?=\w)", entry)) and wildcard[0] not in term:
+        raise CoocError(f"Look-ups have no wildcards, and {entry!r} would find {term!r} alone. Give one word.")
+    return term
+
+
+def rows_of(table: list[Part], words: Collection[str]) -> dict[str, tuple[float, ...]]:
     """The numbers in each word's row, with NaN for null. The files' first row groups hold the frequent words."""
-    missing = set(words)
+    missing, parts = set(words), list(table)
     found: dict[str, tuple[float, ...]] = {}
-    files = data_files(table)
-    index = 0
-    while missing and files:
-        for file in list(files):
-            with open_parquet(file) as parquet:
-                if index >= parquet.num_row_groups:
-                    files.remove(file)
-                    continue
-                if len(missing) == 1 and not may_hold(parquet.metadata.row_group(index), 0, next(iter(missing))):
-                    continue
-                spelled, *columns = (column.combine_chunks() for column in parquet.read_row_group(index).columns)
-            hits = {word: row for row, word in enumerate(spelled.to_pylist()) if word in missing}
-            rows: Array = np.fromiter(hits.values(), np.int64)
-            values = [
-                [np.nan] * len(rows) if column.null_count else numbers(column)[rows].tolist() for column in columns
-            ]
-            found.update(zip(hits, zip(*values, strict=True) if values else [()] * len(hits), strict=True))
-            missing -= hits.keys()
-        index += 1
+    for group in count():
+        for part in list(parts if missing else ()):
+            with part.open() as reader:
+                if group not in reader.groups:
+                    parts.remove(part)
+                elif len(missing) != 1 or reader.may_hold(group, "word", next(iter(missing))):
+                    found |= _rows_in(reader, group, missing)
+                    missing -= found.keys()
+        if not (missing and parts):
+            break
     return found
+
+
+def _rows_in(reader: PartReader, group: int, words: set[str]) -> dict[str, tuple[float, ...]]:
+    spelled, *columns = (column.combine_chunks() for column in reader.read(group).columns)
+    hits = {word: row for row, word in enumerate(spelled.to_pylist()) if word in words}
+    if not (hits and columns):
+        return dict.fromkeys(hits, ())
+    rows = np.fromiter(hits.values(), np.int64)
+    values = [[np.nan] * len(rows) if column.null_count else numbers(column)[rows].tolist() for column in columns]
+    return dict(zip(hits, zip(*values, strict=True), strict=True))
 
 
 def unknown_word(counts: StoredCounts, word: str) -> CoocError:
     """Offers near spellings among the more frequent words."""
     least = max(1, counts.totals["tokens"] // 10_000_000)
-    parts = frequent_words(counts.folder / "words", least)
-    known = [row for part in parts for row in zip(part["f"].to_pylist(), part["word"].to_pylist(), strict=True)]
-    alike = {other: f for f, other in sorted(known, reverse=True)[:_CANDIDATES] if abs(len(other) - len(word)) <= 2}
-    near = get_close_matches(word, list(alike), n=5, cutoff=0.7)
+    tables = frequent_words(counts.parts["words"], least)
+    known = [row for table in tables for row in zip(table["f"].to_pylist(), table["word"].to_pylist(), strict=True)]
+    alike = [other for _, other in sorted(known, reverse=True)[:_CANDIDATES] if abs(len(other) - len(word)) <= 2]
+    near = get_close_matches(word, alike, n=5, cutoff=0.7)
     hint = f"Near spellings: {', '.join(near)}." if near else "Check the spelling."
     return CoocError(f"{word!r} is not in the corpus. {hint}")

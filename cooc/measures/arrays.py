@@ -1,19 +1,35 @@
 """The measures on NumPy arrays, for work without a JVM. NaN stands for null."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from cooc.measures.catalog import MEASURES
-from cooc.measures.contingency import Contingency, Operations
+from cooc.measures.catalog import apply_measure
+from cooc.measures.contingency import Operations
 
-NUMPY = Operations(np.log, np.log1p, np.sqrt, np.minimum, np.maximum, np.where)
+
+def _where(condition: Any, a: Any, b: Any) -> Any:
+    """Most conditions guard a rare case, and looking for it is several times as fast as np.where."""
+    if np.all(condition) and np.shape(a) == np.shape(condition):
+        return a
+    return np.where(condition, a, b)
+
+
+NUMPY = Operations(
+    ln=np.log,
+    ln1p=np.log1p,
+    sqrt=np.sqrt,
+    least=np.minimum,
+    greatest=np.maximum,
+    where=_where,
+    number=lambda value: np.asarray(value, np.float64),  # None becomes NaN
+    is_known=lambda values: ~np.isnan(values),
+    is_always_known=lambda values: not np.isnan(values).any(),
+    quietly=partial(np.errstate, all="ignore"),  # both branches of a `where` are worked out
+)
 
 
 def measure_array(name: str, counts: Mapping[str, Any], delta: float) -> Any:
-    measure = MEASURES[name]
-    inputs = np.broadcast_arrays(*(np.asarray(counts[key], np.float64) for key in measure.inputs))
-    with np.errstate(all="ignore"):  # np.where works out the branch it discards, too
-        value = measure.formula(Contingency(NUMPY, delta, *inputs))
-    return np.where(np.isnan(sum(inputs)), np.nan, value)
+    return apply_measure(NUMPY, name, counts.__getitem__, delta)

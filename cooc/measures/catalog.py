@@ -1,10 +1,15 @@
 """Every measure by name. Adding one takes a function in `formulas` and a line here."""
 
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Collection
+from functools import reduce
 from typing import NamedTuple
 
+from cooc.errors import CoocError, suggest
 from cooc.measures import formulas as f
-from cooc.measures.contingency import Contingency, Value
+from cooc.measures.contingency import Contingency, Operations, Value
+
+DEFAULT_DELTA = 0.9
 
 # The inputs of a measure, in the order of Contingency's fields.
 TOKENS = ("f_xy", "f_x", "f_y", "tokens")
@@ -59,7 +64,7 @@ MEASURES = {
     "bcm": Measure(f.bcm, MAXIMA, "dn_xy·dn_yx", _NHV),
 }
 
-# These compare two words' whole rows, so they are no formula of one pair's counts. See cooc.context.
+# These compare two words' whole rows, so they are no formula of one pair's counts. See cooc.vectors.
 CONTEXT_MEASURES = {
     "ppmi_cosine": ("cosine of the words' PPMI vectors, contexts smoothed by 0.75", "Levy et al. 2015"),
     "svd_cosine": ("cosine of those vectors after a truncated SVD", "Levy et al. 2015"),
@@ -69,6 +74,29 @@ LEGEND = (
     "W, D, M: tokens, documents and sentence windows in the corpus. f, d, w: those that are or hold a word or pair.\n"
     "c = f(x,y), E = f(x)·f(y)/W, Ed = d(x)·d(y)/D, h = sqrt(ln δ / −2), idf(t) = ln(M/w(t))."
 )
+
+
+def apply_measure(ops: Operations, name: str, counts: Callable[[str], Value], delta: float) -> Value:
+    """Null wherever an input is null or a word's count is 0."""
+    measure = MEASURES[name]
+    # Doubles from the start: a product of two corpus counts overflows a long.
+    both, x, y, total, *extras = (ops.number(counts(key)) for key in measure.inputs)
+    conditions = [both >= 0, x > 0, y > 0, total > 0, *map(ops.is_known, extras)]
+    with ops.quietly():
+        value = measure.formula(Contingency(ops, delta, both, x, y, total, *extras))
+    return ops.where(reduce(operator.and_, conditions), value, ops.number(None))
+
+
+def checked_measure(name: str, known: Collection[str] = (*MEASURES, *CONTEXT_MEASURES)) -> str:
+    if name not in known:
+        raise CoocError(f"Unknown measure {name!r}. {suggest(name, known)} cooc measures lists them all.")
+    return name
+
+
+def checked_delta(delta: float) -> float:
+    if not 0 < delta <= 1:
+        raise CoocError(f"--delta must be above 0 and at most 1, not {delta}.")
+    return delta
 
 
 def uses_windows(name: str) -> bool:

@@ -1,15 +1,15 @@
 """The measures as native Spark expressions."""
 
 import math
-import operator
 from collections.abc import Mapping
-from functools import reduce
+from contextlib import nullcontext
 
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
-from cooc.measures.catalog import MEASURES
-from cooc.measures.contingency import Contingency, Operations
+from cooc.errors import CoocError, suggest
+from cooc.measures.catalog import MEASURES, apply_measure, checked_delta, checked_measure
+from cooc.measures.contingency import Operations
 
 SPARK = Operations(
     ln=lambda value: F.coalesce(F.log(value), F.lit(-math.inf)),  # Spark's ln(0) is null
@@ -18,14 +18,23 @@ SPARK = Operations(
     least=lambda a, b: F.least(a, F.lit(b)),
     greatest=lambda a, b: F.greatest(a, F.lit(b)),
     where=lambda condition, a, b: F.when(condition, a).otherwise(b),
+    number=lambda value: F.lit(value).cast("double"),
+    is_known=lambda column: column.isNotNull(),
+    is_always_known=lambda column: False,
+    quietly=nullcontext,
 )
 
 
 def measure_column(name: str, counts: Mapping[str, Column], delta: float) -> Column:
-    """Null wherever an input is null or a word's count is 0."""
-    measure = MEASURES[name]
-    # Doubles from the start: a product of two corpus counts overflows a long.
-    both, x, y, total, *extras = (counts[key].cast("double") for key in measure.inputs)
-    conditions = [both >= 0, x > 0, y > 0, total > 0, *(extra.isNotNull() for extra in extras)]
-    value = measure.formula(Contingency(SPARK, delta, both, x, y, total, *extras))
-    return F.when(reduce(operator.and_, conditions), value).alias(name)
+    return apply_measure(SPARK, name, counts.__getitem__, delta).alias(name)
+
+
+def measure_of_inputs(name: str, inputs: Mapping[str, Column | str | float], delta: float) -> Column:
+    """Each input is a Column, a column's name or a number. One that is left out is the column of the same name."""
+    needed = MEASURES[checked_measure(name, MEASURES)].inputs
+    known = {key for measure in MEASURES.values() for key in measure.inputs}
+    if unknown := [key for key in inputs if key not in known]:
+        raise CoocError(f"A measure has no input {unknown[0]!r}. {suggest(unknown[0], needed)}")
+    given = {**{key: key for key in needed}, "same_word": 0, **inputs}
+    columns = {key: F.col(value) if isinstance(value, str) else F.lit(value) for key, value in given.items()}
+    return measure_column(name, columns, checked_delta(delta))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ Value = Any  # doubles: a Spark Column or a NumPy array
 
 
 class Operations(NamedTuple):
-    """All that a formula may use besides + - * / and comparisons."""
+    """All that a formula or a rule may use besides + - * / & | ~ and comparisons. Formulas need the first six."""
 
     ln: Callable[[Value], Value]  # -inf at 0
     ln1p: Callable[[Value], Value]
@@ -18,6 +19,10 @@ class Operations(NamedTuple):
     least: Callable[[Value, Value], Value]
     greatest: Callable[[Value, Value], Value]
     where: Callable[[Value, Value, Value], Value]
+    number: Callable[[Value | float | None], Value]  # as a double; None is null
+    is_known: Callable[[Value], Value]  # not null
+    is_always_known: Callable[[Value], bool]  # if that can be seen at once, it spares some work
+    quietly: Callable[[], AbstractContextManager[Any]]  # no warning of a division by zero
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The score job: joins pair counts with word counts and adds the measures. DataFrames in, a DataFrame out."""
+"""The score job. Start reading at job.py; rules.py also serves the look-ups and the exports."""

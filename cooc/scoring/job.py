@@ -1,70 +1,122 @@
-"""The score job's plan."""
+"""The score job from end to end: check everything, choose the rows, commit."""
 
-from pyspark.sql import Column, DataFrame, SparkSession, Window
-from pyspark.sql import functions as F
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
 
-from cooc.measures.catalog import CONTEXT_MEASURES, MAXIMA, MEASURES, is_distance
-from cooc.measures.columns import measure_column
-from cooc.scoring.lexicon import lexicon, with_term_counts
-from cooc.scoring.pairs import PAIR_COLUMNS, asked_pairs, counted_pairs, in_both_orders
-from cooc.scoring.similarity import context_scores
-from cooc.scoring.status import COUNT_COLUMNS, with_status
-from cooc.settings import ScoreSettings
-from cooc.store.counts import StoredCounts
+import pyarrow as pa
 
-_BROADCAST_WORDS = 1_000_000
+from cooc.counting.request import pair_table, read_request
+from cooc.counting.stored import StoredCounts, open_counts
+from cooc.engine.runtime import PathLike, Runtime
+from cooc.errors import CoocError
+from cooc.measures.catalog import CONTEXT_MEASURES
+from cooc.scoring.rules import score_schema
+from cooc.scoring.settings import ScoreSettings
+from cooc.store.location import Location
+from cooc.store.manifest import fingerprint_of
+from cooc.store.output import Output, up_to_date
+from cooc.store.stored import Stored
+from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
+
+if TYPE_CHECKING:
+    from cooc.engine.engine import Engine
+
+_ROWS_PER_TASK = 200_000
+_SPARK_SETTINGS = {
+    # All measures in one generated method are too long for the JVM to compile, and would be interpreted.
+    "spark.sql.codegen.hugeMethodLimit": 8000,
+    # Spark 4 would otherwise run the context tasks of all spans one after another.
+    "spark.sql.unionOutputPartitioning": False,
+}
 
 
-def score(spark: SparkSession, counts: StoredCounts, asked: DataFrame | None, settings: ScoreSettings) -> DataFrame:
-    """Scores the distinct pairs of terms in `asked`, or with None every counted pair."""
-    terms = lexicon(spark, counts)
+def score(
+    runtime: Runtime, path: PathLike, out: PathLike, settings: ScoreSettings, overwrite: bool, reuse: bool = False
+) -> Stored:
+    """With `reuse`, an output that was made from the same counts and settings is left as it is."""
+    counts, folder = open_counts(runtime.locate(path), runtime.notify), runtime.locate(out)
+    asked, lists = _asked_for(runtime, counts, settings)
+    _require_scorable(counts, settings, has_pairs=bool(asked))
+    output = Output(folder, "scores", overwrite, [counts.folder, *lists], runtime.notify)
+    listing = [table.to_pydict() for table in asked.values()] if lists else None
+    fingerprint = fingerprint_of([counts.manifest["id"], replace(settings, pairs=(), benchmark=()), listing])
+    if reuse and (earlier := up_to_date(folder, "scores", fingerprint, runtime.notify)):
+        return earlier
+
+    rows = len(asked["asked_pairs"]) * len(counts.settings.spans) if asked else 0
+    runtime.start_early(is_light=not asked or (counts.scope.knows_its_pairs and rows < _ROWS_PER_TASK))
+    with output.draft() as draft:
+        for name, table in asked.items():
+            draft.write_table(name, table)
+        engine = runtime.engine
+        with (
+            runtime.step("Scoring"),
+            engine.configured(_SPARK_SETTINGS | {engine.ROWS_IN_A_BATCH: ROW_GROUP_ROWS if asked else 4}),
+        ):
+            if asked:
+                from cooc.scoring.asked import asked_scores
+
+                pairs = engine.read(draft.parts["asked_pairs"], SCHEMAS["asked_pairs"])
+                if rows > _ROWS_PER_TASK:  # a short file grows a hundredfold, which Spark cannot foresee
+                    pairs = pairs.repartition(engine.cores * (rows // (4 * _ROWS_PER_TASK * engine.cores) + 1))
+                batches = engine.batches_of(asked_scores(engine, counts, pairs, settings))
+            else:
+                from cooc.scoring.counted import counted_scores
+
+                batches = counted_scores(engine, counts, settings)
+            batches.write(iter, draft, "scores", score_schema(settings))
+        inherited = {key: counts.manifest[key] for key in ("totals", "settings", "skipped", "repaired", "inputs")}
+        content = {
+            "delta": settings.delta,
+            "measures": settings.measures,
+            "score_settings": asdict(settings),
+            "counts": {"uri": counts.folder.uri, "id": counts.manifest["id"]},
+            "fingerprint": fingerprint,
+        }
+        return draft.finish(content | inherited)
+
+
+def score_frame(runtime: Runtime, counts: StoredCounts, pairs: Any, settings: ScoreSettings) -> Any:
+    """The score table as a lazy DataFrame. `pairs` is a DataFrame, a list of pairs of entries, or None."""
+    from cooc.scoring.asked import asked_scores
+    from cooc.scoring.counted import counted_scores
+
+    asked = _asked_frame(runtime, runtime.engine, counts, pairs, settings)
+    _require_scorable(counts, settings, has_pairs=asked is not None)
     if asked is None:
-        terms = terms.where(F.col("f") >= counts.settings.min_count)
-        if counts.manifest["paired_words"] <= _BROADCAST_WORDS:
-            terms = F.broadcast(terms)
-        pairs = _oriented(counted_pairs(spark, counts), terms, counts, both_ways=settings.by is not None)
-    else:
-        terms = terms.join(asked.select(F.explode(F.array("x", "y")).alias("word")), "word", "left_semi")
-        pairs = asked_pairs(counts, asked)
-
-    def with_counts(rows: DataFrame) -> DataFrame:
-        return with_status(with_term_counts(rows, terms), counts.settings)
-
-    inputs = _inputs(counts)
-    if settings.by and settings.top_k:
-        pairs = _best_partners(with_counts(pairs), settings.by, inputs, settings)
-    rows = with_counts(pairs)
-    if asked is not None and set(settings.measures) & set(CONTEXT_MEASURES):
-        rows = rows.join(context_scores(counts, asked, settings), ["x", "y", "span"], "left")
-    measures = [
-        measure_column(name, inputs, settings.delta) if name in MEASURES else name for name in settings.measures
-    ]
-    scores = rows.select("x", "y", "span", "status", *COUNT_COLUMNS, *measures)
-    return scores.withColumn("rank", _rank(F.col(settings.by), settings.by)) if settings.by else scores
+        return counted_scores(runtime.engine, counts, settings).as_frame(iter, score_schema(settings))
+    return asked_scores(runtime.engine, counts, asked, settings)
 
 
-def _inputs(counts: StoredCounts) -> dict[str, Column]:
-    totals = {name: F.lit(counts.totals[name]) for name in ("tokens", "documents", "windows")}
-    return {name: F.col(name) for name in (*COUNT_COLUMNS, *MAXIMA)} | totals
+def _asked_frame(runtime: Runtime, engine: "Engine", counts: StoredCounts, pairs: Any, settings: ScoreSettings) -> Any:
+    from cooc.scoring.asked import spelled_pairs
+
+    if isinstance(pairs, list):
+        terms: Iterable[tuple[str, str]] = ((counts.spelling.term(x), counts.spelling.term(y)) for x, y in pairs)
+        return engine.frame_of(pair_table(list(dict.fromkeys(terms))))
+    if pairs is not None:
+        return spelled_pairs(engine, pairs, counts.spelling)
+    asked, _ = _asked_for(runtime, counts, settings)
+    return engine.frame_of(asked["asked_pairs"]) if asked else None
 
 
-def _oriented(pairs: DataFrame, terms: DataFrame, counts: StoredCounts, both_ways: bool) -> DataFrame:
-    """With --words, x is a listed word: only those have all their partners counted."""
-    if counts.settings.scope != "words":
-        return in_both_orders(pairs) if both_ways else pairs
-    rows = with_term_counts(in_both_orders(pairs), terms).where("listed_x")
-    is_first_of_two = ~F.col("listed_y") | (F.col("x") < F.col("y"))
-    return (rows if both_ways else rows.where(is_first_of_two)).select(*PAIR_COLUMNS)
+def _asked_for(
+    runtime: Runtime, counts: StoredCounts, settings: ScoreSettings
+) -> tuple[dict[str, pa.Table], list[Location]]:
+    """The tables of what the settings name, and its files; else what was listed for the count; else nothing."""
+    if settings.pairs or settings.benchmark:
+        seed = counts.settings.seed if settings.seed is None else settings.seed
+        request = read_request(runtime, settings.pairs, settings.benchmark, counts.spelling, seed)
+        return request.tables(), request.files
+    names = ["asked_pairs"] if settings.drops_rows else ["asked_pairs", "benchmarks"]
+    return {name: counts.read(name) for name in names if counts.has(name)}, []
 
 
-def _rank(value: Column, measure: str) -> Column:
-    best_first = value.asc() if is_distance(measure) else value.desc()
-    return F.row_number().over(Window.partitionBy("x", "span").orderBy(best_first, "y")).cast("long")
-
-
-def _best_partners(rows: DataFrame, by: str, inputs: dict[str, Column], settings: ScoreSettings) -> DataFrame:
-    """Ranks narrow rows by the one measure. The others are worked out later, for the few rows that remain."""
-    have_met = F.col(MEASURES[by].inputs[0]) > 0
-    narrow = rows.where(have_met).select(*PAIR_COLUMNS, measure_column(by, inputs, settings.delta))
-    ranked = narrow.withColumn("rank", _rank(F.col(by), by))
-    return ranked.where(F.col("rank") <= F.lit(settings.top_k)).select(*PAIR_COLUMNS)
+def _require_scorable(counts: StoredCounts, settings: ScoreSettings, has_pairs: bool) -> None:
+    for name in settings.context_measures:
+        counts.require_all_pairs(name)
+        if not has_pairs or settings.by in CONTEXT_MEASURES:
+            raise CoocError(f"{name} scores given pairs: pass --pairs or --benchmark, or see cooc similar.")
+    if settings.by:
+        counts.require_inputs_of(settings.by)

@@ -1,37 +1,55 @@
-"""What is known about each term, ready to be joined to either side of a pair."""
+"""What is known about each paired term, as arrays that a pair's two ids index."""
 
-from pyspark.sql import DataFrame, SparkSession
-from pyspark.sql import functions as F
+from functools import cache
 
-from cooc.measures.columns import SPARK
-from cooc.measures.formulas import strength
-from cooc.store.counts import StoredCounts
-from cooc.store.frames import read_frame
+import numpy as np
+import pyarrow as pa
 
-
-def lexicon(spark: SparkSession, counts: StoredCounts) -> DataFrame:
-    """word, f, d, w, max (BCM's denominator) and listed. A phrase that was sought and not found has f = 0."""
-    terms = read_frame(spark, counts.folder, "words")
-    if counts.has("phrases"):
-        terms = terms.unionByName(read_frame(spark, counts.folder, "phrases"))
-
-    strongest = F.lit(None).cast("double")
-    if counts.has("window_maxima"):
-        terms = terms.join(read_frame(spark, counts.folder, "window_maxima"), "word", "left")
-        best = strength(SPARK, F.col("w_xt"), F.col("w_t"), F.lit(float(counts.totals["windows"])))
-        strongest = F.coalesce(best, F.lit(0.0))
-
-    is_listed = F.lit(True)
-    if counts.has("listed_words"):
-        listed = read_frame(spark, counts.folder, "listed_words").withColumn("listed", F.lit(True))
-        terms = terms.join(listed, "word", "left")
-        is_listed = F.col("listed").isNotNull()
-    return terms.select("word", "f", "d", "w", strongest.alias("max"), is_listed.alias("listed"))
+from cooc.counting.stored import StoredCounts
+from cooc.counting.vocabulary import alphabetical, frequent_words
+from cooc.kernels.arrays import Array
+from cooc.kernels.vocabulary import Vocabulary
+from cooc.measures.arrays import NUMPY
+from cooc.measures.contingency import Value
+from cooc.scoring.rules import ScoreRows, strongest
+from cooc.store.stored import row_groups
 
 
-def with_term_counts(pairs: DataFrame, terms: DataFrame) -> DataFrame:
-    """Adds f_x, f_y, d_x and so on, which are null for a term that `terms` lacks."""
-    for side in ("x", "y"):
-        renamed = [F.col(name).alias(side if name == "word" else f"{name}_{side}") for name in terms.columns]
-        pairs = pairs.join(terms.select(*renamed), side, "left")
-    return pairs
+class Lexicon:
+    """Terms are numbered alphabetically. Each task reads its own, which is quicker than having it sent."""
+
+    def __init__(self, counts: StoredCounts) -> None:
+        self._counts = counts
+        tables = list(frequent_words(counts.parts["words"], counts.settings.min_count))
+        terms = alphabetical([*tables, *frequent_words(counts.parts.get("phrases", []), 1)])
+        self.words: pa.Array = terms["word"].combine_chunks()
+        self.vocabulary = Vocabulary.of(self.words)
+        self.frequencies: Array = terms["f"].to_numpy().astype(np.float64)
+        self._columns = {"f": self.frequencies, "d": terms["d"].to_numpy().astype(np.float64)}
+        if counts.settings.sentence_window:
+            self._columns["w"] = terms["w"].to_numpy().astype(np.float64)
+        if counts.has("window_maxima"):
+            self._columns["max"] = strongest(NUMPY, counts, *self._by_id("window_maxima", ["w_xt", "w_t"])[1:])
+        self.is_listed: Array | None = self._by_id("listed_words", [])[0] > 0 if counts.has("listed_words") else None
+
+    def rows(self, x: Array, y: Array, pair_counts: dict[str, Array]) -> ScoreRows:
+        """Of pairs that the count found in some table. `pair_counts` has NaN where a table lacks one."""
+        sides = {"x": x, "y": y}
+        conditions = {"pair_is_listed": np.True_, "listed_x": np.True_, "listed_y": np.True_, "same_word": np.False_}
+        known = conditions | {"phrase_x": np.False_, "phrase_y": np.False_} | pair_counts
+
+        def stored(name: str) -> Value:
+            column, _, side = name.partition("_")
+            is_held = column in self._columns and side in sides
+            return self._columns[column].take(sides[side]) if is_held else known.get(name, NUMPY.number(None))
+
+        return ScoreRows(NUMPY, self._counts, cache(stored))
+
+    def _by_id(self, table: str, names: list[str]) -> Array:
+        """A table with a row for some of the words: 1 for each of those, then its columns. Others have NaN."""
+        columns = np.full((1 + len(names), len(self.words)), np.nan)
+        for rows in filter(len, row_groups(self._counts.parts[table])):
+            ids = self.vocabulary.find(rows["word"].chunk(0))
+            values = np.array([np.ones(len(ids)), *(rows[name].to_numpy() for name in names)])
+            columns[:, ids[ids >= 0]] = values[:, ids >= 0]
+        return columns

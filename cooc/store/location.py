@@ -1,14 +1,15 @@
-"""A path on any file system, and its local kind, which needs no JVM."""
+"""A path on any file system. It can be pickled, so tasks read and write through it just as the driver does."""
 
-import glob
-import os
 import re
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, BinaryIO, NamedTuple
 
 from cooc.errors import CoocError
+
+_OBJECT_STORES = ("s3", "s3a", "s3n", "gs", "wasb", "wasbs", "abfs", "abfss", "oss", "obs", "cos", "cosn", "dbfs")
+_MARKER = re.compile(r"\..*|_SUCCESS|_temporary|_(common_)?metadata|_(started|committed)_\d+", re.DOTALL)
 
 
 class Entry(NamedTuple):
@@ -23,11 +24,7 @@ class Location(ABC):
 
     uri: str  # absolute, as Hadoop spells it
     name: str
-
-    @property
-    def pattern(self) -> str:
-        """For Spark's readers, which take every path as a glob."""
-        return re.sub(r"([][{}*?\\])", r"\\\1", self.uri)
+    is_known_to_spark = True  # whether Spark's own sources can read the URI
 
     @abstractmethod
     def __truediv__(self, name: str) -> "Location": ...
@@ -54,7 +51,8 @@ class Location(ABC):
     def open(self) -> BinaryIO: ...
 
     @abstractmethod
-    def write_bytes(self, data: bytes) -> None: ...
+    def create(self) -> AbstractContextManager[BinaryIO]:
+        """A stream whose content becomes the file when the block ends."""
 
     @abstractmethod
     def make_folder(self) -> None: ...
@@ -67,29 +65,48 @@ class Location(ABC):
     def delete(self, recursive: bool = True) -> None:
         """Removes what it can, and never raises."""
 
+    def open_for_arrow(self) -> Any:
+        return self.open()
+
+    def can_be_swapped(self) -> bool:
+        """Whether this folder can be renamed in one step."""
+        return self.canonical().partition(":")[0] not in _OBJECT_STORES
+
     def exists(self) -> bool:
         return self.stat() is not None
+
+    def ancestors(self) -> Iterator["Location"]:
+        """The folders above this path, the nearest first, without the root."""
+        folder = self.parent
+        while folder.name:
+            yield folder
+            folder = folder.parent
 
     def read_bytes(self) -> bytes:
         with self.open() as stream:
             return stream.read()
 
+    def write_bytes(self, data: bytes) -> None:
+        with self.create() as stream:
+            stream.write(data)
+
     def files(self) -> list[Entry]:
         """The file, the files below the folder, or the glob's matches. A name that exists is never a glob."""
         itself = self.stat()
-        found = [itself] if itself else [entry for entry in self.matches() if not _is_marker(entry.location.name)]
+        found = (
+            [itself] if itself else [entry for entry in self.matches() if not _MARKER.fullmatch(entry.location.name)]
+        )
         if not found:
             raise CoocError(f"{self} does not exist. Check the path.")
         by_uri = {file.location.uri: file for entry in found for file in _walk(entry, ())}  # ** matches overlap
         return [by_uri[uri] for uri in sorted(by_uri)]
 
+    def refuse_recursive_glob(self) -> None:
+        if "**" in self.uri:
+            raise CoocError(f"The ** in {self} works only on a local disk. Name the folder, which is read recursively.")
+
     def __str__(self) -> str:
         return self.uri
-
-
-def _is_marker(name: str) -> bool:
-    markers = ("_SUCCESS", "_temporary", "_metadata", "_common_metadata", "_spark_metadata")
-    return name.startswith(".") or name in markers or bool(re.fullmatch(r"_(started|committed)_\d+", name))
 
 
 def _walk(entry: Entry, above: tuple[str, ...]) -> Iterator[Entry]:
@@ -100,73 +117,16 @@ def _walk(entry: Entry, above: tuple[str, ...]) -> Iterator[Entry]:
     if canonical in above:
         raise CoocError(f"{entry.location} links to a folder that holds it. Remove the link.")
     for child in entry.location.entries():
-        if not _is_marker(child.location.name):
+        if not _MARKER.fullmatch(child.location.name):
             yield from _walk(child, (*above, canonical))
 
 
-class LocalPath(Location):
-    def __init__(self, path: str, shown: str | None = None) -> None:
-        self._shown = shown or path
-        self.path = os.path.realpath(path) if ".." in path.split(os.sep) else os.path.abspath(path)
-        self.uri, self.name = f"file://{self.path}", os.path.basename(self.path)
-
-    def __str__(self) -> str:
-        return self._shown
-
-    def __truediv__(self, name: str) -> "LocalPath":
-        return LocalPath(os.path.join(self.path, name), os.path.join(self._shown, name))
-
-    @property
-    def parent(self) -> "LocalPath":
-        return LocalPath(os.path.dirname(self.path))
-
-    def canonical(self) -> str:
-        return f"file://{os.path.realpath(self.path)}"
-
-    def stat(self) -> Entry | None:
-        try:
-            status = os.stat(self.path)
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        return Entry(self, os.path.isdir(self.path), status.st_size, status.st_mtime_ns)
-
-    def entries(self) -> list[Entry]:
-        # A broken link stays in the list, so that reading it fails aloud.
-        children = [self / name for name in sorted(os.listdir(self.path))]
-        return [child.stat() or Entry(child, False, 0, 0) for child in children]
-
-    def matches(self) -> list[Entry]:
-        found = [LocalPath(path).stat() for path in sorted(glob.glob(self._shown, recursive=True))]
-        return [entry for entry in found if entry]
-
-    def open(self) -> BinaryIO:
-        return open(self.path, "rb")
-
-    def write_bytes(self, data: bytes) -> None:
-        os.makedirs(os.path.dirname(self.path), exist_ok=True)
-        with open(self.path, "wb") as stream:
-            stream.write(data)
-
-    def make_folder(self) -> None:
-        os.makedirs(self.path, exist_ok=True)
-
-    def rename(self, target: Location) -> bool:
-        assert isinstance(target, LocalPath)
-        try:
-            os.rename(self.path, target.path)
-        except OSError:
-            if target.exists() or not self.exists():
-                return False
+@contextmanager
+def as_os_error(path: object) -> Iterator[None]:
+    """Adds the path to a failure that lacks it."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename:
             raise
-        return True
-
-    def delete(self, recursive: bool = True) -> None:
-        try:
-            if os.path.islink(self.path) or not os.path.isdir(self.path):
-                os.unlink(self.path)
-            elif recursive:
-                shutil.rmtree(self.path, ignore_errors=True)
-            else:
-                os.rmdir(self.path)
-        except OSError:
-            pass
+        raise type(error)(error.errno, error.strerror or str(error), str(path)) from None

@@ -1,22 +1,111 @@
-"""manifest.json: what an output is and how it was made. A folder without one is not an output."""
+"""manifest.json: what an output is, how it was made, and which files it has. A folder without one is no output."""
 
+import hashlib
 import json
 import os
 import time
-from typing import Any
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import msgspec
 
 from cooc import __version__
 from cooc.errors import CoocError
 from cooc.store.location import Location
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
+MADE_BY = {"counts": "cooc count", "scores": "cooc score", "results": "cooc evaluate", "export": "cooc export"}
 Manifest = dict[str, Any]
-_MADE_BY = {"counts": "cooc count", "scores": "cooc score", "results": "cooc evaluate", "export": "cooc export"}
+
+_Positive = Annotated[int, msgspec.Meta(ge=1)]
+_NAME = r"[\w-][\w.-]*"
+_SEALED = (
+    "kind",
+    "id",
+    "totals",
+    "settings",
+    "token_rules",
+    "delta",
+    "measures",
+    "measure",
+    "span",
+    "contents",
+    "files",
+)
 
 
-def write_manifest(folder: Location, kind: str, content: Manifest) -> Manifest:
-    """Adds the identity of the output, and the number of files in each of its parts."""
+class _File(msgspec.Struct):
+    path: Annotated[str, msgspec.Meta(pattern=f"^({_NAME}/)?{_NAME}$")]
+    size: int
+    rows: int | None
+    check: str
+
+
+class _Totals(msgspec.Struct):
+    tokens: _Positive
+    documents: _Positive
+    windows: _Positive | None
+
+
+class _Settings(msgspec.Struct):
+    """Those that a reader depends on. Their values are checked as any settings are."""
+
+    tokenizer: str
+    keep_case: bool
+    words: str | None
+    all_pairs: bool
+    spans: list[int]
+    sentence_window: int
+    min_count: int
+    min_pair_count: int
+
+
+class _Output(msgspec.Struct, kw_only=True, tag_field="kind"):
+    id: str
+    totals: _Totals
+    settings: _Settings
+    contents: dict[Annotated[str, msgspec.Meta(pattern=f"^{_NAME}$")], int | None]
+    files: list[_File] = []  # format 1 has none
+
+
+class _Input(msgspec.Struct):
+    uri: str
+    size: int
+
+
+class _Tallied(_Output, kw_only=True):
+    skipped: dict[str, int]
+    repaired: dict[str, int]
+
+
+class _Counts(_Tallied, tag="counts"):
+    paired_words: int
+    inputs: list[_Input]
+    merged_from: list[str] = []
+
+
+class _Scores(_Tallied, tag="scores"):
+    delta: Annotated[float, msgspec.Meta(gt=0, le=1)]
+    measures: list[str]
+    score_settings: dict[str, Any]
+
+
+class _Results(_Tallied, tag="results"):
+    best: list[dict[str, Any]]
+
+
+class _Export(_Output, tag="export"):
+    measure: str
+    span: int | None
+
+
+def new_manifest(kind: str, content: Manifest, files: list[dict[str, Any]]) -> Manifest:
+    """Adds the output's identity, its files, and a check over all that a number depends on."""
+    contents: dict[str, Any] = {}
+    for file in files:
+        name, is_table, _ = file["path"].partition("/")
+        contents[name] = contents.get(name, 0) + 1 if is_table else None
     manifest = {
         "format_version": FORMAT_VERSION,
         "kind": kind,
@@ -24,55 +113,64 @@ def write_manifest(folder: Location, kind: str, content: Manifest) -> Manifest:
         "id": os.urandom(16).hex(),
         "created": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         **content,
-        "contents": {
-            entry.location.name: len(data_files(entry.location)) if entry.is_folder else None
-            for entry in folder.entries()
-            if not entry.location.name.startswith(".")
-        },
+        "contents": contents,
+        "files": files,
     }
-    text = json.dumps(manifest, indent=2)
-    (folder / MANIFEST).write_bytes(text.encode() + b"\n")
-    return json.loads(text)
+    return json.loads(json.dumps(manifest | {"check": _seal(manifest)}))
+
+
+def write_manifest(folder: Location, manifest: Manifest) -> None:
+    (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
+
+
+def _seal(manifest: Manifest) -> str:
+    return hashlib.sha256(json.dumps([manifest.get(key) for key in _SEALED], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def fingerprint_of(ingredients: Iterable[object]) -> str:
+    """Stands for all that went into an output, so that a study can tell whether it is up to date."""
+    return hashlib.sha256(ascii([__version__, *ingredients]).encode()).hexdigest()
 
 
 def peek_manifest(folder: Location) -> Manifest | None:
-    """The manifest, if cooc wrote the folder."""
+    """The manifest, unchecked, if cooc wrote the folder."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError, RecursionError):
         return None
     return manifest if isinstance(manifest, dict) and "cooc_version" in manifest else None
 
 
 def read_manifest(folder: Location, kind: str) -> Manifest:
-    """The manifest of a whole output of this kind, in a format that this release can read."""
-    if not folder.exists():
-        raise CoocError(f"{folder} does not exist. Check the path, or make it with {_MADE_BY[kind]}.")
+    """The checked manifest of an output of this kind."""
     manifest = peek_manifest(folder)
+    if manifest is None and not folder.exists():
+        raise CoocError(f"{folder} does not exist. Check the path, or make it with {MADE_BY[kind]}.")
     if manifest is None:
         raise CoocError(
-            f"{folder} has no valid {MANIFEST}, so it is unfinished or not cooc's. "
-            f"Give the --out folder of {_MADE_BY[kind]}."
+            f"{folder} has no valid {MANIFEST}, so it is damaged, unfinished or not cooc's. "
+            f"Give the --out folder of {MADE_BY[kind]}."
         )
-    check_version(folder, manifest)
+    check_manifest(folder, manifest)
     if manifest["kind"] != kind:
-        raise CoocError(f"{folder} holds {manifest['kind']}, not {kind}. Give the --out folder of {_MADE_BY[kind]}.")
-    # Object stores move a folder file by file, and people copy folders in part.
-    for name, files in manifest["contents"].items():
-        if not (folder / name).exists() or (files is not None and len(data_files(folder / name)) != files):
-            raise CoocError(f"{folder / name} no longer has the files it was written with. Run {_MADE_BY[kind]} again.")
+        raise CoocError(f"{folder} holds {manifest['kind']}, not {kind}. Give the --out folder of {MADE_BY[kind]}.")
     return manifest
 
 
-def check_version(folder: Location, manifest: Manifest) -> None:
-    if manifest.get("format_version") != FORMAT_VERSION:
+def check_manifest(folder: Location, manifest: Manifest) -> None:
+    version = manifest.get("format_version")
+    if version not in range(1, FORMAT_VERSION + 1):
         raise CoocError(
-            f"{folder} has format_version {manifest.get('format_version')!r}, and cooc {__version__} knows only "
-            f"version {FORMAT_VERSION}. Upgrade cooc."
+            f"{folder} has format_version {version!r}, and cooc {__version__} knows versions up to "
+            f"{FORMAT_VERSION}. Upgrade cooc, or restore the manifest if it is damaged."
         )
-    if not {"kind", "id", "contents"} <= manifest.keys():
-        raise CoocError(f"{folder / MANIFEST} has been damaged. Restore it, or run the job again into a new folder.")
+    try:
+        msgspec.convert(manifest, _Counts | _Scores | _Results | _Export)
+    except msgspec.ValidationError as error:
+        raise damaged_manifest(folder, error) from None
+    if (version != 1 or "files" in manifest) and manifest.get("check") != _seal(manifest):
+        raise damaged_manifest(folder, "its totals, settings or files have been changed")
 
 
-def data_files(table: Location) -> list[Location]:
-    return [entry.location for entry in table.entries() if entry.location.name.endswith(".parquet")]
+def damaged_manifest(folder: Location, reason: object) -> CoocError:
+    return CoocError(f"{folder / MANIFEST} is damaged ({reason}). Restore it, or run the job again into a new folder.")

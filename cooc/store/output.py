@@ -1,28 +1,40 @@
-"""Outputs appear whole or not at all.
-
-A run writes into a staging folder of its own beside the output, manifest last. To commit, it moves any
-earlier output aside, moves the staging folder in, and deletes the earlier one. If it dies between the
-two moves, the next command moves the earlier output back.
-"""
+"""Opening an output, and the checks before one is written."""
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
-from cooc.errors import CoocError
-from cooc.store.location import LocalPath, Location
-from cooc.store.manifest import MANIFEST, Manifest, check_version, peek_manifest, read_manifest
+from cooc.errors import CoocError, Notify
+from cooc.store import in_place, swap
+from cooc.store.draft import Draft
+from cooc.store.local import LocalPath
+from cooc.store.location import Location
+from cooc.store.manifest import MANIFEST, check_manifest, peek_manifest
+from cooc.store.stored import Stored, read_output
 
-Notify = Callable[[str], None]
-_LEFTOVER = r"\.cooc-(staging|previous)-[0-9a-f]+"
+_LITTER = re.compile(
+    rf"\..*\.(crc|unfinished)|\.DS_Store|_SUCCESS|_(started|committed)_\d+|lost\+found|{in_place.CLAIM}\w+"
+)
 
 
-def open_output(folder: Location, kind: str, notify: Notify) -> Manifest:
-    if re.search(_LEFTOVER + "$", folder.name):
-        raise CoocError(f"{folder} is left from a run that did not finish. Delete it, and run that job again.")
-    _recover(_followed(folder), notify)
-    return read_manifest(folder, kind)
+def open_output(folder: Location, kind: str, notify: Notify) -> Stored:
+    if swap.is_leftover(folder):
+        raise CoocError(f"{folder} is left from a run that did not finish. If cooc said that it is whole, rename it.")
+    swap.recover(_followed(folder), kind, notify)
+    return read_output(folder, kind, notify)
+
+
+def up_to_date(folder: Location, kind: str, fingerprint: str, notify: Notify) -> Stored | None:
+    """The output in `folder`, if it is whole and was made from the same ingredients."""
+    try:
+        stored = open_output(folder, kind, notify)
+    except CoocError as error:
+        if (peek_manifest(folder) or {}).get("fingerprint") == fingerprint:
+            notify(f"{folder} is made anew: {error}")
+        return None
+    return replace(stored, was_reused=True) if stored.manifest.get("fingerprint") == fingerprint else None
 
 
 class Output:
@@ -31,9 +43,10 @@ class Output:
     def __init__(
         self, folder: Location, kind: str, overwrite: bool, inputs: Iterable[Location], notify: Notify
     ) -> None:
-        self._folder, self._kind, self._overwrite = _followed(folder), kind, overwrite
+        self._shown, self._folder, self._kind, self._overwrite = folder, _followed(folder), kind, overwrite
+        self._notify = notify
         self.refuse_overlap(inputs)
-        _recover(self._folder, notify)
+        swap.recover(self._folder, kind, notify)
         self._check_replaceable()
 
     def refuse_overlap(self, inputs: Iterable[Location]) -> None:
@@ -45,72 +58,55 @@ class Output:
                 raise CoocError(f"The output {self._folder} {relation} the input {source}. Choose an --out elsewhere.")
 
     @contextmanager
-    def staging(self) -> Iterator[Location]:
-        """The folder to write into. It becomes the output if the block succeeds, and vanishes if not."""
-        created = []
-        parent = self._folder.parent
-        while parent.name and not parent.exists():
-            created.append(parent)
-            parent = parent.parent
-        staging = self._beside("staging")
+    def draft(self) -> Iterator[Draft]:
+        """What is written into the draft becomes the output if the block succeeds, and vanishes if not."""
+        run = os.urandom(6).hex()
+        commit: swap.Swap | in_place.InPlace
+        if self._folder.can_be_swapped():
+            commit = swap.Swap(self._folder, run, self._overwrite)
+        else:
+            commit = in_place.InPlace(self._folder, run, self._notify)
+        created = [folder for folder in commit.workplace.ancestors() if not folder.exists()]
+        draft = Draft(commit.workplace, self._shown, self._kind, run)
         try:
-            staging.make_folder()
-            yield staging
-            try:
-                self._commit(staging)
-            except CoocError as error:
-                kept = self._folder.parent / f"{self._folder.name}-{staging.name[-6:]}"
-                if self._overwrite and staging.rename(kept):
-                    raise CoocError(f"{error} The finished output is kept in {kept}.") from None
-                raise
+            commit.begin()
+            yield draft
+            commit.finish(draft, self._check_replaceable)
         except BaseException:
-            staging.delete()
+            commit.abandon(draft)
             for folder in created:
                 folder.delete(recursive=False)
             raise
-
-    def _beside(self, role: str) -> Location:
-        return self._folder.parent / f".{self._folder.name}.cooc-{role}-{os.urandom(6).hex()}"
-
-    def _commit(self, staging: Location) -> None:
-        replaced = []
-        for _ in range(5):  # another run may commit or restore between the two moves
-            self._check_replaceable()
-            if self._folder.exists():
-                self._folder.delete(recursive=False)  # succeeds only for an empty folder
-                if self._overwrite:
-                    replaced.append(self._beside("previous"))
-                    self._folder.rename(replaced[-1])
-            if staging.rename(self._folder):
-                for previous in replaced:
-                    (previous / MANIFEST).delete()  # first, so that a half-deleted folder is never restored
-                    previous.delete()
-                return
-        raise CoocError(f"Could not move the finished output to {self._folder}. Is another job writing there?")
 
     def _check_replaceable(self) -> None:
         folder, entry = self._folder, self._folder.stat()
         if entry is None:
             return
-        names = {child.location.name for child in folder.entries()} if entry.is_folder else {folder.name}
-        if not names:
-            return
+        children = folder.entries() if entry.is_folder else [entry]
         manifest = peek_manifest(folder) if entry.is_folder else None
+        strangers = [
+            file.name
+            for file in in_place.files_among(children)
+            if not (_LITTER.fullmatch(file.name) or in_place.RUN_PART.fullmatch(file.name))
+        ]
         if manifest is None:
-            raise CoocError(f"{folder} already exists and cooc did not write it, so it stays. Choose another --out.")
+            is_claimed = any(child.location.name.startswith(in_place.CLAIM) for child in children)
+            has_folders = any(child.is_folder and not _LITTER.fullmatch(child.location.name) for child in children)
+            if not is_claimed and (strangers or (has_folders and folder.can_be_swapped())):
+                raise CoocError(
+                    f"{folder} already exists and cooc did not write it, so it stays. Choose another --out."
+                )
+            return
         if not self._overwrite:
             raise CoocError(f"{folder} already exists. Pass --overwrite to replace it, or choose another --out.")
-        check_version(folder, manifest)
+        check_manifest(folder, manifest)
         if manifest["kind"] != self._kind:
             raise CoocError(f"{folder} holds {manifest['kind']}, not {self._kind}. Choose another --out.")
-        foreign = sorted(names - {MANIFEST, *manifest["contents"]})
-        for table in sorted(name for name in names if manifest["contents"].get(name) is not None):
-            inside = (child.location.name for child in (folder / table).entries())
-            foreign += [f"{table}/{name}" for name in inside if not re.fullmatch(r"part-.*\.parquet|_SUCCESS", name)]
-        if foreign := [
-            name for name in foreign if not re.search(r"(^|/)(\..*\.crc|\.DS_Store|_(started|committed)_\d+)$", name)
-        ]:
-            raise CoocError(f"{folder} also holds {foreign[0]}, which --overwrite would delete. Move that out first.")
+        for file in in_place.files_among(children):
+            path = file.uri.removeprefix(folder.uri + "/")
+            is_part = path.partition("/")[0] in manifest["contents"] and re.fullmatch(r"part-.*\.parquet", file.name)
+            if file.name in strangers and not is_part and path not in (MANIFEST, *manifest["contents"]):
+                raise CoocError(f"{folder} also holds {path}, which --overwrite would delete. Move that out first.")
 
 
 def _followed(folder: Location) -> Location:
@@ -118,18 +114,3 @@ def _followed(folder: Location) -> Location:
     if isinstance(folder, LocalPath) and os.path.islink(folder.path):
         return LocalPath(os.path.realpath(folder.path))
     return folder
-
-
-def _recover(folder: Location, notify: Notify) -> None:
-    try:
-        siblings = folder.parent.entries()
-    except OSError:
-        return
-    pattern = re.compile(re.escape(f".{folder.name}") + _LEFTOVER)
-    for entry in sorted(siblings, key=lambda sibling: -sibling.modified):
-        if match := pattern.fullmatch(entry.location.name):
-            can_restore = match[1] == "previous" and not folder.exists() and peek_manifest(entry.location)
-            if can_restore and entry.location.rename(folder):
-                notify(f"Restored {folder}, which an interrupted --overwrite had moved aside.")
-            else:
-                notify(f"{entry.location} is from a run that is still going or was killed. If none is, delete it.")

@@ -4,14 +4,16 @@ import unicodedata
 
 WORD_PART = 1
 IDEOGRAPH = 2  # a token by itself
-JOINER = 4  # continues a token, but only between two of its parts
+JOINER = 4  # never starts a token. Alone it stands only between two parts; with WORD_PART it is a mark
 TERMINATOR = 8
 LINE_BREAK = 16
 CAPITAL = 32
 DIGIT = 64
-UNSTABLE = 128  # text that holds it may not be in NFC
+UNSTABLE = 128  # text that holds it may need mending
 
-SOFT_HYPHEN = "\u00ad"
+SOFT_HYPHEN, BYTE_ORDER_MARK = "\u00ad", "\ufeff"
+LIGATURES = "".join(map(chr, range(0xFB00, 0xFB07)))
+VARIATION_SELECTORS = "\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef"  # as ranges of a regular expression
 JOINERS = SOFT_HYPHEN + "\u200c\u200d"
 TERMINATORS = ".!?։؟۔܀܁܂।॥။።፧፨᙮᠃᠉។‼‽⁇⁈⁉。！．？｡"
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
@@ -26,6 +28,10 @@ IDEOGRAPH_RANGES = (
 
 def is_word_character(character: str) -> bool:
     return unicodedata.category(character)[0] in "LMN"
+
+
+def is_mark(character: str) -> bool:
+    return unicodedata.category(character)[0] == "M"
 
 
 def is_ideograph(character: str) -> bool:

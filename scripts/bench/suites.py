@@ -22,10 +22,10 @@ from bench.timing import Timing, ratio, timed
 from cooc.corpus.local import pieces_of, read_documents
 from cooc.corpus.survey import survey
 from cooc.kernels.tokenizer import Tokenizer
-from cooc.settings import ReadSettings
-from cooc.store.location import LocalPath
+from cooc.corpus.settings import ReadSettings
+from cooc.store.local import LocalPath
 from cooc.text.documents import Documents
-from cooc.toml import parse_toml
+from cooc.settings.toml import parse_toml
 
 RIVALS = Path(__file__).parent / "rivals"
 STUDY = Path(__file__).parents[2] / "conf" / "all-benchmarks.toml"

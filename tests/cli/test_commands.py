@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from cooc.cli.local_spark import fitted_resources
 from cooc.cli.terminal import show_rows
-from cooc.failures import explain
+from cooc.engine.failures import explain
+from cooc.engine.local import fitted_resources
 from tests.corpus.samples import parquet
 from tests.harness import BIN, ROOT, run, write
 

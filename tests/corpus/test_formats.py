@@ -14,14 +14,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cooc.corpus import bzip2, local, stream
+from cooc.corpus import bzip2, pieces
 from cooc.corpus.compression import zstd
 from cooc.corpus.formats.wikitext import plain_text
 from cooc.corpus.preview import preview
-from cooc.corpus.survey import survey
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.survey import survey, with_tokenizer
 from cooc.errors import CoocError
-from cooc.settings import ReadSettings
-from cooc.store.location import LocalPath
+from cooc.store.local import LocalPath
 from tests import reference
 from tests.corpus.samples import BY_FORMAT, DOCUMENTS, parquet
 from tests.harness import write
@@ -45,7 +45,7 @@ SAVED = {
 def read(path, tally=None, notices=None, **options):
     settings, tally = ReadSettings(**options), Counter() if tally is None else tally
     files = survey([LocalPath(str(path))], settings, ([] if notices is None else notices).append)
-    return [document for file in files for document in preview(file, settings, tally)]
+    return [document.sentences for file in files for document in preview(file, with_tokenizer(settings, files), tally)]
 
 
 def words(documents):
@@ -62,14 +62,9 @@ def test_the_same_text_in_every_format_compression_and_encoding(tmp_path, name, 
 @pytest.mark.parametrize("name", BY_FORMAT)
 def test_no_record_is_lost_or_doubled_wherever_a_file_is_cut(tmp_path, monkeypatch, name, piece_bytes):
     path = write(tmp_path / "file", SAVED["crlf"](BY_FORMAT[name]))
-    source = survey([LocalPath(str(path))], ReadSettings(), print)[0].source
-    whole = stream.decompressed
-    monkeypatch.setattr(stream, "decompressed", lambda *arguments: whole(*arguments, size=piece_bytes * 3))
-    parts = [
-        part
-        for piece in local.pieces_of(source, piece_bytes)
-        for part in local.read_documents(piece, ReadSettings(), Counter())
-    ]
+    (file,) = survey([LocalPath(str(path))], ReadSettings(), print)
+    monkeypatch.setattr(pieces, "READ_BYTES", piece_bytes * 3)
+    parts = [part for piece in pieces.pieces_of(file, piece_bytes) for part in pieces.read_piece(piece, ReadSettings())]
     found = [reference.tokenize(text.decode()) for part in parts for text in part.texts.to_pylist()]
     assert found == [words([document]) for document in EXPECTED]
 
@@ -235,6 +230,7 @@ def test_wiki_markup(markup, text):
     assert plain_text(markup, frozenset({"file", "category"})).split() == text.split()
 
 
+@pytest.mark.timeout(60)
 @pytest.mark.parametrize(
     ("opening", "closing"),
     [("{{", "}}"), ("[[a ", "]]"), ("<ref>", ""), ("<!--", ""), ("[//a ", ""), ("<b ", ""), ("\n{|", "\n|}")],

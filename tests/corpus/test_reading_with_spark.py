@@ -7,13 +7,14 @@ import shutil
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
-from cooc.corpus.plan import plan_corpus
+from cooc.corpus.plan import corpus_of_files
 from cooc.corpus.survey import survey
-from cooc.runtime import Runtime
-from cooc.settings import CountSettings
-from cooc.store.frames import configured
+from cooc.counting.settings import CountSettings
+from cooc.engine.blocks import Block
+from cooc.engine.runtime import Runtime
 from tests import reference
 from tests.corpus.samples import BY_FORMAT, parquet
 from tests.corpus.test_formats import EXPECTED, SAVED
@@ -63,13 +64,19 @@ def test_one_file_over_several_tasks(cooc, place, name):
 
 
 def tokens_by_task(spark, path, partitions=3):
-    def count_spaces(corpus, _):
-        yield pa.record_batch({"n": [sum(len(text.split()) for part in corpus for text in part.texts.to_pylist())]})
+    def count_spaces(corpus):
+        yield Block("n", 0, sum(len(text.split()) for part in corpus for text in part.texts.to_pylist()))
 
-    settings = CountSettings(all_pairs=True, partitions=partitions)
-    corpus = plan_corpus(spark, survey([Runtime(spark).locate(path)], settings, print), settings, None)
-    with configured(spark, corpus.spark_settings):
-        return [row.n for row in corpus.map_documents(count_spaces, "n long").collect()]
+    runtime, settings = Runtime(spark), CountSettings(all_pairs=True)
+    corpus = corpus_of_files(runtime.engine, survey([runtime.locate(path)], settings, print), settings, partitions)
+    return [n for documents in corpus.documents for n in documents.send(count_spaces).collect()]
+
+
+def test_a_parquet_file_with_one_row_group_is_counted_on_several_cores(spark, tmp_path):
+    pq.write_table(pa.table({"text": [f"a b c {n}" for n in range(200_000)]}), tmp_path / "one.parquet")
+    shares = tokens_by_task(spark, tmp_path / "one.parquet")
+    assert (pq.ParquetFile(tmp_path / "one.parquet").num_row_groups, sum(shares)) == (1, 800_000)
+    assert max(shares) < 0.5 * sum(shares)
 
 
 def test_a_large_gzip_file_is_counted_on_several_cores(spark, tmp_path):

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from cooc.benchmarks.items import DISTRACTOR, Benchmark, Item
 from cooc.evaluation import statistics
+from cooc.evaluation.benchmarks.items import DISTRACTOR, Benchmark, Item
 from cooc.evaluation.profile import relation_profile
 from cooc.evaluation.protocols import protocols_of
 from cooc.evaluation.resampling import Resampler, interval
 from cooc.evaluation.sentences import SentenceComparer, scaled_to_unit
+from cooc.evaluation.settings import EvaluateSettings
 from cooc.evaluation.tukey import tukey_hsd
-from cooc.settings import EvaluateSettings
 
 
 def benchmark(kind, rows):

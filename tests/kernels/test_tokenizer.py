@@ -16,7 +16,9 @@ from cooc.text.documents import Documents
 from cooc.text.terms import Spelling
 from tests import reference
 
-TRICKY = "aZ9 .,!\n\t'ΣσİIıßéẞ\u0301\u0338=\u00ad\u200c\u200d\u00a0中文〇あ\u1100\u1161\u212b\u2adc\x00😀न्"
+TRICKY = (
+    "aZ9 .,!\n\t'ΣσİIıßéẞ\u0301\u0338=\u00ad\u200c\u200d\u00a0中文〇あ\u1100\u1161\u212b\u2adc\x00😀न्\ufe0f\ufb01\ufeff"
+)
 texts = st.text(st.sampled_from(TRICKY) | st.characters(codec="utf-8"), max_size=40)
 
 

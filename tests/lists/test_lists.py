@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cooc.benchmarks.loading import KINDS
-from cooc.benchmarks.rated import read_rated
 from cooc.errors import CoocError
+from cooc.evaluation.benchmarks.loading import KINDS
+from cooc.evaluation.benchmarks.rated import read_rated
 from cooc.lists.readers import read_pairs, read_words
-from cooc.store.location import LocalPath
+from cooc.store.local import LocalPath
 from cooc.text.terms import Spelling
 from tests.harness import write
 

@@ -10,9 +10,9 @@ from nltk.metrics import BigramAssocMeasures as Nltk
 from scipy.stats import chi2_contingency
 
 import cooc
+from cooc.engine.engine import Engine
 from cooc.measures.arrays import measure_array
 from cooc.measures.catalog import MEASURES
-from cooc.store.frames import configured
 
 INPUTS = [f"{kind}_{of}" for kind in "fdw" for of in ("xy", "x", "y")] + ["tokens", "documents", "windows"]
 
@@ -30,7 +30,7 @@ def measure(request, spark):
         frame = spark.createDataFrame(
             rows, ", ".join(f"{name} long" for name in INPUTS) + ", max_x double, max_y double"
         )
-        with configured(spark, {"spark.sql.ansi.enabled": request.param == "ansi"}):
+        with Engine(spark).configured({"spark.sql.ansi.enabled": request.param == "ansi"}):
             return [
                 row.asDict() for row in frame.select(*(cooc.measure(name, delta=delta) for name in names)).collect()
             ]

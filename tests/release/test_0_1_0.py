@@ -1,6 +1,6 @@
 """Everything that release 0.1.0 (commit c399a3a) offered. Programs rely on it, so these tests stay for good.
 
-Only public names are used here. tests/store/test_format_1.py opens what that release stored.
+Only public names are used here. tests/store/test_formats_stored.py opens what that release stored.
 """
 
 import csv

@@ -1,34 +1,38 @@
 import json
 import multiprocessing
 import os
+import shutil
 import sys
 from contextlib import nullcontext
 from itertools import count
 
+import pyarrow as pa
 import pytest
 
+from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
-from cooc.runtime import Runtime
-from cooc.store.location import LocalPath
-from cooc.store.manifest import write_manifest
+from cooc.store.local import LocalPath
 from cooc.store.output import Output, open_output
-from tests.harness import manifest, write
+from tests.harness import ROOT, manifest, write
+
+CONTENT = {key: manifest(ROOT / "tests/fixtures/format-1/words")[key] for key in ("totals", "settings", "paired_words")}
+CONTENT |= {"skipped": {}, "repaired": {}, "inputs": []}
 
 
-def fill(staging, label):
-    (staging / "table" / "part-0.parquet").write_bytes(label.encode())
-    write_manifest(staging, "counts", {"label": label})
+def fill(draft, label):
+    draft.write_table("table", pa.table({"label": [label]}))
+    draft.finish(CONTENT | {"label": label})
 
 
 def produce(folder, label, overwrite=True, inputs=()):
-    with Output(folder, "counts", overwrite, inputs, lambda _: None).staging() as staging:
-        fill(staging, label)
+    with Output(folder, "counts", overwrite, inputs, lambda _: None).draft() as draft:
+        fill(draft, label)
 
 
 def label_of(folder, notices=None):
-    label = open_output(folder, "counts", ([] if notices is None else notices).append)["label"]
-    assert (folder / "table" / "part-0.parquet").read_bytes() == label.encode()
-    return label
+    stored = open_output(folder, "counts", ([] if notices is None else notices).append)
+    assert stored.read("table")["label"].to_pylist() == [stored.manifest["label"]]
+    return stored.manifest["label"]
 
 
 @pytest.fixture(params=["local", pytest.param("viewfs", marks=pytest.mark.spark)])
@@ -40,8 +44,8 @@ def out(request, tmp_path):
 
 def test_a_failed_run_leaves_nothing_and_spares_the_earlier_output(out):
     def fail():
-        with Output(out, "counts", True, [], print).staging() as staging:
-            fill(staging, "new")
+        with Output(out, "counts", True, [], print).draft() as draft:
+            fill(draft, "new")
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -56,8 +60,8 @@ def test_a_failed_run_leaves_nothing_and_spares_the_earlier_output(out):
 @pytest.mark.parametrize(("overwrite", "winner"), [(True, "slow"), (False, "quick")])
 def test_two_runs_aimed_at_one_output_do_not_mix(out, overwrite, winner):
     expectation = nullcontext() if overwrite else pytest.raises(CoocError, match="already exists")
-    with expectation, Output(out, "counts", overwrite, [], print).staging() as staging:
-        fill(staging, "slow")
+    with expectation, Output(out, "counts", overwrite, [], print).draft() as draft:
+        fill(draft, "slow")
         produce(out, "quick", overwrite)
     assert (label_of(out), len(out.parent.entries()), len(out.entries())) == (winner, 1, 2)
 
@@ -79,8 +83,8 @@ def test_only_what_cooc_wrote_is_replaced(out):
 
 def test_a_file_added_during_the_run_costs_neither_it_nor_the_work(out):
     produce(out, "old")
-    with pytest.raises(CoocError, match="is kept in"), Output(out, "counts", True, [], print).staging() as staging:
-        fill(staging, "new")
+    with pytest.raises(CoocError, match="is kept in"), Output(out, "counts", True, [], print).draft() as draft:
+        fill(draft, "new")
         (out / "table" / "notes.txt").write_bytes(b"mine")
     assert [label_of(entry.location) for entry in out.parent.entries()] == ["old", "new"]
 
@@ -136,14 +140,14 @@ def test_what_is_not_a_whole_output_of_a_known_version_is_not_read(tmp_path):
     out = LocalPath(str(tmp_path / "out"))
     produce(out, "old")
     staging = tmp_path / ".out.cooc-staging-0a"
-    fill(LocalPath(str(staging)), "left")
+    shutil.copytree(out.path, staging)
     with pytest.raises(CoocError, match="did not finish"):
         label_of(LocalPath(str(staging)))
-    (tmp_path / "out/table/part-0.parquet").unlink()
+    (tmp_path / "out/table/part-00000.parquet").unlink()
     with pytest.raises(CoocError, match="no longer has the files"):
         label_of(out)
-    write(tmp_path / "out/manifest.json", json.dumps(manifest(tmp_path / "out") | {"format_version": 2}))
-    with pytest.raises(CoocError, match=r"format_version 2.*Upgrade cooc"):
+    write(tmp_path / "out/manifest.json", json.dumps(manifest(tmp_path / "out") | {"format_version": 99}))
+    with pytest.raises(CoocError, match=r"format_version 99.*Upgrade cooc"):
         label_of(out)
     (tmp_path / "out/manifest.json").unlink()
     with pytest.raises(CoocError, match="unfinished"):

@@ -1,22 +1,22 @@
-"""The text formats, one module each. Parquet is not a stream of text, and has its own reader."""
+"""The corpus formats. A new one is a module with a `Format`, and a line in this table."""
 
-from cooc.corpus.formats.base import Format
-from cooc.corpus.formats.conllu import CONLLU
-from cooc.corpus.formats.delimited import CSV, TSV
-from cooc.corpus.formats.jsonl import JSONL
-from cooc.corpus.formats.mediawiki import MEDIAWIKI
-from cooc.corpus.formats.plain import TEXT
-from cooc.corpus.formats.vertical import VRT
-from cooc.corpus.formats.wikiextractor import WIKIEXTRACTOR
+from importlib import import_module
+from typing import Any
 
-# In the order in which a file's content is tried.
-TEXT_FORMATS: dict[str, Format] = {
-    "mediawiki": MEDIAWIKI,
-    "conllu": CONLLU,
-    "vrt": VRT,
-    "wikiextractor": WIKIEXTRACTOR,
-    "jsonl": JSONL,
-    "tsv": TSV,
-    "csv": CSV,
-    "text": TEXT,
+# By name, since look-ups need the names and cannot wait for the imports. A file's content is tried in this order.
+FORMATS = {
+    "parquet": "parquet:PARQUET",
+    "mediawiki": "mediawiki:MEDIAWIKI",
+    "conllu": "conllu:CONLLU",
+    "vrt": "vertical:VRT",
+    "wikiextractor": "wikiextractor:WIKIEXTRACTOR",
+    "jsonl": "jsonl:JSONL",
+    "tsv": "delimited:TSV",
+    "csv": "delimited:CSV",
+    "text": "plain:TEXT",
 }
+
+
+def format_named(name: str) -> Any:
+    module, _, attribute = FORMATS[name].partition(":")
+    return getattr(import_module(f"{__name__}.{module}"), attribute)

@@ -1,30 +1,30 @@
-"""CSV and TSV with a header row. A quoted field may hold line breaks."""
+"""CSV and TSV with a header row. A quoted cell may hold line breaks, and doubled or (as from Spark) escaped quotes."""
 
 import csv
 import io
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
-from cooc.corpus.compression import READ_BYTES
-from cooc.corpus.formats.base import Format, cut_at_separator, documents_of, too_long
-from cooc.corpus.source import OTHER_TEXT_COLUMNS, Reading, Source, choose_text_column
+from cooc.corpus.runs import LINE_END, runs_of, too_long
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.source import OTHER_TEXT_COLUMNS, Findings, Format, Reading, choose_text_column
 from cooc.limits import MAX_DOCUMENT_BYTES
-from cooc.settings import ReadSettings
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
+
+_QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"})
 
 
 class _Layout(NamedTuple):
     delimiter: str
-    width: int
-    column: int
     header: list[str]
+    column: int
     preamble: int  # the lines up to and including the header
 
 
-def _fields(line: str, delimiter: str) -> list[str]:
+def _names(line: str, delimiter: str) -> list[str]:
     return [name.strip() for name in next(csv.reader([line[:100_000].replace("\0", "")], delimiter=delimiter), [])]
 
 
@@ -33,97 +33,106 @@ def is_table(delimiters: str, head: str, text_column: str | None = None) -> bool
     lines = head.split("\n", 2)
     wanted = {text_column.lower()} if text_column else {"text", *OTHER_TEXT_COLUMNS}
     for delimiter in delimiters:
-        names = [name.lower() for name in _fields(lines[0], delimiter)]
+        names = [name.lower() for name in _names(lines[0], delimiter)]
         is_prose = f"{delimiter} " in lines[0] or not any(delimiter in line for line in lines[1:2])
         if len(names) > 1 and wanted & set(names) and max(map(len, names)) < 40 and not is_prose:
             return True
     return False
 
 
-def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> tuple[_Layout, None]:
-    lines = head.split("\n", 20)[:20]
-    headers = [
-        (number, max(((d, _fields(line, d)) for d in delimiters), key=lambda split: len(split[1])))
-        for number, line in enumerate(lines)
-        if line.strip(delimiters + " ")
-    ] or [(0, (delimiters[0], []))]
-    # A title or Excel's `sep=` line may stand above a header that names the column.
-    wanted = (settings.text_column or "text").lower()
-    naming = (header for header in headers if wanted in map(str.lower, header[1][1]))
-    has_title = len(list(filter(None, headers[0][1][1]))) == 1 or headers[0][1][1][:1] == ["sep="]
-    number, (delimiter, names) = next(naming, headers[0]) if has_title else headers[0]
-    column = choose_text_column(name, names, names, settings.text_column)
-    return _Layout(delimiter, len(names), names.index(column), names, number + 1), None
+def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> Findings:
+    """The header is the first line that names the text's column. What stands above it is a title."""
+    candidates = []
+    for number, line in enumerate(head.split("\n", 20)[:20], 1):
+        delimiter = max(delimiters, key=lambda delimiter: len(_names(line, delimiter)))
+        if any(names := _names(line, delimiter)):
+            candidates.append((number, delimiter, names))
+    wanted = {settings.text_column.lower()} if settings.text_column else {"text", *OTHER_TEXT_COLUMNS}
+    naming = [candidate for candidate in candidates if wanted & set(map(str.lower, candidate[2]))]
+    number, delimiter, names = [*naming, *candidates, (1, delimiters[0], [])][0]
+    column = names.index(choose_text_column(name, names, names, settings.text_column))
+    doubt = "has lines above its header, which are taken as a title." if naming and naming[0] != candidates[0] else None
+    return Findings(_Layout(delimiter, names, column, number), None, doubt)
 
 
-def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[list[str], list[str] | None]]:
-    """Each record's lines, and its fields or None if its quotes are broken.
-
-    Many TSV files do not quote at all, so there a quote that cannot be one is just a character.
-    """
-    csv.field_size_limit(MAX_DOCUMENT_BYTES)
-    upcoming, returned = iter(lines), deque[str]()
-
-    def next_line() -> str | None:
-        return returned.popleft() if returned else next(upcoming, None)
-
-    def continued(taken: list[str]) -> Iterator[str]:
-        yield taken[0]
-        for line in iter(next_line, None):
-            taken.append(line)
-            yield line
-
-    for first in iter(next_line, None):
-        taken, literal = [first], first.rstrip("\n").split(layout.delimiter)
-        if not any(field.startswith('"') for field in literal):
-            yield taken, literal
-            continue
+def _next_record(lines: io.StringIO, layout: _Layout, is_last: bool) -> list[str] | None:
+    """The cells of the record that starts here; None if its quotes are broken. Raises EOFError if it may go on."""
+    start, width, first = lines.tell(), len(layout.header), lines.readline()
+    literal = first.rstrip("\n").split(layout.delimiter)
+    if not first.startswith('"') and f'{layout.delimiter}"' not in first:
+        return literal
+    # Many TSV files do not quote at all, so there a line that is a row as it stands is taken so, unless quoting fits.
+    is_tsv_row, second = layout.delimiter == "\t" and len(literal) == width, lines.tell()
+    ends_here = is_tsv_row and width > 1 and lines.readline().count("\t") == width - 1
+    misfit, is_open = None, False
+    for quoting in _QUOTINGS:
+        lines.seek(start)
         try:
-            fields = next(csv.reader(continued(taken), delimiter=layout.delimiter, strict=True))
-        except csv.Error:
-            fields = None
-        is_tsv_row = layout.delimiter == "\t" and len(literal) == layout.width
-        all_rows = len(taken) > 1 and all(line.count("\t") == layout.width - 1 > 0 for line in taken if line.strip())
-        if fields is None or (is_tsv_row and (all_rows or len(fields) != layout.width)):
-            returned.extendleft(reversed(taken[1:]))
-            yield [first], literal if is_tsv_row else None
-        else:
-            yield taken, fields
+            cells = next(
+                csv.reader([first] if ends_here else lines, delimiter=layout.delimiter, strict=True, **quoting)
+            )
+        except csv.Error as error:
+            is_open = is_open or (str(error) == "unexpected end of data" and not ends_here)
+            continue
+        if len(cells) == width and not (is_open and not is_last):
+            lines.seek(second if ends_here else lines.tell())
+            return cells
+        misfit = misfit or (cells, lines.tell())
+    if is_open and not is_last:
+        raise EOFError
+    taken, end = (literal, second) if is_tsv_row else misfit or (None, second)
+    lines.seek(end)
+    return taken
 
 
-def _blocks(chunks: Iterator[bytes], source: Source) -> Iterator[bytes]:
-    """Only reading from the start tells which line breaks are quoted."""
-    blocks = cut_at_separator(chunks, source)
-    lines = (line for block in blocks for line in io.StringIO(block.decode(errors="surrogateescape")))
-    for _ in range(source.layout.preamble):
-        next(lines, None)
-    held: list[str] = []
-    size = 0
-    for taken, _ in _records(lines, source.layout):
-        held += taken
-        size += sum(map(len, taken))
-        if size > MAX_DOCUMENT_BYTES + READ_BYTES:
-            raise too_long(source)
-        if size >= READ_BYTES:
-            yield "".join(held).encode(errors="surrogateescape")
-            held, size = [], 0
-    yield "".join(held).encode(errors="surrogateescape")
-
-
-def _parse(block: bytes, reading: Reading) -> Documents:
-    layout = reading.source.layout
-    texts = []
-    for taken, fields in _records(io.StringIO(decode_leniently(block, reading.tally)), layout):
-        if fields is None:
-            reading.bad_record("broken quotes", taken[0])
-        elif fields == layout.header and layout.width > 1:  # of files that were joined
+def _parse(text: str, reading: Reading, is_last: bool) -> tuple[Documents, str]:
+    """The whole records' documents, and the text of a record that is still open."""
+    layout, lines, rows, start = reading.layout, io.StringIO(text), [], 0
+    while start < len(text):
+        try:
+            cells = _next_record(lines, layout, is_last)
+        except EOFError:
+            break
+        if cells is None:
+            reading.bad_record("broken quotes", text[start : start + 80].partition("\n")[0])
+        elif cells == layout.header and len(cells) > 1:  # of files that were joined
             reading.tally["repeated_headers_skipped"] += 1
-        elif len(fields) == layout.width:
-            texts.append(fields[layout.column])
-        elif any(field.strip() for field in fields):
-            reading.bad_record(f"{len(fields)} fields where the header has {layout.width}", taken[0])
-    return documents_of(texts)
+        elif len(cells) == len(layout.header):
+            rows.append(cells)
+        elif any(cell.strip() for cell in cells):
+            problem = f"{len(cells)} fields where the header has {len(layout.header)}"
+            reading.bad_record(problem, text[start : start + 80].partition("\n")[0])
+        start = lines.tell()
+    texts, names = (
+        [cells.pop(layout.column) for cells in rows],
+        [*layout.header[: layout.column], *layout.header[layout.column + 1 :]],
+    )
+    fields = [dict(zip(names, cells, strict=True)) for cells in rows] if reading.keeps_fields else None
+    return reading.documents(texts, fields), text[start:]
 
 
-CSV = Format((".csv",), partial(is_table, ",;"), partial(_examine, ",;\t|"), _blocks, _parse)
-TSV = Format((".tsv", ".tab"), partial(is_table, "\t"), partial(_examine, "\t"), _blocks, _parse)
+def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
+    """Only reading from the start tells which line breaks are quoted. An open cell is tried again when it may end."""
+    csv.field_size_limit(2 * MAX_DOCUMENT_BYTES)
+    runs, preamble = runs_of(chunks, LINE_END, reading.source), reading.layout.preamble
+    first = b""
+    while first.count(b"\n") < preamble and (run := next(runs, None)):
+        first += run
+    held: list[str] = []
+    size = tried = 0
+    may_end = True
+    for run in chain(first.split(b"\n", preamble)[preamble:], runs):
+        held.append(decode_leniently(run, reading.tally))
+        size += len(run)
+        may_end = may_end or b'"' in run.replace(b'""', b"") or b'\\""' in run
+        if may_end and (size > 2 * tried or size > MAX_DOCUMENT_BYTES):
+            documents, rest = _parse("".join(held), reading, is_last=False)
+            held, size, tried, may_end = [rest], len(rest), len(rest), not rest
+            yield documents
+        if size > MAX_DOCUMENT_BYTES:
+            raise too_long(reading.source, "Break it into several rows, or close its quote if that was left open.")
+    yield _parse("".join(held), reading, is_last=True)[0]
+
+
+CSV = Format((".csv",), partial(is_table, ",;"), partial(_examine, ",;\t|"), _read, is_table=True)
+TSV = Format((".tsv", ".tab"), partial(is_table, "\t"), partial(_examine, "\t"), _read, is_table=True)

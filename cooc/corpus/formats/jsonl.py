@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from cooc.corpus.formats.base import Format, cut_at_separator, documents_of
-from cooc.corpus.formats.wikiextractor import without_leftovers
-from cooc.corpus.source import Reading, choose_text_column
+from cooc.corpus.formats.wikiextractor import article_text
+from cooc.corpus.runs import separated_runs
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.source import Findings, Format, Reading, choose_text_column
 from cooc.errors import CoocError
-from cooc.settings import ReadSettings
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
 
@@ -22,7 +23,7 @@ class _Layout(NamedTuple):
 
 def _object_on(line: str) -> dict[str, Any] | None:
     try:
-        record = _DECODER.decode(line.lstrip("\ufeff"))
+        record = _DECODER.decode(line)
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None
@@ -32,11 +33,11 @@ def _recognises(head: str) -> bool:
     return bool(re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', head))
 
 
-def _examine(name: str, head: str, settings: ReadSettings) -> tuple[_Layout, bytes]:
+def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     lines = head.lstrip().split("\n")
     records = [record for record in map(_object_on, lines) if record is not None]
     if not records and len(lines) == 1 and lines[0].startswith("{"):  # the first record is longer than the sample
-        return _Layout(settings.text_column or "text", False), b"\n"
+        return Findings(_Layout(settings.text_column or "text", False), b"\n")
     if not records or lines[0].strip() == "[":
         raise CoocError(
             f"{name} is not JSON Lines, which has one object on each line. "
@@ -45,25 +46,32 @@ def _examine(name: str, head: str, settings: ReadSettings) -> tuple[_Layout, byt
     keys = list(dict.fromkeys(key for record in records for key in record))
     textual = [key for key in keys if any(isinstance(record.get(key, 0), str | None) for record in records)]
     key = choose_text_column(name, keys, textual, settings.text_column)
-    return _Layout(key, "curid=" in str(records[0].get("url")) and "title" in keys), b"\n"
+    return Findings(_Layout(key, "curid=" in str(records[0].get("url")) and "title" in keys), b"\n")
 
 
-def _parse(block: bytes, reading: Reading) -> Documents:
-    key, from_wikiextractor = reading.source.layout
-    texts = []
-    for line in decode_leniently(block, reading.tally).split("\n"):
+def _parse(run: bytes, reading: Reading) -> Documents:
+    key, from_wikiextractor = reading.layout
+    texts, fields = [], []
+    for line in decode_leniently(run, reading.tally).split("\n"):
         if not line or line.isspace():
             continue
         record = _object_on(line)
         if record is None:
-            reading.bad_record("not a JSON object", line)
+            reading.bad_record("not a JSON object, or nested too deeply", line)
         elif key not in record:
             reading.bad_record(f"no key {key!r} among {list(record)[:20]}; --text-column names another", line)
-        elif isinstance(text := record[key], str | None):
-            texts.append(without_leftovers(text) if text and from_wikiextractor else text or "")
-        else:
+        elif not isinstance(text := record.pop(key), str | None):
             reading.bad_record(f"{key!r} is not a string", line)
-    return documents_of(texts)
+        elif (
+            not (text and from_wikiextractor) or (text := article_text(text, record.get("title"), reading)) is not None
+        ):
+            texts.append(text or "")
+            fields.append(record)
+    return reading.documents(texts, fields)
 
 
-JSONL = Format((".jsonl", ".ndjson", ".json"), _recognises, _examine, cut_at_separator, _parse)
+def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
+    return (_parse(run, reading) for run in separated_runs(chunks, reading.source))
+
+
+JSONL = Format((".jsonl", ".ndjson", ".json"), _recognises, _examine, _read, is_table=True)

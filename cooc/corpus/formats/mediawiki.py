@@ -1,12 +1,13 @@
 """MediaWiki XML dumps: the latest revision of each article, without its markup."""
 
 import re
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from cooc.corpus.formats.base import Format, cut_at_separator, documents_of
 from cooc.corpus.formats.wikitext import plain_text
-from cooc.corpus.source import Reading
-from cooc.settings import ReadSettings
+from cooc.corpus.runs import separated_runs
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.source import Findings, Format, Reading
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
 
@@ -14,18 +15,18 @@ _MEDIA, _FILE, _CATEGORY = -2, 6, 14
 _REDIRECT = re.compile(r"\s*#redirect", re.IGNORECASE)
 
 
-def _examine(name: str, head: str, settings: ReadSettings) -> tuple[dict[str, int], bytes]:
+def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     declared = re.findall(r'<namespace key="(-?\d{1,9})"[^<>]*>([^<]+)</namespace>', head)
     canonical = {"media": _MEDIA, "file": _FILE, "image": _FILE, "category": _CATEGORY}
-    return canonical | {title.lower(): int(key) for key, title in declared}, b"</page>"
+    return Findings(canonical | {title.lower(): int(key) for key, title in declared}, b"</page>")
 
 
-def _parse(block: bytes, reading: Reading) -> Documents:
-    namespaces = reading.source.layout
+def _parse(run: bytes, reading: Reading) -> Documents:
+    namespaces = reading.layout
     hidden = frozenset(title for title, key in namespaces.items() if key in (_MEDIA, _FILE, _CATEGORY))
-    texts = []
+    texts, fields = [], []
     # Each page is parsed alone, so no document type applies: entities can neither expand nor name a file.
-    for rest in decode_leniently(block, reading.tally).split("<page>")[1:]:
+    for rest in decode_leniently(run, reading.tally).split("<page>")[1:]:
         content, closing, _ = rest.partition("</page>")
         try:
             page = ElementTree.fromstring(f"<page>{content}{closing}")
@@ -41,13 +42,17 @@ def _parse(block: bytes, reading: Reading) -> Documents:
             reading.tally["redirects_skipped"] += 1
         else:
             texts.append(plain_text(markup, hidden))
-    return documents_of(texts)
+            fields.append({name: page.findtext(name) for name in ("id", "title")})
+    return reading.documents(texts, fields)
+
+
+def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
+    return (_parse(run, reading) for run in separated_runs(chunks, reading.source))
 
 
 MEDIAWIKI = Format(
     (),
     lambda head: head.lstrip().startswith("<") and bool(re.search(r"(^|>)\s*<mediawiki\b", head[:20_000])),
     _examine,
-    cut_at_separator,
-    _parse,
+    _read,
 )

@@ -1,21 +1,21 @@
 """Plain text, where a document is a line, a paragraph or the file."""
 
 import itertools
-import re
 from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 
-from cooc.corpus.formats.base import BLANK_LINE, Format, cut_after, documents_of
-from cooc.corpus.source import Reading, Source
-from cooc.settings import ReadSettings
+from cooc.corpus.runs import BLANK_LINE, LINE_END, runs_of
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.source import Findings, Format, Reading
 from cooc.text.documents import Documents
+from cooc.text.repair import with_broken_words_joined
 
-_BOUNDARIES = {"line": re.compile(b"\n"), "paragraph": BLANK_LINE, "file": None}
+_BOUNDARIES = {"line": LINE_END, "paragraph": BLANK_LINE, "file": None}
 
 
-def doubt_about_lines(head: str, was_guessed: bool) -> str | None:
+def _doubt_about_lines(head: str, was_guessed: bool) -> str | None:
     """Why a line may not be a document here."""
     tabs = {line.strip().count("\t") for line in head.split("\n")[:-1] if line.strip()}
     if was_guessed and len(tabs) == 1 and 0 not in tabs:
@@ -38,24 +38,29 @@ def _looks_hard_wrapped(head: str) -> bool:
     return bool(35 <= margin <= 130 and len(broken) > 0.6 * len(inner))
 
 
-def _examine(name: str, head: str, settings: ReadSettings) -> tuple[str, bytes | None]:
-    return settings.document, b"\n" if settings.document == "line" else None
+def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
+    if settings.document != "line":
+        return Findings()
+    return Findings(None, b"\n", _doubt_about_lines(head, was_guessed=settings.format is None))
 
 
-def _blocks(chunks: Iterator[bytes], source: Source) -> Iterator[bytes]:
-    return cut_after(chunks, _BOUNDARIES[source.layout], source)
+def _lines(run: bytes) -> pa.Array:
+    line_ends = np.flatnonzero(np.frombuffer(run, np.uint8)[:-1] == ord("\n")) + 1
+    offsets = np.concatenate([[0], line_ends, [len(run)]])
+    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(run)])
 
 
-def _parse(block: bytes, reading: Reading) -> Documents:
-    if reading.source.layout == "line":
-        line_ends = np.flatnonzero(np.frombuffer(block, np.uint8)[:-1] == ord("\n")) + 1
-        offsets = np.concatenate([[0], line_ends, [len(block)]])
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
-        return Documents(pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers))
-    paragraphs = [paragraph for paragraph in BLANK_LINE.split(block) if paragraph.strip()]
-    if reading.settings.sentences == "auto":
-        paragraphs = [paragraph.replace(b"\n", b" ") for paragraph in paragraphs]
-    return documents_of(paragraphs if reading.source.layout == "paragraph" else [b"\n".join(paragraphs)])
+def _paragraphs(run: bytes, settings: ReadSettings) -> list[bytes]:
+    paragraphs = [paragraph for paragraph in BLANK_LINE.split(run) if paragraph.strip()]
+    if settings.sentences == "auto":
+        paragraphs = [with_broken_words_joined(paragraph).replace(b"\n", b" ") for paragraph in paragraphs]
+    return paragraphs if settings.document == "paragraph" else [b" \n\n".join(paragraphs)]
 
 
-TEXT = Format((), lambda head: False, _examine, _blocks, _parse)
+def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
+    settings = reading.settings
+    for run in runs_of(chunks, _BOUNDARIES[settings.document], reading.source):
+        yield reading.documents(_lines(run) if settings.document == "line" else _paragraphs(run, settings))
+
+
+TEXT = Format((), lambda head: False, _examine, _read)

@@ -1,46 +1,48 @@
 """WikiExtractor's <doc> files. They look like XML but are not: the text inside is not reliably escaped."""
 
 import re
+from collections.abc import Iterator
 
-from cooc.corpus.formats.base import Format, cut_at_separator, documents_of
-from cooc.corpus.formats.wikitext import HTML_TAG, decode_entities
-from cooc.corpus.source import Reading
+from cooc.corpus.formats.wikitext import HTML_TAG, attributes_of, decode_entities
+from cooc.corpus.runs import separated_runs
+from cooc.corpus.source import Findings, Format, Reading
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
 
-_OPENING = re.compile(r"^\ufeff?<doc\b[^\n]*>[ \t]*$", re.MULTILINE)
+_OPENING = re.compile(r"\n(<doc\b[^\n]*>)[ \t]*(?=\n|\Z)")
 _CELL_ATTRIBUTES = re.compile(r'\n[!|] ?(?:\w+="[^"\n]*" ?)+\|')
 
 
-def without_leftovers(text: str) -> str:
-    """Removes the entities, tags and table cells' attributes that WikiExtractor leaves behind."""
+def article_text(text: str, title: object, reading: Reading) -> str | None:
+    """Without the entities, tags and cells' attributes that WikiExtractor leaves behind. None for a redirect."""
     if "&" in text:
         text = decode_entities(decode_entities(text))  # some vintages escape twice
+    if len(text) < 1000 and text.strip() == decode_entities(str(title)).strip():
+        reading.tally["redirects_skipped"] += 1
+        return None
     text = _CELL_ATTRIBUTES.sub("\n", text)
     return HTML_TAG.sub(" ", text) if "<" in text else text
 
 
-def _parse(block: bytes, reading: Reading) -> Documents:
-    before, *articles = _OPENING.split(decode_leniently(block, reading.tally))
-    stray = [before]
-    texts = []
-    for article in articles:
-        text, closed, after = article.partition("</doc>")
-        if closed:
-            texts.append(without_leftovers(text))
+def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
+    for run in separated_runs(chunks, reading.source):
+        before, *parts = _OPENING.split("\n" + decode_leniently(run, reading.tally).lstrip("\ufeff"))
+        stray, texts, fields = [before], [], []
+        for opening, article in zip(parts[::2], parts[1::2], strict=True):
+            content, closed, after = article.partition("</doc>")
+            attributes = attributes_of(opening)
+            if not closed:
+                reading.bad_record("<doc> is never closed", article.strip())
+            elif (text := article_text(content, attributes.get("title"), reading)) is not None:
+                texts.append(text)
+                fields.append(attributes)
             stray.append(after)
-        else:
-            reading.bad_record("<doc> is never closed", article.strip())
-    for text in stray:
-        if text.replace("</doc>", "").strip():
-            reading.bad_record("text outside any <doc>", text.strip())
-    return documents_of(texts)
+        for outside in stray:
+            if outside.replace("</doc>", "").strip():
+                reading.bad_record("text outside any <doc>", outside.strip())
+        yield reading.documents(texts, fields)
 
 
 WIKIEXTRACTOR = Format(
-    (),
-    lambda head: bool(_OPENING.match(head.lstrip())),
-    lambda name, head, settings: (None, b"</doc>"),
-    cut_at_separator,
-    _parse,
+    (), lambda head: bool(_OPENING.match("\n" + head.lstrip())), lambda *_: Findings(None, b"</doc>"), _read
 )

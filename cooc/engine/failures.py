@@ -1,0 +1,94 @@
+"""The one place where a failure becomes a sentence that the user can act on."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from urllib.parse import unquote
+
+from cooc.errors import CoocError
+
+_ADVICE = (
+    (
+        r"No space left on device|Disk quota exceeded|DSQuotaExceeded|Could not find any valid local directory",
+        "The disk is full. Free space under --out, or move Spark's scratch files to a larger disk with "
+        "--conf spark.local.dir=FOLDER.",
+    ),
+    (
+        r"OutOfMemoryError|Cannot reserve additional contiguous bytes|UNABLE_TO_ACQUIRE_MEMORY",
+        "The JVM ran out of memory. Raise --memory; under spark-submit, raise --executor-memory, or "
+        "--driver-memory with a local master.",
+    ),
+    (
+        r"MemoryError|Python worker exited unexpectedly|exceeding (physical )?memory limits|OOMKilled",
+        "A Python worker ran out of memory or was killed. Allow 2 GB a core beside the JVM: lower --cores or "
+        "--memory, or on a cluster raise spark.executor.memoryOverhead.",
+    ),
+    (
+        r"No module named '(cooc|numba|numpy|pyarrow|pandas|msgspec|isal|psutil)'",
+        "The executors' Python lacks cooc or its dependencies. Ship the environment that scripts/pack builds "
+        "(see docs/cluster.md), or point PYSPARK_PYTHON at a Python that has cooc.",
+    ),
+    (
+        r"Py4JNetworkError|^Py4JError: An error occurred while calling|^ConnectionRefusedError|the JVM has gone",
+        "Spark's JVM was killed, most often by a machine that is short of memory. An earlier output is unchanged. "
+        "Free some memory or lower --memory, and run again.",
+    ),
+)
+_OUT_OF_MEMORY_HERE = (
+    "This process ran out of memory. Vectors and matrices are held whole: lower --context-words or --dimensions, "
+    "count with a higher --min-count or --min-pair-count, or use a machine with more memory."
+)
+_UNREADABLE = re.compile(
+    r"(?:error while reading file|Could not read footer for file:?|Could not read or convert schema for file:?) "
+    r"(\S+?)\.?(?:\s|$)|(\S+) is not a Parquet file"
+)
+
+
+def text_of(error: BaseException) -> str:
+    """A Java exception asks the JVM for its text, and the JVM may have died of it."""
+    try:
+        return f"{type(error).__name__}: {error}"
+    except Exception:
+        return f"{type(error).__name__}: the JVM has gone."
+
+
+def explain(error: BaseException, log: str = "") -> CoocError | None:
+    """The failure as something the user can mend, or None. `log` is what a JVM that died has left."""
+    if isinstance(error, CoocError):
+        return error
+    if isinstance(error, MemoryError):
+        return CoocError(_OUT_OF_MEMORY_HERE)
+    text = text_of(error)
+    if from_worker := re.search(r"^cooc\.errors\.CoocError: (.*)", text, re.MULTILINE):
+        return CoocError(from_worker[1])
+    for pattern, advice in _ADVICE:
+        if re.search(pattern, f"{text}\n{log}"):
+            return CoocError(advice)
+    if unreadable := _UNREADABLE.search(text):
+        causes = re.findall(r"^Caused by: [\w.$]+: (.+)", text, re.MULTILINE)
+        reason = causes[-1].strip().rstrip(".")[:200] if causes else "it is damaged or gone"
+        return CoocError(f"Cannot read {unquote(unreadable[1] or unreadable[2])}: {reason}. Restore the file.")
+    if isinstance(error, OSError) and error.filename:
+        return CoocError(f"Cannot use {error.filename}: {error.strerror}. Check the path and its permissions.")
+    if in_worker := re.search(r"^\w*Error: \[Errno \w+\] (.*): '(.*)'$", text, re.MULTILINE):
+        return CoocError(f"Cannot use {in_worker[2]}: {in_worker[1]}. Every executor must be able to reach it.")
+    return None
+
+
+class Fault(Exception):
+    """A failure that nothing explains. It holds the text, since a Java exception has none once the JVM has stopped."""
+
+
+@contextmanager
+def explained(log_of_jvm: Callable[[], str] | None = None) -> Iterator[None]:
+    """Turns what can be explained into CoocError. With a JVM that is about to stop, the rest becomes a Fault."""
+    try:
+        yield
+    except (CoocError, BrokenPipeError):
+        raise
+    except Exception as error:
+        if known := explain(error, log_of_jvm() if log_of_jvm else ""):
+            raise known from error
+        if log_of_jvm:
+            raise Fault(" ".join(text_of(error).strip().split("\n")[:2])[:400]) from error
+        raise

@@ -1,0 +1,131 @@
+"""Hadoop's client library, for the driver and for tasks alike.
+
+The driver uses the session's JVM. A Python worker cannot call its executor, so it starts a small JVM of its own with
+the executor's jars and the driver's configuration and tokens, much as libhdfs would. Bytes cross through a scratch
+file, which is many times as fast as py4j's own encoding.
+"""
+
+import os
+import re
+import shutil
+import tempfile
+import threading
+import zlib
+from functools import cache
+from typing import Any
+
+import psutil
+from py4j.java_gateway import GatewayParameters, JavaClass, JavaGateway, launch_gateway
+from pyspark import SparkFiles
+
+_JVM_OPTIONS = ["-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-XX:-UsePerfData"]
+_USERS = "org.apache.hadoop.security.UserGroupInformation"
+_COPIER = "org.apache.commons.io.IOUtils"
+
+
+class HadoopClient:
+    def __init__(self, gateway: JavaGateway, configuration: Any) -> None:
+        self._gateway, self.configuration = gateway, configuration
+        self._classes: dict[str, JavaClass] = {}
+        self._systems: dict[str, Any] = {}
+        self._thread = threading.local()
+        self._recipe: tuple[str, bytes, bytes] | None = None
+
+    @classmethod
+    def of_session(cls, spark: Any) -> "HadoopClient":
+        return cls(spark.sparkContext._gateway, spark._jsparkSession.sessionState().newHadoopConf())
+
+    def java(self, name: str) -> Any:
+        if name not in self._classes:
+            self._classes[name] = JavaClass(name, self._gateway._gateway_client)
+        return self._classes[name]
+
+    def setting(self, name: str) -> str:
+        return self.configuration.get(name) or ""
+
+    def file_system(self, uri: str) -> Any:
+        root = re.sub(r"^([^/]*(//[^/]*)?).*", r"\1/", uri, flags=re.DOTALL)
+        if root not in self._systems:
+            self._systems[root] = self.java("org.apache.hadoop.fs.Path")(root).getFileSystem(self.configuration)
+        return self._systems[root]
+
+    def receive(self, stream: Any, buffer: memoryview) -> int:
+        """Fills the buffer from a Java stream, and returns how many bytes came."""
+        if not hasattr(self._thread, "spool"):
+            with tempfile.NamedTemporaryFile(prefix="cooc-") as named:  # both ends outlive the name
+                self._thread.sink = self.java("java.io.FileOutputStream")(named.name, True)
+                self._thread.spool = open(named.name, "r+b", buffering=0)  # noqa: SIM115
+        spool = self._thread.spool
+        spool.truncate(0)
+        self.java(_COPIER).copyLarge(stream, self._thread.sink, 0, len(buffer))
+        spool.seek(0)
+        return spool.readinto(buffer)
+
+    def send(self, path: str, stream: Any) -> None:
+        """Copies a local file into a Java stream, and closes that."""
+        self.java("org.apache.commons.io.FileUtils").copyFile(self.java("java.io.File")(path), stream)
+        stream.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._recipe is None:
+            user = self.java(_USERS).getCurrentUser()
+            self._recipe = user.getShortUserName(), self._dump(self.configuration), self._dump(user.getCredentials())
+        return _Remade, (self._recipe,)
+
+    def _dump(self, writable: Any) -> bytes:
+        sink = self.java("java.io.ByteArrayOutputStream")()
+        writable.write(self.java("java.io.DataOutputStream")(sink))
+        return zlib.compress(sink.toByteArray())
+
+    def load(self, name: str, dumped: bytes, *arguments: Any) -> Any:
+        """A new object of a Writable class, filled from what `_dump` made of another."""
+        writable, source = (
+            self.java(name)(*arguments),
+            self.java("java.io.ByteArrayInputStream")(zlib.decompress(dumped)),
+        )
+        writable.readFields(self.java("java.io.DataInputStream")(source))
+        return writable
+
+
+class _Remade:
+    """A client that has been through pickle. It starts a JVM only once it is used."""
+
+    def __init__(self, recipe: tuple[str, bytes, bytes]) -> None:
+        self._recipe = recipe
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Remade, (self._recipe,)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(_worker_client(*self._recipe), name)
+
+
+@cache
+def _worker_client(user: str, configuration: bytes, credentials: bytes) -> HadoopClient:
+    client = HadoopClient(_worker_jvm(user), None)
+    client.configuration = client.load("org.apache.hadoop.conf.Configuration", configuration, False)
+    client.java(_USERS).setConfiguration(client.configuration)
+    client.java(_USERS).getCurrentUser().addCredentials(
+        client.load("org.apache.hadoop.security.Credentials", credentials)
+    )
+    return client
+
+
+@cache
+def _worker_jvm(user: str) -> JavaGateway:
+    """It ends with this process, whose pipe it watches."""
+    executor = next(parent for parent in psutil.Process().parents() if parent.name() == "java")
+    command = executor.cmdline()
+    named = [command[at + 1] for at, word in enumerate(command) if word in ("-cp", "-classpath")]
+    added = [os.path.join(folder, "*") for folder in (SparkFiles.getRootDirectory(), os.getcwd())]  # --jars
+    inherited = [word for word in command if word.startswith(("--add-opens", "-Djava.security.", "-Djavax.net."))]
+    os.environ.setdefault("HADOOP_USER_NAME", user)
+    port, token = launch_gateway(
+        jarpath=os.devnull,  # py4j is among Spark's jars
+        classpath=os.pathsep.join([*(named[:1] or [executor.environ().get("CLASSPATH", "")]), *added]),
+        javaopts=[*_JVM_OPTIONS, *inherited],
+        java_path=shutil.which(executor.exe()) or "java",
+        die_on_exit=True,
+        enable_auth=True,
+    )
+    return JavaGateway(gateway_parameters=GatewayParameters(port=port, auth_token=token))

@@ -1,0 +1,42 @@
+"""Running under spark-submit, which has made the JVM and chosen the resources."""
+
+import os
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote
+
+from pyspark.sql import SparkSession
+
+_SHIPPED = ("spark.files", "spark.yarn.dist.files", "spark.yarn.dist.archives", "spark.archives")
+
+
+def submitted_session(is_verbose: bool) -> SparkSession:
+    spark = SparkSession.builder.getOrCreate()
+    if not is_verbose:
+        spark.sparkContext.setLogLevel("OFF")
+    return spark
+
+
+def shipped_file(spark: SparkSession, path: str) -> str | None:
+    """Where the driver finds a relative path that came by --files, or in an archive."""
+    settings = spark.sparkContext.getConf()
+    is_in_container = settings.get("spark.submit.deployMode") == "cluster"
+    for item in (item for key in _SHIPPED for item in (settings.get(key) or "").split(",") if item):
+        origin, _, alias = item.partition("#")
+        name = unquote(alias or origin.rpartition("/")[2])
+        if is_in_container and path.partition("/")[0] == name and os.path.exists(name):
+            return f"file://{os.path.abspath(path)}"
+        if path == name:
+            return origin
+    return None
+
+
+def tell_yarn(spark: Any, message: str, code: int) -> None:
+    """In cluster mode nobody sees the driver's terminal, so the message goes into the application's diagnostics."""
+    with suppress(Exception):  # Spark has no public way to do this, and the message is in the driver's log anyway
+        if spark.sparkContext.master == "yarn" and spark.conf.get("spark.submit.deployMode") == "cluster":
+            companion = spark._jvm.java.lang.Class.forName("org.apache.spark.deploy.yarn.ApplicationMaster$")
+            field = next(field for field in companion.getDeclaredFields() if field.getName().endswith("master"))
+            field.setAccessible(True)
+            failed = spark._jvm.org.apache.hadoop.yarn.api.records.FinalApplicationStatus.FAILED
+            field.get(companion.getField("MODULE$").get(None)).finish(failed, code, message)

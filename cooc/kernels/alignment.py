@@ -1,0 +1,64 @@
+"""Finds the entries of several tables that belong to the same pair, a row at a time: no hash table and no shuffle."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.jit import kernel
+from cooc.kernels.rows import Entries
+
+
+class Alignment:
+    """The distinct pairs among some tiles, in the order of their rows. Each tile belongs to a layer, such as a span."""
+
+    def __init__(self, tiles: Sequence[tuple[int | None, Entries]], words: int) -> None:
+        rows, columns = (np.concatenate([entries[side] for _, entries in tiles]) for side in (0, 1))
+        first = rows.min()
+        rows -= first
+        row_starts, by_row = offsets_of(np.bincount(rows)), np.empty(len(rows), np.int32)
+        _sort_by_row(rows, row_starts.copy(), by_row)
+        pair_of_entry, pairs = np.empty(len(rows), np.int32), np.empty((2, len(rows)), np.int32)
+        size = _number_pairs(by_row, row_starts, columns, np.full(words, -1, np.int32), pair_of_entry, pairs)
+        self.rows, self.columns = pairs[0, :size] + first, pairs[1, :size]
+        self._tiles = tiles
+        self._pairs_of_tile = np.split(pair_of_entry, np.cumsum([len(entries.rows) for _, entries in tiles])[:-1])
+
+    def sums(self, layer: int | None) -> Entries:
+        """Every pair, with its counts summed over the layer's tiles. They are 0 where it has none."""
+        counts, documents = np.zeros((2, len(self.rows)), np.int64)
+        for (own_layer, entries), pairs in zip(self._tiles, self._pairs_of_tile, strict=True):
+            if own_layer == layer:
+                _add_at(pairs, entries.counts, counts)
+                _add_at(pairs, entries.documents, documents)
+        return Entries(self.rows, self.columns, counts, documents)
+
+
+@kernel
+def _sort_by_row(rows: Array, next_free: Array, by_row: Array) -> None:
+    for entry, row in enumerate(rows):
+        by_row[next_free[row]] = entry
+        next_free[row] += 1
+
+
+@kernel
+def _number_pairs(
+    by_row: Array, row_starts: Array, columns: Array, latest: Array, pair_of_entry: Array, pairs: Array
+) -> int:
+    """`latest` has the last pair in each column, which is the current row's if it is not below that row's first."""
+    size = 0
+    for row in range(len(row_starts) - 1):
+        first_of_row = size
+        for entry in by_row[row_starts[row] : row_starts[row + 1]]:
+            column = columns[entry]
+            if latest[column] < first_of_row:
+                latest[column], pairs[0, size], pairs[1, size] = size, row, column
+                size += 1
+            pair_of_entry[entry] = latest[column]
+    return size
+
+
+@kernel
+def _add_at(places: Array, amounts: Array, sums: Array) -> None:
+    for i, place in enumerate(places):
+        sums[place] += amounts[i]

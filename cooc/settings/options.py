@@ -1,0 +1,89 @@
+"""Declares a setting once, for the flags, the study file, the Python API and the manifest."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from cooc.errors import CoocError, suggest
+
+S = TypeVar("S", bound="Settings")
+_KIND_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
+
+
+@dataclass(frozen=True)
+class Option:
+    """All that is known about a setting, apart from its name and its default."""
+
+    help: str
+    kind: type = str
+    metavar: str | None = None
+    choices: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+    repeatable: bool = False  # --pairs a --pairs b
+    commas: bool = False  # --spans 5,10
+    check: Callable[[Any], Any] | None = None  # refuses a value, or returns it in its usual form
+    must_agree: bool = False  # between counts that are merged
+    needs_files: bool = False  # it has no meaning for a DataFrame
+
+    def convert(self, flag: str, value: Any) -> Any:
+        """Accepts the value as typed on a command line, or as Python and TOML have it."""
+        if not (self.repeatable or self.commas):
+            return self._convert_one(flag, value)
+        if isinstance(value, str) and self.commas:
+            value = [part.strip() for part in value.split(",")]
+        elif isinstance(value, str) or not isinstance(value, Iterable):
+            value = [value]
+        return tuple(self._convert_one(flag, part) for part in value)
+
+    def _convert_one(self, flag: str, value: Any) -> Any:
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        try:
+            is_numeric = self.kind in (int, float)
+            converted: Any = self.kind(str(value)) if is_numeric else value
+            if not (is_numeric or isinstance(value, self.kind)):
+                raise ValueError
+        except ValueError:
+            raise CoocError(f"{flag} takes {_KIND_NAMES[self.kind]}, not {value!r}.") from None
+        if self.choices and converted not in self.choices:
+            raise CoocError(f"{flag} cannot be {value!r}. {suggest(value, self.choices)}")
+        if self.low is not None and not self.low <= converted <= (self.high or 2**63 - 1):
+            allowed = f"from {self.low:,} to {self.high:,}" if self.high else f"at least {self.low:,}"
+            raise CoocError(f"{flag} must be {allowed}, not {value}.")
+        return self.check(converted) if self.check else converted
+
+
+def option(default: Any, help: str, kind: type = str, **details: Any) -> Any:
+    return field(default=default, metadata={"option": Option(help, kind, **details)})
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Frozen and checked on creation, so that a mistake surfaces before Spark starts."""
+
+    def __post_init__(self) -> None:
+        for name, declared in self.options().items():
+            if getattr(self, name) is not None:
+                self._settle(name, declared.convert(flag_of(name), getattr(self, name)))
+
+    def _settle(self, name: str, value: Any) -> None:
+        object.__setattr__(self, name, value)
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {declared.name: declared.metadata["option"] for declared in fields(cls)}
+
+    @classmethod
+    def of(cls: type[S], values: Mapping[str, Any]) -> S:
+        """From keys such as `min_count` or `min-count`. None stands for the default."""
+        named = {key.replace("-", "_"): value for key, value in values.items()}
+        for name in named:
+            if name not in cls.options():
+                raise CoocError(f"There is no setting {name!r}. {suggest(name, cls.options())}")
+        return cls(**{name: value for name, value in named.items() if value is not None})

@@ -1,0 +1,81 @@
+"""The commit for object stores and mount points, where a folder cannot be renamed. It copies no data.
+
+A run leaves a claim in the folder, and writes its parts there under names of its own. Writing the manifest, which
+names them, is the commit; then all other parts go. Of two runs, the first to get there withdraws the other's claim.
+Each withdraws before it looks for its own, so both cannot go on.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from cooc.errors import CoocError, Notify
+from cooc.store.draft import Draft
+from cooc.store.location import Entry, Location
+from cooc.store.manifest import peek_manifest, write_manifest
+
+CLAIM = "_cooc-writing-"
+RUN_PART = re.compile(r"part-\d+-(?P<run>[0-9a-f]{12})-[0-9a-f]{8}\.parquet")
+
+
+class InPlace:
+    def __init__(self, folder: Location, run: str, notify: Notify) -> None:
+        self.workplace, self._run, self._notify = folder, run, notify
+        self._claim = folder / f"{CLAIM}{run}"
+
+    def begin(self) -> None:
+        self._claim.write_bytes(b"")
+
+    def finish(self, draft: Draft, check_replaceable: Callable[[], None]) -> None:
+        folder = self.workplace
+        check_replaceable()
+        for claim in self._claims() - {self._claim.name}:
+            (folder / claim).delete()
+        present = list(files_among(folder.entries()))
+        if self._claims() != {self._claim.name}:
+            raise CoocError(f"Another job was writing to {folder} too, so this one gave way. Choose another --out.")
+        check_replaceable()
+        earlier = (peek_manifest(folder) or {}).get("contents", {})
+        for name, content in draft.files.items():
+            (folder / name).write_bytes(content)
+        write_manifest(folder, draft.manifest)
+
+        current = {(folder / file["path"]).uri for file in draft.manifest["files"]}
+        ours = [file for file in present if file.name in earlier or re.fullmatch(r"part-.*\.parquet", file.name)]
+        stale = [file for file in ours if file.uri not in current]
+        for file in stale:
+            file.delete()
+        for table in earlier.keys() - draft.manifest["contents"].keys():
+            (folder / table).delete(recursive=False)
+        if left := [file for file in stale if file.exists()]:
+            self._notify(
+                f"{folder} is complete, but {left[0]} is stale and could not be deleted. Delete it, and any like it."
+            )
+        else:
+            self._claim.delete()
+
+    def abandon(self, draft: Draft) -> None:
+        """Deletes this run's parts, unless its manifest did arrive, or the store cannot say."""
+        with suppress(OSError):
+            if draft.manifest and (peek_manifest(self.workplace) or {}).get("id") == draft.manifest["id"]:
+                self._notify(f"{self.workplace} holds the new output, whole. Stale files may lie beside its parts.")
+                return
+            for file in files_among(self.workplace.entries()):
+                if (match := RUN_PART.fullmatch(file.name)) and match["run"] == self._run:
+                    file.delete()
+            for child in self.workplace.entries():
+                if child.is_folder and child.location.name != "lost+found":
+                    child.location.delete(recursive=False)
+            self._claim.delete()
+
+    def _claims(self) -> set[str]:
+        return {child.location.name for child in self.workplace.entries() if child.location.name.startswith(CLAIM)}
+
+
+def files_among(entries: list[Entry]) -> Iterator[Location]:
+    """The files among these entries, and below them."""
+    for entry in entries:
+        if not entry.is_folder:
+            yield entry.location
+        elif entry.location.name != "lost+found":  # every fresh volume has one, which only root may list
+            yield from files_among(entry.location.entries())

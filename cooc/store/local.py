@@ -1,0 +1,100 @@
+"""Paths on this machine's own file systems."""
+
+import errno
+import glob
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+
+from cooc.store.location import Entry, Location
+
+
+class LocalPath(Location):
+    def __init__(self, path: str, shown: str | None = None) -> None:
+        self._shown = shown or path
+        self.path = os.path.realpath(path) if ".." in path.split(os.sep) else os.path.abspath(path)
+        self.uri, self.name = f"file://{self.path}", os.path.basename(self.path)
+
+    def __str__(self) -> str:
+        return self._shown
+
+    def __truediv__(self, name: str) -> "LocalPath":
+        return LocalPath(os.path.join(self.path, name), os.path.join(self._shown, name))
+
+    @property
+    def parent(self) -> "LocalPath":
+        return LocalPath(os.path.dirname(self.path))
+
+    def canonical(self) -> str:
+        return f"file://{os.path.realpath(self.path)}"
+
+    def can_be_swapped(self) -> bool:
+        if not os.path.isdir(self.path):
+            return True
+        if os.path.ismount(self.path) or not os.access(self.parent.path, os.W_OK):
+            return False
+        try:  # a bind mount shows only in this: Linux compares the mounts before it looks for the file
+            os.rename(os.path.join(self.path, ".cooc-absent"), os.path.join(self.parent.path, ".cooc-absent"))
+        except OSError as error:
+            return error.errno != errno.EXDEV
+        return True
+
+    def stat(self) -> Entry | None:
+        try:
+            status = os.stat(self.path)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        return Entry(self, os.path.isdir(self.path), status.st_size, status.st_mtime_ns)
+
+    def entries(self) -> list[Entry]:
+        # A broken link stays in the list, so that reading it fails aloud.
+        children = [self / name for name in sorted(os.listdir(self.path))]
+        return [child.stat() or Entry(child, False, 0, 0) for child in children]
+
+    def matches(self) -> list[Entry]:
+        found = [LocalPath(path).stat() for path in sorted(glob.glob(self._shown, recursive=True))]
+        return [entry for entry in found if entry]
+
+    def open(self) -> BinaryIO:
+        return open(self.path, "rb")
+
+    def open_for_arrow(self) -> Any:
+        return pa.OSFile(os.fsencode(self.path))
+
+    @contextmanager
+    def create(self) -> Iterator[BinaryIO]:
+        os.makedirs(self.parent.path, exist_ok=True)
+        unfinished = os.path.join(self.parent.path, f".{self.name}.unfinished")
+        try:
+            with open(unfinished, "wb") as stream:
+                yield stream
+            os.replace(unfinished, self.path)
+        finally:
+            with suppress(OSError):
+                os.unlink(unfinished)
+
+    def make_folder(self) -> None:
+        os.makedirs(self.path, exist_ok=True)
+
+    def rename(self, target: Location) -> bool:
+        assert isinstance(target, LocalPath)
+        try:
+            os.rename(self.path, target.path)
+        except OSError as error:
+            if error.errno in (errno.EEXIST, errno.ENOTEMPTY, errno.ENOENT):
+                return False
+            raise
+        return True
+
+    def delete(self, recursive: bool = True) -> None:
+        with suppress(OSError):
+            if os.path.islink(self.path) or not os.path.isdir(self.path):
+                os.unlink(self.path)
+            elif recursive:
+                shutil.rmtree(self.path, ignore_errors=True)
+            else:
+                os.rmdir(self.path)

@@ -1,0 +1,157 @@
+"""The one writer and the one reader of a table's files.
+
+Each page has a checksum, each footer a random number, and the manifest a digest of each footer. So a reader can
+vouch for whatever it reads, without reading the rest of the file.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import chain
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from cooc.errors import CoocError
+from cooc.store.location import Location
+
+_TRAILER_BYTES = 8  # the footer's length, and PAR1
+
+
+class Part(NamedTuple):
+    """A file of an output. Format 1 has neither `rows` nor `check`."""
+
+    location: Location
+    size: int
+    rows: int | None = None
+    check: str | None = None
+
+    @contextmanager
+    def open(self, dictionaries: list[str] | None = None) -> Iterator["PartReader"]:
+        """`dictionaries` names the columns to read as dictionary arrays."""
+        with ExitStack() as opened:
+            with self.reading():
+                stream = opened.enter_context(self.location.open_for_arrow())
+                footer = _read_footer(stream, self.size)
+                self._compare(footer)
+                metadata = pq.read_metadata(pa.BufferReader(b"PAR1" + footer))
+                options = {"read_dictionary": dictionaries, "page_checksum_verification": True, "pre_buffer": False}
+                reader = PartReader(self, pq.ParquetFile(stream, metadata=metadata, **options))
+            yield reader
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Names this file in whatever goes wrong."""
+        try:
+            yield
+        except (pa.ArrowException, OSError, ValueError) as error:
+            raise self.damaged(getattr(error, "strerror", None) or error) from None
+
+    def read_bytes(self) -> bytes:
+        """All of a file that belongs to no table."""
+        content = self.location.read_bytes()
+        self._compare(content)
+        return content
+
+    def damaged(self, reason: object) -> CoocError:
+        told = " ".join(str(reason).split()).rstrip(".")
+        return CoocError(f"{self.location} is damaged or unreadable ({told}). Restore it, or run its job again.")
+
+    def _compare(self, content: bytes) -> None:
+        if self.check not in (None, digest_of(content)):
+            raise self.damaged("it has been changed, or belongs to another output")
+
+
+class PartReader:
+    def __init__(self, part: Part, parquet: pq.ParquetFile) -> None:
+        self._part, self._parquet, self.metadata = part, parquet, parquet.metadata
+        self.columns: list[str] = parquet.schema_arrow.names
+        self.groups = range(parquet.num_row_groups)
+
+    def rows_in(self, group: int) -> int:
+        return self.metadata.row_group(group).num_rows
+
+    def read(self, group: int, columns: list[str] | None = None) -> pa.Table:
+        if missing := set(columns or ()) - set(self.columns):
+            raise self._part.damaged(f"it has no column {min(missing)}")
+        with self._part.reading():
+            rows = self._parquet.read_row_group(group, columns, use_threads=False)
+        if len(rows) != self.rows_in(group):  # a page's header has no checksum
+            raise self._part.damaged("rows are missing")
+        return rows.combine_chunks()
+
+    def read_all(self, columns: list[str] | None = None) -> pa.Table:
+        empty = self._parquet.schema_arrow.empty_table().select(columns or self.columns) if not self.groups else None
+        return pa.concat_tables([self.read(group, columns) for group in self.groups] or [empty])
+
+    def bounds(self, group: int, column: str) -> tuple[Any, Any] | None:
+        """The least and the greatest value in a row group, if Parquet's statistics have them."""
+        with self._part.reading():
+            statistics = self.metadata.row_group(group).column(self.columns.index(column)).statistics
+            return (statistics.min, statistics.max) if statistics and statistics.has_min_max else None
+
+    def may_hold(self, group: int, column: str, value: str | int | None) -> bool:
+        """None stands for any value."""
+        bounds = None if value is None else self.bounds(group, column)
+        return bounds is None or bounds[0] <= value <= bounds[1]
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _read_footer(stream: Any, size: int) -> bytes:
+    stream.seek(max(0, size - _TRAILER_BYTES))
+    length = int.from_bytes(stream.read(4), "little") + _TRAILER_BYTES
+    if length > size:
+        raise OSError("it has no Parquet footer")
+    stream.seek(size - length)
+    return stream.read(length)
+
+
+class _Recorder:
+    """Passes bytes on to a stream. It counts them, and on request keeps them."""
+
+    closed = False
+
+    def __init__(self, stream: Any) -> None:
+        self._stream, self.size = stream, 0
+        self.kept: bytearray | None = None
+
+    def write(self, data: Any) -> None:
+        self._stream.write(data)
+        self.size += len(data)
+        if self.kept is not None:
+            self.kept += data
+
+    def close(self) -> None:
+        """The stream is its owner's to close."""
+
+
+def write_part(file: Location, row_groups: Iterable[pa.RecordBatch | pa.Table]) -> Part | None:
+    """Writes nothing if there is no row group."""
+    upcoming = iter(row_groups)
+    if (first := next(upcoming, None)) is None:
+        return None
+    rows, schema = 0, first.schema
+    with file.create() as stream:
+        sink = _Recorder(stream)
+        with pq.ParquetWriter(
+            pa.PythonFile(sink, mode="w"),
+            schema,
+            compression="zstd",
+            use_dictionary=[field.name for field in schema if pa.types.is_dictionary(field.type)],
+            column_encoding={field.name: "DELTA_BINARY_PACKED" for field in schema if field.type == pa.int64()},
+            write_statistics=[field.name for field in schema if field.type != pa.float64()],
+            store_schema=False,  # readers then see plain strings, not dictionaries
+            write_batch_size=1 << 16,
+            write_page_checksum=True,
+        ) as writer:
+            for group in chain([first], upcoming):
+                writer.write(group)
+                rows += len(group)
+            writer.add_key_value_metadata({"cooc.part": os.urandom(16).hex()})
+            sink.kept = ending = bytearray()
+    return Part(file, sink.size, rows, digest_of(_read_footer(pa.BufferReader(ending), len(ending))))

@@ -1,0 +1,79 @@
+"""Paths on S3, through Arrow's own client, which needs no JVM. AWS's usual variables and files configure it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import Any, BinaryIO
+
+from pyarrow import fs
+
+from cooc.store.location import Entry, Location, as_os_error
+
+
+@cache
+def _client(bucket: str) -> fs.FileSystem:
+    return fs.FileSystem.from_uri(f"s3://{bucket}")[0]
+
+
+class S3Path(Location):
+    is_known_to_spark = False
+
+    def __init__(self, uri: str, client: fs.FileSystem | None = None) -> None:
+        self._key = uri.removeprefix("s3://").rstrip("/")
+        self.uri, self.name = f"s3://{self._key}", self._key.partition("/")[2].rpartition("/")[2]
+        with as_os_error(self):
+            self._client = client or _client(self._key.partition("/")[0])
+
+    def __truediv__(self, name: str) -> "S3Path":
+        return S3Path(f"{self.uri}/{name}", self._client)
+
+    @property
+    def parent(self) -> "S3Path":
+        return S3Path(self.uri.rpartition("/")[0], self._client) if self.name else self
+
+    def canonical(self) -> str:
+        return self.uri
+
+    def _entry(self, info: Any) -> Entry:
+        is_folder = info.type == fs.FileType.Directory
+        return Entry(S3Path(info.path, self._client), is_folder, info.size or 0, info.mtime_ns or 0)
+
+    def stat(self) -> Entry | None:
+        with as_os_error(self):
+            info = self._client.get_file_info(self._key)
+        return None if info.type == fs.FileType.NotFound else self._entry(info)
+
+    def entries(self) -> list[Entry]:
+        with as_os_error(self):
+            found = self._client.get_file_info(fs.FileSelector(self._key))
+        return [self._entry(info) for info in sorted(found, key=lambda info: info.path)]
+
+    def matches(self) -> list[Entry]:
+        self.refuse_recursive_glob()
+        above = [entry] if (entry := self.parent.stat()) else self.parent.matches() if self.name else []
+        inside = (child for folder in above if folder.is_folder for child in folder.location.entries())
+        return [child for child in inside if fnmatchcase(child.location.name, self.name)]
+
+    def open(self) -> BinaryIO:
+        with as_os_error(self):
+            return self._client.open_input_file(self._key)
+
+    @contextmanager
+    def create(self) -> Iterator[BinaryIO]:
+        with as_os_error(self), self._client.open_output_stream(self._key, compression=None) as stream:
+            yield stream
+
+    def make_folder(self) -> None:
+        """An object needs no folder."""
+
+    def rename(self, target: Location) -> bool:
+        raise OSError(None, "objects cannot be renamed", self.uri)
+
+    def delete(self, recursive: bool = True) -> None:
+        with suppress(OSError):
+            entry = self.stat()
+            if entry and not entry.is_folder:
+                self._client.delete_file(self._key)
+            elif entry and (recursive or not self.entries()):
+                self._client.delete_dir(self._key)

@@ -1,0 +1,1 @@
+"""A study: the three jobs and their settings in one file."""

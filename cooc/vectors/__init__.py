@@ -1,0 +1,1 @@
+"""Words as vectors, their neighbours, and exports. One process holds the matrix; docs/similarity.md says how large."""

@@ -1,0 +1,42 @@
+"""Outputs in each released format must open in every later release. The fixtures are never written again."""
+
+import json
+import math
+
+import pytest
+
+from tests import reference
+from tests.harness import ROOT, scores, tables
+
+CORPUS = [
+    [reference.tokenize(sentence) for sentence in line.split(".")[:-1]]
+    for line in (ROOT / "tests/fixtures/study/corpus.txt").read_text().splitlines()
+]
+
+
+@pytest.fixture(params=[1, 2])
+def fixtures(request):
+    return ROOT / f"tests/fixtures/format-{request.param}"
+
+
+@pytest.mark.parametrize("scope", ["listed", "words", "all-pairs"])
+def test_counts_can_be_scored_and_looked_up(cooc, fixtures, scope):
+    expected = reference.count(CORPUS, [3, 10], width=3)
+    stored = tables(fixtures / scope)
+    assert (stored["totals"], stored["words"]) == (expected["totals"], expected["words"])
+    c, f = expected["span_pairs"]["coffee", "tea", 10][0], expected["words"]
+    pmi = math.log(c * expected["totals"]["tokens"] / f["tea"][0] / f["coffee"][0])
+    bcm = reference.dn(CORPUS, 3, "tea", "coffee") * reference.dn(CORPUS, 3, "coffee", "tea")
+
+    cooc("score", fixtures / scope, "--measures", "pmi,bcm", "--out", "scores")
+    rows = scores("scores")
+    looked_up = json.loads(cooc("pair", fixtures / scope, "tea", "coffee", "--format", "json").out)
+    for row in (rows.get(("tea", "coffee", 10)) or rows["coffee", "tea", 10], looked_up):
+        assert (row["pmi"], row["bcm"]) == pytest.approx((pmi, bcm))
+
+
+def test_scores_can_be_evaluated(cooc_without_spark, fixtures):
+    said = cooc_without_spark("evaluate", fixtures / "scores", "--resamples", 20, "--out", "results").out
+    assert all(
+        protocol in said for protocol in ("spearman_cv", "accuracy", "pearson", "forward_strength", "discrimination")
+    )
