@@ -6,6 +6,7 @@ from pathlib import Path
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["PYSPARK_PYTHON"] = sys.executable
 os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 os.environ["PYTHONPATH"] = str(Path(__file__).parent.parent)
 
 import pytest
@@ -21,6 +22,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests that start many JVMs or read real data")
+    parser.addoption("--cluster", action="store_true", help="also run the tests that start servers")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -28,8 +30,9 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if "spark" in item.fixturenames or "cooc" in item.fixturenames:
             item.add_marker("spark")
-        if item.get_closest_marker("slow") and not config.getoption("--slow"):
-            item.add_marker(pytest.mark.skip(reason="needs --slow"))
+        for kind in ("slow", "cluster"):
+            if item.get_closest_marker(kind) and not config.getoption(f"--{kind}"):
+                item.add_marker(pytest.mark.skip(reason=f"needs --{kind}"))
 
 
 @pytest.fixture(scope="session")

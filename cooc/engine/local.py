@@ -1,12 +1,14 @@
 """Local Spark, fitted to the machine and kept quiet."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 import pyspark
@@ -21,9 +23,10 @@ from cooc.errors import CoocError
 
 _GIB = 1 << 30
 _WORKER_BYTES = 3 * _GIB // 2
-_JVM_OPTIONS = "-XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError"
+_JVM_OPTIONS = "-XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError -XX:MetaspaceSize=256m -XX:-UsePerfData"
 # Where the JVM only schedules and moves blocks, its optimising compiler costs more time than it saves.
 _QUICK_COMPILER = " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
+_NEEDED_SOON = ("pandas", "numba", "pyarrow.compute")  # imported while the JVM boots, on the core that it leaves idle
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -55,7 +58,7 @@ class LocalSpark:
             "spark.app.name": "cooc",
             "spark.master": f"local[{cores}]",
             "spark.driver.memory": heap or f"{heap_bytes >> 20}m",
-            "spark.driver.extraJavaOptions": _JVM_OPTIONS + _QUICK_COMPILER * is_light,
+            "spark.driver.extraJavaOptions": f"{_JVM_OPTIONS}{_QUICK_COMPILER * is_light} -Djava.io.tmpdir={shlex.quote(self._scratch)}",
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
             "spark.local.dir": self._scratch,
@@ -67,7 +70,7 @@ class LocalSpark:
             "spark.python.sql.dataFrameDebugging.enabled": "false",
         } | overrides
         self._is_verbose = is_verbose
-        self._session: SparkSession | None = None
+        self._is_customised = bool(overrides)
         os.environ["PYSPARK_PYTHON"] = sys.executable  # whatever else is on the PATH lacks cooc
         os.environ["SPARK_HOME"] = _spark_home()
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
@@ -78,31 +81,30 @@ class LocalSpark:
         conf = SparkConf(loadDefaults=False).setAll(list(self._properties.items()))
         self._launcher = ThreadPoolExecutor(1)
         self._gateway = self._launcher.submit(launch_gateway, conf, streams)
+        self._session = self._launcher.submit(lambda: SparkSession(SparkContext(gateway=self._gateway.result())))
 
     def session(self) -> SparkSession:
-        if self._session is None:
-            if self._gateway.exception():
-                lines = [line.strip() for line in self._log_tail().splitlines() if not line.startswith(("\t", "WARN"))]
-                raise _did_not_start(lines[-3:])
-            try:
-                self._session = SparkSession(SparkContext(gateway=self._gateway.result()))
-            except Exception as error:
-                raise _did_not_start(text_of(error).split("\n\t")[0].split("Exception: ")[-1:]) from error
-        return self._session
+        for module in _NEEDED_SOON:
+            import_module(module)
+        if self._gateway.exception():
+            lines = [line.strip() for line in self._log_tail().splitlines() if not line.startswith(("\t", "WARN"))]
+            raise _did_not_start(lines[-3:])
+        if error := self._session.exception():
+            raise _did_not_start(text_of(error).split("\n\t")[0].split("Exception: ")[-1:]) from error
+        return self._session.result()
 
     def stop(self) -> None:
-        """The JVM exits when its input closes, and its Python workers follow."""
-        if self._session is not None:
+        """The JVM's Python workers follow it. Only --conf can have given it anything to save, such as an event log."""
+        if self._is_customised and not self._session.exception():
             with suppress(Exception):  # the JVM may be dead already
-                self._session.sparkContext.stop()
+                self._session.result().sparkContext.stop()
         if not self._gateway.exception():
             process = self._gateway.result().proc
-            process.stdin.close()
-            try:
-                process.wait(3)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
+            process.stdin.close()  # which tells it to exit
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(3 if self._is_customised else 0)
+            process.kill()
+            process.wait()
         self._log.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 

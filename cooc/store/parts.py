@@ -77,10 +77,12 @@ class PartReader:
         if missing := set(columns or ()) - set(self.columns):
             raise self._part.damaged(f"it has no column {min(missing)}")
         with self._part.reading():
-            rows = self._parquet.read_row_group(group, columns, use_threads=False)
-        if len(rows) != self.rows_in(group):  # a page's header has no checksum
+            rows = self._parquet.read_row_group(group, columns, use_threads=False).combine_chunks()
+            for column in rows.columns:
+                column.validate(full=pa.types.is_dictionary(column.type))  # a page's header has no checksum
+        if len(rows) != self.rows_in(group):
             raise self._part.damaged("rows are missing")
-        return rows.combine_chunks()
+        return rows
 
     def read_all(self, columns: list[str] | None = None) -> pa.Table:
         empty = self._parquet.schema_arrow.empty_table().select(columns or self.columns) if not self.groups else None
@@ -136,15 +138,16 @@ def write_part(file: Location, row_groups: Iterable[pa.RecordBatch | pa.Table]) 
     if (first := next(upcoming, None)) is None:
         return None
     rows, schema = 0, first.schema
+    are_scores = "status" in schema.names  # doubles hardly compress, and no look-up needs their statistics
     with file.create() as stream:
         sink = _Recorder(stream)
         with pq.ParquetWriter(
             pa.PythonFile(sink, mode="w"),
             schema,
-            compression="zstd",
+            compression="snappy" if are_scores else "zstd",
             use_dictionary=[field.name for field in schema if pa.types.is_dictionary(field.type)],
             column_encoding={field.name: "DELTA_BINARY_PACKED" for field in schema if field.type == pa.int64()},
-            write_statistics=[field.name for field in schema if field.type != pa.float64()],
+            write_statistics=["x", "span"] if are_scores else True,
             store_schema=False,  # readers then see plain strings, not dictionaries
             write_batch_size=1 << 16,
             write_page_checksum=True,

@@ -16,16 +16,16 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+from cooc.corpus.local import pieces_of, read_documents
 
 from bench import corpora
 from bench.timing import Timing, ratio, timed
-from cooc.corpus.local import pieces_of, read_documents
+from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import survey
 from cooc.kernels.tokenizer import Tokenizer
-from cooc.corpus.settings import ReadSettings
+from cooc.settings.toml import parse_toml
 from cooc.store.local import LocalPath
 from cooc.text.documents import Documents
-from cooc.settings.toml import parse_toml
 
 RIVALS = Path(__file__).parent / "rivals"
 STUDY = Path(__file__).parents[2] / "conf" / "all-benchmarks.toml"

@@ -1,89 +1,39 @@
 """A real standalone cluster on loopback: a master, two workers, and executors whose own Python has no cooc."""
 
-import contextlib
 import json
-import os
-import shutil
-import socket
-import subprocess
-import sys
 import time
 from pathlib import Path
 
-import psutil
 import pytest
+from servers.processes import Daemons
+from servers.spark import start_standalone
 
 from tests import reference
-from tests.harness import BIN, ROOT, launch, run, scores, tables, write
+from tests.cluster.manual import finish, submit
+from tests.harness import ROOT, scores, tables, write
 
-pytestmark = [pytest.mark.slow, pytest.mark.spark]
-BARE_PYTHON = Path(sys.base_prefix) / "bin" / "python3"
+pytestmark = pytest.mark.cluster
 
 
 class Cluster:
-    def __init__(self, folder, archive):
-        self.folder, self._archive, self.daemons = folder, archive, []
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self._port = probe.getsockname()[1]
-        self._url = f"spark://127.0.0.1:{self._port}"
-
-    def start(self):
-        self._daemon("master.Master", "127.0.0.1", "--port", self._port)
-        # Two addresses, since Spark speculates only on another host.
-        for host in ("127.0.0.1", "127.0.0.2"):
-            self._daemon("worker.Worker", host, "--cores", 1, "--memory", "2g", "-d", self.folder / host, self._url)
-        wait_until(lambda: (self.folder / "master.Master-127.0.0.1.log").read_text().count("Registering worker") == 2)
-
-    def _daemon(self, role, host, *arguments):
-        import pyspark
-
-        home = Path(pyspark.__file__).parent
-        env = {"PATH": os.defpath + os.pathsep + os.path.dirname(shutil.which("java")), "SPARK_HOME": str(home)}
-        env |= {
-            "SPARK_LOCAL_IP": host,
-            "SPARK_SCALA_VERSION": "2.13",
-            "SPARK_MASTER_OPTS": "-Dspark.master.rest.enabled=false",
+    def __init__(self, daemons, archive):
+        self._daemons = daemons
+        self._instead = {
+            "spark://master:7077": start_standalone(daemons),
+            "dist/cooc-env.tar.gz#environment": f"{archive}#environment",
         }
-        command = [
-            home / "bin/spark-class",
-            f"org.apache.spark.deploy.{role}",
-            "--host",
-            host,
-            "--webui-port",
-            0,
-            *arguments,
-        ]
-        with open(self.folder / f"{role}-{host}.log", "w") as log:
-            self.daemons.append(psutil.Popen(list(map(str, command)), env=env, stdout=log, stderr=subprocess.STDOUT))
 
     def submit(self, job, *arguments, cwd, properties=()):
-        fitted = [
-            "spark.executor.cores=1",
-            "spark.executor.memory=1g",
-            "spark.sql.shuffle.partitions=2",
-            "spark.ui.enabled=false",
-        ]
-        fitted += ["spark.driver.host=127.0.0.1", "spark.scheduler.minRegisteredResourcesRatio=1", "spark.cores.max=2"]
-        return launch(
-            *(BIN / "spark-submit", "--master", self._url, "--properties-file", ROOT / "conf/cluster.properties"),
-            *("--archives", f"{self._archive}#environment"),
-            *(part for setting in (*fitted, *properties) for part in ("--conf", setting)),
-            *(ROOT / f"jobs/{job}.py", *arguments),
-            cwd=cwd,
-            env={
-                "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
-                "PYSPARK_DRIVER_PYTHON": sys.executable,
-                "PYSPARK_PYTHON": "./environment/bin/python",
-            },
-        )
+        fitted = ["spark.sql.shuffle.partitions=2", "spark.ui.enabled=false", "spark.driver.host=127.0.0.1"]
+        fitted += ["spark.scheduler.minRegisteredResourcesRatio=1", "spark.cores.max=4", "spark.task.cpus=2"]
+        fitted += [f"spark.{role}.defaultJavaOptions=-XX:TieredStopAtLevel=1" for role in ("driver", "executor")]
+        options = [f"--conf={setting}" for setting in (*fitted, *properties)]
+        return submit("Standalone", job, *arguments, cwd=cwd, instead=self._instead, options=options)
 
     def executors(self):
-        return [child for worker in self.daemons[1:] for child in worker.children() if child.name() == "java"]
-
-    def stop(self):
-        for process in [member for daemon in self.daemons for member in (*daemon.children(recursive=True), daemon)]:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
+        return [
+            child for worker in self._daemons.processes[1:] for child in worker.children() if child.name() == "java"
+        ]
 
 
 def wait_until(condition, seconds=300):
@@ -93,24 +43,10 @@ def wait_until(condition, seconds=300):
         time.sleep(0.02)
 
 
-def finish(process, code=0):
-    out, err = process.communicate(timeout=900)
-    assert process.returncode == code, (out + err)[-3000:]
-    return out + err
-
-
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cluster")
-    assert run(BARE_PYTHON, "-c", "import cooc", cwd=folder).code == 1
-    packed = run(ROOT / "scripts/pack", folder / "env.tar.gz", cwd=folder, env={"PYTHON": str(BARE_PYTHON)})
-    assert packed.code == 0, packed.err
-    cluster = Cluster(folder, folder / "env.tar.gz")
-    try:
-        cluster.start()
-        yield cluster
-    finally:
-        cluster.stop()
+def cluster(tmp_path_factory, archive):
+    with Daemons(tmp_path_factory.mktemp("standalone")) as daemons:
+        yield Cluster(daemons, archive)
 
 
 def test_the_three_jobs_equal_local_mode_with_no_writable_cache(cluster, cooc, tmp_path):

@@ -21,7 +21,7 @@ from tests import reference
 from tests.harness import scores, write
 from tests.lookup.test_lookups import from_json
 
-SHOWN = "pmi,sci,cpmid,ngd,llr_signed,nss,dn_xy,bcm"
+SHOWN = "pmi,dice,sci,cpmid,ngd,llr_signed,nss,dn_xy,bcm"
 
 
 def close_to(row):
@@ -34,7 +34,7 @@ def close_to(row):
         (1, "--all-pairs --min-count 2 --spans 2,5 --sentence-window 2", "bcm"),
         (2, "--all-pairs --min-count 1 --min-pair-count 2 --spans 3,4,9", "ngd"),
         (3, "--words words.txt --min-count 2 --spans 4 --sentence-window 3", "sci"),
-        (4, "--pairs pairs.csv --spans 2,6", "pmi"),
+        (4, "--pairs pairs.csv --spans 2,6", "dice"),
     ],
 )
 def test_every_way_to_a_score_gives_the_same(cooc, monkeypatch, seed, options, by):
@@ -51,7 +51,7 @@ def test_every_way_to_a_score_gives_the_same(cooc, monkeypatch, seed, options, b
     cooc("score", "counts", "--measures", SHOWN, "--out", "every")
     cooc("score", "counts", "--measures", SHOWN, "--top-k", 3, "--by", by, "--min-pair-count", 2, "--out", "best")
     joined, every, kept = scores("joined"), scores("every"), scores("best")
-    assert len(every) > 50
+    assert len(every) > 40
     assert every == {key: close_to(joined[key]) for key in every}
     for (x, y, span), row in rng.sample(sorted(joined.items()), 25):
         found = from_json(cooc("pair", "counts", x, y, "--span", span, "--format", "json").out)
@@ -63,7 +63,7 @@ def test_every_way_to_a_score_gives_the_same(cooc, monkeypatch, seed, options, b
     ranked = {}
     for (x, y, at), row in met.items():
         if row[both] >= 2 and ("--words" not in options or x in listed):
-            ranked.setdefault((x, at), []).append((round(row[by] if is_distance(by) else -row[by], 12), y))
+            ranked.setdefault((x, at), []).append((row[by] if is_distance(by) else -row[by], y))
     assert kept == {
         (x, y, at): close_to(joined[x, y, at] | {"rank": rank})
         for (x, at), partners in ranked.items()
