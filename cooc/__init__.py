@@ -10,7 +10,7 @@ from cooc.errors import CoocError
 if TYPE_CHECKING:
     from cooc.api import Counts, count, measure, open_counts, score
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["CoocError", "Counts", "count", "measure", "open_counts", "score"]
 
 

@@ -54,13 +54,19 @@ class Cooc:
         return Outcome(code, *self._capsys.readouterr())
 
 
-def launch(*command, cwd, env=None, **details):
-    """A process of its own, as a user would start it."""
-    inherited = {
+def plain_environment():
+    """Without what the tests' own Spark session has put there."""
+    return {
         key: value for key, value in os.environ.items() if not key.startswith(("PYSPARK", "PYTHONPATH", "SPARK_HOME"))
     }
+
+
+def launch(*command, cwd, env=None, **details):
+    """A process of its own, as a user would start it."""
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([str(part) for part in command], cwd=cwd, env=inherited | (env or {}), **streams, **details)
+    return subprocess.Popen(
+        [str(part) for part in command], cwd=cwd, env=plain_environment() | (env or {}), **streams, **details
+    )
 
 
 def run(*command, cwd, env=None, **details):

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from chispa import assert_df_equality
 
@@ -49,9 +51,25 @@ def test_mistakes_raise_the_one_exception(documents, tmp_path):
         "Columns found: 'my.body'": lambda: api.count(documents, tmp_path / "c", all_pairs=True),
         "Did you mean 'min_count'": lambda: api.count(documents, tmp_path / "c", all_pairs=True, mincount=1),
         "two strings": lambda: api.count(documents, tmp_path / "c", pairs=["ab"]),
+        "lemma is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, lemma=True),
+        "document is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, document="paragraph"),
+        "'ice cream' is none": lambda: api.count(documents, tmp_path / "c", words=["tea", "ice cream"]),
+        "words is empty": lambda: api.count(documents, tmp_path / "c", words=[], all_pairs=True),
         "no input 'fxy'": lambda: api.measure("pmi", fxy="c"),
     }
     for message, mistake in mistakes.items():
         with pytest.raises(api.CoocError, match=message):
             mistake()
     assert not list(tmp_path.iterdir())
+
+
+def test_two_counts_at_once_leave_the_session_as_it_was(spark, documents, tmp_path):
+    before = dict(spark.sql("SET").collect())
+
+    def count(name):
+        return api.count(documents, tmp_path / name, text_column="my.body", all_pairs=True, min_count=1)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(count, "ab"))
+    assert dict(spark.sql("SET").collect()) == before
+    assert tables(tmp_path / "a") == tables(tmp_path / "b") == reference.count(CORPUS, [10])

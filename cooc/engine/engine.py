@@ -41,7 +41,7 @@ class Engine:
     def cores(self) -> int:
         if not self.is_connect:
             return self.spark.sparkContext.defaultParallelism
-        return self.spark.range(1 << 16).select(F.max(F.spark_partition_id())).collect()[0][0] + 1
+        return self.spark.range(1 << 16).select(F.spark_partition_id()).tail(1)[0][0] + 1
 
     def distribute(self, values: Sequence[Any]) -> Partitions:
         """A partition for each value."""

@@ -54,11 +54,12 @@ class LocalSpark:
         processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         cores, heap_bytes = fitted_resources(machine_memory(), processors, cores)
         self._scratch = tempfile.mkdtemp(prefix="cooc-")
+        options = f"{_JVM_OPTIONS}{_QUICK_COMPILER * is_light} -Djava.io.tmpdir={shlex.quote(self._scratch)}"
         self._properties = {
             "spark.app.name": "cooc",
             "spark.master": f"local[{cores}]",
             "spark.driver.memory": heap or f"{heap_bytes >> 20}m",
-            "spark.driver.extraJavaOptions": f"{_JVM_OPTIONS}{_QUICK_COMPILER * is_light} -Djava.io.tmpdir={shlex.quote(self._scratch)}",
+            "spark.driver.extraJavaOptions": options,
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
             "spark.local.dir": self._scratch,
@@ -70,7 +71,7 @@ class LocalSpark:
             "spark.python.sql.dataFrameDebugging.enabled": "false",
         } | overrides
         self._is_verbose = is_verbose
-        self._is_customised = bool(overrides)
+        self._is_customised = bool(overrides) or is_verbose
         os.environ["PYSPARK_PYTHON"] = sys.executable  # whatever else is on the PATH lacks cooc
         os.environ["SPARK_HOME"] = _spark_home()
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
@@ -94,7 +95,7 @@ class LocalSpark:
         return self._session.result()
 
     def stop(self) -> None:
-        """The JVM's Python workers follow it. Only --conf can have given it anything to save, such as an event log."""
+        """The JVM's Python workers follow it. Ending it gently takes a second, and matters only to a log."""
         if self._is_customised and not self._session.exception():
             with suppress(Exception):  # the JVM may be dead already
                 self._session.result().sparkContext.stop()

@@ -62,11 +62,12 @@ def _mean_over_groups(name: str, values: Callable[[Array], Array], sizes: Array,
 
 def _grouped_spearman(name: str, members: Array, groups: Array, gold: Array, by_size: bool) -> Protocol:
     """`members` indexes the items, which may stand in several groups."""
-    varies = ~np.isnan(statistics.spearman_by_group(groups, gold[members], gold[members]))
+    by_group = statistics.spearman_by_group(groups, gold[members])
+    varies = ~np.isnan(by_group(gold[members]))
     sizes = np.bincount(groups)[varies] if by_size else np.ones(varies.sum())
 
     def correlations(scores: Array) -> Array:
-        return statistics.spearman_by_group(groups, gold[members], scores[members])[varies]
+        return by_group(scores[members])[varies]
 
     return _mean_over_groups(name, correlations, sizes, 0.0)
 

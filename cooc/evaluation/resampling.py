@@ -10,7 +10,7 @@ from cooc.evaluation.protocols import Protocol
 from cooc.kernels.arrays import Array
 
 FOLDS, SHUFFLES = 5, 10
-_CELLS_AT_ONCE = 1 << 18
+_CELLS_AT_ONCE = 1 << 23
 
 
 class Estimate(NamedTuple):
@@ -36,17 +36,17 @@ class Resampler:
         self._statistic, units = protocol.statistic, protocol.units
         for_draws, for_folds = np.random.default_rng(seed).spawn(2)
         draws = (np.bincount(for_draws.integers(units, size=units), minlength=units) for _ in range(resamples))
-        self._draws = np.array([draw.astype(np.uint8) for draw in draws])
+        self._draws = np.array([draw.astype(np.uint8) for draw in draws], order="F")  # a unit's weights lie together
         fold_of = [for_folds.permutation(units) % FOLDS for _ in range(SHUFFLES)]
         self.held_out = np.array([folds == fold for folds in fold_of for fold in range(FOLDS)])
 
     def estimate(self, outcome: Array, units: Array | slice = slice(None)) -> Estimate:
-        outcome, draws = outcome[:, units], self._draws[:, units]
+        outcome, draws = outcome[:, units], self._draws.T[units].T
         return Estimate(float(self._apply(outcome, np.ones_like(draws[:1]))[0]), self._apply(outcome, draws))
 
     def tune(self, candidates: Sequence[Array]) -> Array:
         """For each held-out fold, the first candidate that does best on the other four."""
-        training = np.array([self._apply(outcome, ~self.held_out) for outcome in candidates])
+        training = np.array([self._apply(outcome, (~self.held_out).view(np.uint8)) for outcome in candidates])
         return np.nan_to_num(training, nan=-np.inf).round(12).argmax(axis=0)
 
     def cross_validate(self, candidates: Sequence[Array]) -> tuple[Estimate, int]:
@@ -59,5 +59,5 @@ class Resampler:
 
     def _apply(self, outcome: Array, weights: Array) -> Array:
         rows = max(1, _CELLS_AT_ONCE // weights.shape[1])
-        parts = (weights[at : at + rows].astype(np.float64) for at in range(0, len(weights), rows))
+        parts = (weights[at : at + rows] for at in range(0, len(weights), rows))
         return np.concatenate([self._statistic(outcome, part) for part in parts])

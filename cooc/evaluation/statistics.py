@@ -4,16 +4,18 @@ A weighting says how often each unit counts. All ones gives the plain statistic,
 and draws with replacement a bootstrap resample, so one function serves all three.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import stats
 
-from cooc.kernels.arrays import Array
-from cooc.kernels.ranks import rank_in_groups, weighted_spearman
+from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.ranks import rank_in_groups, weighted_spearman, weighted_sums
 
 
 def _sortable(scores: Array) -> Array:
     """NaN, which stands for null, must rank below -inf. So it becomes -inf, and -inf the lowest finite number."""
-    return np.nan_to_num(scores.astype(np.float64), nan=-np.inf)
+    return np.fmax(np.maximum(scores, np.finfo(np.float64).min), -np.inf)
 
 
 def dense_ranks(scores: Array) -> Array:
@@ -23,9 +25,10 @@ def dense_ranks(scores: Array) -> Array:
 
 def ranks_within(groups: Array, scores: Array) -> tuple[Array, Array]:
     """For each item, how many of its group score lower, and how many the same, itself included."""
-    ordered = _sortable(scores)
     lower, tied = np.empty((2, len(scores)), np.int64)
-    rank_in_groups(np.argsort(ordered), ordered, groups, np.zeros(groups.max(initial=0) + 1, np.int64), lower, tied)
+    order = np.argsort(groups, kind="stable") if (groups[1:] < groups[:-1]).any() else slice(None)
+    rank_in_groups(_sortable(scores[order]), offsets_of(np.bincount(groups)), lower, tied)
+    lower[order], tied[order] = lower.copy(), tied.copy()
     return lower, tied
 
 
@@ -39,12 +42,16 @@ def finite(scores: Array) -> Array:
 def mean(outcome: Array, weights: Array) -> Array:
     """`outcome` holds each unit's value and its size."""
     values, sizes = outcome
+    sums, by_unit = np.zeros((2, len(weights))), np.ascontiguousarray(weights.T)
+    weighted_sums(values * sizes, by_unit, sums[0])
+    weighted_sums(sizes.astype(np.float64), by_unit, sums[1])
     with np.errstate(invalid="ignore"):
-        return weights @ (values * sizes) / (weights @ sizes)
+        return sums[0] / sums[1]
 
 
 def pearson(outcome: Array, weights: Array) -> Array:
     """`outcome` holds gold and scores. Constant gold gives NaN, and constant scores give 0."""
+    weights = weights.astype(np.float64)
     size = weights.sum(axis=1)
 
     def centred(values: Array) -> tuple[Array, Array]:
@@ -61,22 +68,29 @@ def pearson(outcome: Array, weights: Array) -> Array:
 
 def spearman(outcome: Array, weights: Array) -> Array:
     """Like `pearson`, on ranks that are worked out anew under each weighting."""
-    gold, scores = (np.unique(values, return_inverse=True)[1].astype(np.uint32) for values in outcome)
-    correlations = np.empty(len(weights))
-    weighted_spearman(gold, scores, np.ascontiguousarray(weights), np.empty(outcome.shape), correlations)
+    outcome, by_unit = np.ascontiguousarray(outcome, np.float64), np.ascontiguousarray(weights.T)
+    scratch, correlations = np.zeros((7, len(weights))), np.empty(len(weights))
+    weighted_spearman(outcome, np.argsort(outcome), by_unit, np.empty(by_unit.shape), scratch, correlations)
     return correlations
 
 
-def spearman_by_group(groups: Array, gold: Array, scores: Array) -> Array:
-    """NaN for a group of constant gold, and 0 for one of constant scores."""
+def spearman_by_group(groups: Array, gold: Array) -> Callable[[Array], Array]:
+    """A function of the scores. It gives NaN for a group of constant gold, and 0 for one of constant scores."""
+    middle = np.bincount(groups)[groups] / 2
 
     def centred_ranks(values: Array) -> Array:
         lower, tied = ranks_within(groups, values)
-        return lower + tied / 2 - np.bincount(groups)[groups] / 2
+        return lower + tied / 2 - middle
 
-    x, y = centred_ranks(gold), centred_ranks(scores)
-    xx, yy, xy = (np.bincount(groups, product) for product in (x * x, y * y, x * y))
-    return np.where(xx > 0, xy / np.sqrt(np.where(xx * yy > 0, xx * yy, 1)), np.nan)
+    x = centred_ranks(gold)
+    xx = np.bincount(groups, x * x)
+
+    def correlations(scores: Array) -> Array:
+        y = centred_ranks(scores)
+        yy, xy = np.bincount(groups, y * y), np.bincount(groups, x * y)
+        return np.where(xx > 0, xy / np.sqrt(np.where(xx * yy > 0, xx * yy, 1)), np.nan)
+
+    return correlations
 
 
 def share_in_top(groups: Array, is_true: Array, scores: Array) -> Array:

@@ -69,7 +69,7 @@ class WindowCounter:
         self._reach[:, 0] = np.searchsorted(in_columns[:, _END], np.arange(windows), side="right")
         earliest_from_here = np.minimum.accumulate(in_columns[::-1, _FIRST])[::-1]
         self._reach[:, 1] = np.searchsorted(earliest_from_here, np.arange(windows), side="right")
-        self._space = Workspace.create(columns, 2, np.int64)
+        self._space = Workspace.create(columns, 2, np.int32)
 
     def rows(self, words: Array, later_only: bool = False) -> Iterator[PackedRows]:
         """The row of each of `words`; with `later_only`, just the columns after its own."""

@@ -1,6 +1,7 @@
 """A finished output. Every reader comes through here, and so reads just the files that the manifest names."""
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -28,11 +29,13 @@ class Stored:
 
     def read(self, table: str, columns: list[str] | None = None) -> pa.Table:
         """A whole table, in memory."""
-        tables = []
-        for part in self.parts[table]:
+
+        def read_part(part: Part) -> pa.Table:
             with part.open() as reader:
-                tables.append(reader.read_all(columns))
-        return pa.concat_tables(tables)
+                return reader.read_all(columns)
+
+        with ThreadPoolExecutor(min(8, pa.cpu_count())) as pool:
+            return pa.concat_tables(pool.map(read_part, self.parts[table]))
 
 
 def row_groups(parts: list[Part], columns: list[str] | None = None) -> Iterator[pa.Table]:

@@ -3,26 +3,50 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench.suites import Suites
+from bench import counting, elsewhere, later_jobs, reading
+from bench.workbench import Workbench
 
-NAMES = ("listed", "study", "pairs", "lookup", "formats", "scale", "costs")
+SUITES = {
+    suite.__name__: suite
+    for suite in (
+        counting.start,
+        later_jobs.scoring,
+        later_jobs.merging,
+        later_jobs.study,
+        later_jobs.lookup,
+        counting.windows,
+        reading.formats,
+        elsewhere.cluster,
+        counting.listed,
+        counting.pairs,
+        counting.scale,
+    )
+}
 
 parser = argparse.ArgumentParser(
     prog="scripts/benchmark",
     description="Times cooc beside its rivals. Run it while the machine does nothing else.",
-    epilog="suites:\n" + "\n".join(f"  {name:<9}{getattr(Suites, name).__doc__}" for name in NAMES),
+    epilog="suites:\n" + "\n".join(f"  {name:<9}{suite.__doc__}" for name, suite in SUITES.items()),
     formatter_class=argparse.RawDescriptionHelpFormatter,
 )
 parser.add_argument("corpus", type=Path, help="a folder of Parquet files with a text column")
 parser.add_argument("benchmarks", type=Path, help="the folder that cooc fetch fills, with TOEFL and ESL for `study`")
-parser.add_argument("--suites", nargs="+", choices=NAMES, default=NAMES, metavar="SUITE", help="(default: all)")
+parser.add_argument("--suites", nargs="+", choices=SUITES, default=list(SUITES), metavar="SUITE", help="(default: all)")
 parser.add_argument("--glove", type=Path, metavar="FOLDER", help="holds GloVe's vocab_count and cooccur")
+parser.add_argument(
+    "--earlier", type=Path, metavar="PYTHON", help="a Python that has release 0.1.0, to time beside this"
+)
 arguments = parser.parse_args()
 
 os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
 with tempfile.TemporaryDirectory(prefix="cooc-bench-") as work:
-    suites = Suites(arguments.corpus, arguments.benchmarks, arguments.glove, Path(work))
-    suites.warm_up()
+    paths = (
+        path and path.absolute()
+        for path in (arguments.corpus, arguments.benchmarks, arguments.glove, arguments.earlier)
+    )
+    bench = Workbench(Path(work), *paths)
+    os.chdir(work)  # or an earlier release would import this one from the checkout
+    bench.warm_up()
     for name in arguments.suites:
-        print(f"{name}: {getattr(suites, name).__doc__}", flush=True)
-        getattr(suites, name)()
+        print(f"{name}: {SUITES[name].__doc__}", flush=True)
+        SUITES[name](bench)

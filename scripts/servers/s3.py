@@ -29,7 +29,13 @@ class S3:
 
     def client(self, endpoint: str | None = None) -> fs.S3FileSystem:
         """It does not try a request again."""
-        keys = {"access_key": KEY, "secret_key": SECRET, "region": REGION}
+        keys = {
+            "access_key": KEY,
+            "secret_key": SECRET,
+            "region": REGION,
+            "request_timeout": 60,
+            "allow_delayed_open": True,
+        }
         once = fs.AwsStandardS3RetryStrategy(max_attempts=1)
         return fs.S3FileSystem(
             endpoint_override=endpoint or self.endpoint, allow_bucket_creation=True, retry_strategy=once, **keys
@@ -60,6 +66,6 @@ class S3:
         with suppress(OSError):
             self.client().create_dir(BUCKET)
             with self.client().open_output_stream(f"{BUCKET}/ready") as stream:
-                stream.write(b"ready")
+                stream.write(bytes(1 << 20))  # so much needs a volume, which comes later than the port
             return True
         return False

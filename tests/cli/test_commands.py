@@ -1,4 +1,5 @@
 import json
+from unittest import mock
 
 import pytest
 
@@ -117,3 +118,9 @@ def test_words_cannot_steer_a_terminal_or_a_spreadsheet(capsys, style):
     assert not {"\x1b", "\x9b"} & set(said)
     assert style != "csv" or said.splitlines()[1].startswith("'=1+1")
     assert style != "json" or json.loads(said) == [{"y": "=1+1\x1b[2J\x9b", "f": -1}]
+
+
+def test_a_look_up_that_runs_out_of_memory_gets_advice_that_applies(cooc_without_spark):
+    with mock.patch("cooc.lookup.similar.ContextSpace", side_effect=MemoryError):
+        message = cooc_without_spark.refuses("similar", COUNTS, "tea")
+    assert ("--context-words" in message, "--cores" in message) == (True, False)

@@ -1,8 +1,13 @@
 """The installed command as a process: killed, interrupted, starved, and built into a wheel."""
 
+import contextlib
+import os
+import pty
 import random
+import re
 import shutil
 import signal
+import subprocess
 import sys
 import time
 
@@ -11,7 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.harness import BIN, ROOT, launch, manifest, run, scores, write
+from tests.harness import BIN, ROOT, launch, manifest, plain_environment, run, scores, write
 
 pytestmark = [pytest.mark.slow, pytest.mark.spark]
 COUNT = (BIN / "cooc", "count", "corpus.txt", "--all-pairs", "--out", "out", "--overwrite")
@@ -63,7 +68,7 @@ def test_ctrl_c_stops_the_job_and_its_jvm(folder, sign):
 
 
 def failure_in_the_jvm(file, *options):
-    """A remote file passes through the JVM, whose exceptions have a text only while it runs."""
+    """A JVM's exceptions have a text only while it runs."""
     mount = f"--conf=spark.hadoop.fs.viewfs.mounttable.test.link./mount={file.parent.as_uri()}"
     corpus = f"viewfs://test/mount/{file.name}"
     outcome = run(BIN / "cooc", "count", corpus, "--all-pairs", mount, *options, "--out=o", cwd=file.parent)
@@ -96,3 +101,33 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     assert scores(tmp_path / "study/out/scores")["cup", "cup", 3]["f_xy"] == 2
     assert (tmp_path / "study/out/results/report.html").exists()
     assert "Turney" in run(tmp_path / "site/bin/cooc", "fetch", "esl", cwd=tmp_path, env=env).out
+
+
+def test_a_killed_jvm_is_one_message_and_spares_the_earlier_output(folder):
+    old, process = manifest(folder / "out")["id"], launch(*COUNT, cwd=folder)
+    while not list(folder.glob(".out.cooc-staging-*/.span_pairs-attempts")):
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.005)
+    next(child for child in psutil.Process(process.pid).children() if child.name() == "java").kill()
+    _, err = process.communicate(timeout=60)
+    assert (process.returncode, "Traceback" in err, manifest(folder / "out")["id"]) == (2, False, old), err
+    assert "JVM was killed" in err.splitlines()[-1]
+
+
+def test_a_terminal_gets_a_bar_with_the_time_left(folder):
+    write(folder / "corpus.txt", (folder / "corpus.txt").read_text() * 8)
+    screen, terminal = pty.openpty()
+    process = subprocess.Popen(
+        COUNT,
+        cwd=folder,
+        stdout=terminal,
+        stderr=terminal,
+        env=plain_environment() | {"TERM": "xterm", "COLUMNS": "120"},
+    )
+    os.close(terminal)
+    shown = b""
+    with contextlib.suppress(OSError):  # a closed terminal ends so on Linux
+        while data := os.read(screen, 1 << 16):
+            shown += data
+    assert process.wait() == 0
+    assert re.search(rb"[1-9]\d%.*about \d+ s left", shown)

@@ -29,9 +29,15 @@ class Relay(BaseHTTPRequestHandler):
     """Passes requests on to the server. It notes them, and answers one with an error, before or after passing it on."""
 
     protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
 
     def relay(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        while "Transfer-Encoding" in self.headers:
+            size = int(self.rfile.readline(), 16)
+            body += self.rfile.read(size + 2)[:size]
+            if not size:
+                del self.headers["Transfer-Encoding"]
         changes = self.command not in ("GET", "HEAD")
         fails = changes and next(self.server.changes) == self.server.failing
         status, headers, content = 500, [("Content-Length", "0")], b""
@@ -50,6 +56,9 @@ class Relay(BaseHTTPRequestHandler):
             self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
 
     do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = relay
 

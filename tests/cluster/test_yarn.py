@@ -21,7 +21,7 @@ BENCHMARKS = ["similar.csv", "synonyms.txt", "sentences.csv", "norms.csv", "rela
 
 
 class Site:
-    """A cluster as its administrator has set it up. Spark finds its jars only through the site's spark-defaults.conf."""
+    """A cluster as it has been set up. Spark finds its jars only through the site's spark-defaults.conf."""
 
     def __init__(self, daemons, s3, archive):
         self.hadoop, self._s3 = Hadoop(daemons, s3.hadoop_settings()), s3

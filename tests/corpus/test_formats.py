@@ -239,6 +239,7 @@ def test_deep_or_unclosed_markup_does_not_stall(opening, closing):
     assert plain_text(opening * 100_000 + closing * 100_000 + "\nend", frozenset()).endswith("end")
 
 
+@pytest.mark.timeout(60)
 def test_xml_entities_neither_expand_nor_read_files(tmp_path):
     secret = write(tmp_path / "secret", "classified")
     doctype = f'<!DOCTYPE mediawiki [<!ENTITY a "lol"><!ENTITY b "&a;&a;"><!ENTITY f SYSTEM "{secret.as_uri()}">]>'

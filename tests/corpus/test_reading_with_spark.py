@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from cooc.corpus import survey as surveying
+from cooc.corpus.compression import zstd
 from cooc.corpus.plan import corpus_of_files
 from cooc.corpus.survey import survey
 from cooc.counting.settings import CountSettings
@@ -34,6 +36,10 @@ FILES = {
     "not compressed.gz": BY_FORMAT["text"],
     "is.GZ": SAVED["utf-16-be gzip"](BY_FORMAT["tsv"]),
     "wide.txt": SAVED["utf-16 crlf"](BY_FORMAT["text"]),
+    "12:30/a.txt": BY_FORMAT["text"],
+    "long.zst": zstd.compress(BY_FORMAT["text"].encode(), options={zstd.CompressionParameter.window_log: 31}),
+    "padded.gz": SAVED["gzip"](BY_FORMAT["text"]) + bytes(512),
+    "wide.jsonl.gz": SAVED["utf-16-be gzip"](BY_FORMAT["jsonl"]),
     "old mac.txt": SAVED["cr"](BY_FORMAT["text"]),
 }
 
@@ -46,13 +52,15 @@ def place(request, mounted, tmp_path):
     return mounted / tmp_path.name, f"viewfs://test/mount/{tmp_path.name}"
 
 
-def test_every_kind_of_file_in_one_run(cooc, place):
+def test_every_kind_of_file_in_one_run(cooc, place, monkeypatch):
+    monkeypatch.setattr(surveying, "_SAMPLE_FILES", 3)  # tasks examine the others
     folder, uri = place
     for name, content in (FILES | {"empty.txt": "", "_SUCCESS": "no", ".hidden": "no"}).items():
         write(folder / "corpus" / name, content)
     cooc("count", f"{uri}/corpus", *OPTIONS, "--partitions", 5, "--out", f"{uri}/counts")
     assert tables(folder / "counts") == reference.count(EXPECTED * len(FILES), [4], width=2)
     assert not (folder / "counts/copies").exists()
+    assert {file["format"] for file in manifest(folder / "counts")["inputs"]} == {*BY_FORMAT, "parquet"}
 
 
 @pytest.mark.parametrize("name", ["a.jsonl.gz", "a.csv.xz", "formats/wikiextractor", "formats/vrt"])
@@ -134,3 +142,10 @@ def test_every_path_of_a_study_can_be_a_hadoop_uri(cooc, mounted):
     assert cooc("top", "viewfs://test/mount/study/out/counts", "tea").out == cooc("top", "local/counts", "tea").out
     inside = ("count", mounted / "study", "--all-pairs", "--out", "viewfs://test/mount/study/new")
     assert "lies inside the input" in cooc.refuses(*inside)
+
+
+def test_csv_as_spark_writes_it(cooc, spark, tmp_path):
+    texts = ['she said "hot tea" twice', 'a, "b"', 'five 5"', "c\\d e\\", '"f"\ng', "h"]
+    spark.createDataFrame(enumerate(texts), "id int, text string").write.csv(str(tmp_path / "table"), header=True)
+    cooc("count", "table", *OPTIONS[:3], "--out", "counts")
+    assert tables("counts") == reference.count([[reference.tokenize(text)] for text in texts], [10])

@@ -52,6 +52,7 @@ def test_cut_offs_leave_the_totals_alone(cooc):
     assert [rows["c", "d", 10][name] for name in ("status", "f_x", "f_xy", "pmi")] == ["not_counted", 2, None, None]
 
 
+@pytest.mark.timeout(180)
 def test_one_frequent_word_with_many_partners(cooc):
     cooc("count", write("c.txt", "".join(f"the w{i}\n" for i in range(200_000))), *EVERYTHING, "--out", "counts")
     cooc("score", "counts", "--measures", "pmi", "--out", "scores")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from cooc.counting import tiles
 from tests import reference
 from tests.harness import ROOT, keyed, manifest, scores, tables, write
 
@@ -11,7 +12,8 @@ FIXTURES = ROOT / "tests/fixtures/format-1"
 
 
 @pytest.mark.parametrize("seed", [6, 7])
-def test_all_pairs_merge_to_one_count_over_the_union(cooc, seed):
+def test_all_pairs_merge_to_one_count_over_the_union(cooc, monkeypatch, seed):
+    monkeypatch.setattr(tiles, "_SMALLEST_TASK_ROWS", 1)
     parts = [reference.random_corpus(seed * 10 + n, documents=8, words=10 + 5 * n) for n in range(seed - 4)]
     for n, part in enumerate(parts):
         options = "--all-pairs --min-count 1 --spans 3,6 --sentence-window 2".split()
@@ -46,6 +48,7 @@ def test_listed_pairs_merge_without_bcm(cooc):
         ({"id": "other"}, {}, "both counted"),
         ({}, {"spans": [5]}, "differ in --spans: [3, 10] and [5]"),
         ({}, {"keep_case": True}, "differ in --keep-case"),
+        ({}, {"turkish": True}, "differ in --turkish"),
         ({}, {"min_count": 5}, "with --min-count 1"),
         ({}, {"min_pair_count": 2}, "with --min-pair-count 1"),
     ],
@@ -55,3 +58,10 @@ def test_what_would_not_be_exact_is_refused(cooc_without_spark, changed, setting
     content = manifest("other") | changed
     Path("other/manifest.json").write_text(json.dumps(content | {"settings": content["settings"] | settings}))
     assert message in cooc_without_spark.refuses("merge", FIXTURES / "all-pairs", "other", "--out", "merged")
+
+
+def test_counts_under_different_token_rules_are_not_mixed_in_silence(cooc):
+    shutil.copytree(FIXTURES / "all-pairs", "old")
+    write("old/manifest.json", json.dumps(manifest("old") | {"inputs": []}))
+    said = cooc("merge", "old", FIXTURES.parent / "format-2/all-pairs", "--out", "mixed").err
+    assert ("token rules" in said, manifest("mixed")["mixes_token_rules"]) == (True, True)

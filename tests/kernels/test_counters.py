@@ -119,6 +119,7 @@ def test_windows(corpus, width, vocabulary):
     assert found == Counter((t, x) for window in expected for t in window for x in window & set(columns) if t != x)
 
 
+@pytest.mark.timeout(60)
 def test_a_window_with_a_billion_pairs_is_refused():
     words = list(map(str, range(40_000)))
     with pytest.raises(CoocError, match="--sentence-window 0"):

@@ -140,3 +140,36 @@ pieces = st.sampled_from(
 def test_arbitrary_bytes_give_entries_or_a_clear_refusal(tmp_path_factory, reader, content):
     with contextlib.suppress(CoocError):
         assert load(reader, tmp_path_factory.getbasetemp(), b"".join(content))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("1939,war,noun\n", [("1939", "war")]),
+        ("1914,war,noun\n1939,peace,noun\n", [("1914", "war"), ("1939", "peace")]),
+        ("1,cat,dog\n2,sun,moon\n203,,,\n", [("cat", "dog"), ("sun", "moon")]),
+        ("id,x,y,score\n7,cat,dog,1\n8,,,\n9,,,\n3,a,b,2\n4,c,d,3\n", [("cat", "dog"), ("a", "b"), ("c", "d")]),
+        ("cat-n,dog-n,45\nrun-v,x-ray-n,3\n", [("cat", "dog"), ("run", "x ray")]),
+        ("cat_NOUN,old/JJ\n", [("cat", "old")]),
+        ("vitamin-a,carrot\n", [("vitamin a", "carrot")]),
+    ],
+)
+def test_numbers_are_words_and_tags_are_not(tmp_path, content, expected):
+    assert load(read_pairs, tmp_path, content) == expected
+
+
+def test_a_similarity_set_with_tags(tmp_path):
+    assert [item[1:4] for item in load(read_rated, tmp_path, "cat-n,dog-n,45\n")] == [("cat", "dog", 45)]
+
+
+@pytest.mark.parametrize("content", ["covid 19\nflu\n", "covid 19\nflu\nboeing 747\n"])
+def test_a_number_after_a_space_belongs_to_its_entry(tmp_path, content):
+    notices = []
+    assert load(read_words, tmp_path, content, notices) == ["flu"]
+    assert "phrases" in notices[0]
+
+
+@pytest.mark.parametrize("content", ["word,frequency\n", "Term\tCount\n", "id;word\n"])
+def test_a_header_alone_is_no_word_list(tmp_path, content):
+    with pytest.raises(CoocError, match="has no words"):
+        load(read_words, tmp_path, content)

@@ -77,6 +77,9 @@ def test_the_default_list_leaves_out_pairs_seen_once(cooc_without_spark):
         ("pair all-pairs tea rivre", "Near spellings: river"),
         ("top all-pairs tea --span 4", "Choose --span from 3, 10"),
         ("top all-pairs tea --measure logdice", "Did you mean 'log_dice'"),
+        ("top all-pairs tea*", "no wildcards"),
+        ("pair all-pairs cup t?a", "no wildcards"),
+        ("similar all-pairs *tea", "no wildcards"),
         ("top words river", "was not in the --words"),
         ("top scores tea", "holds scores, not counts"),
         ("similar listed tea", "--all-pairs"),
@@ -95,3 +98,16 @@ def test_a_look_up_imports_nothing_heavy(tmp_path):
     )
     assert "log_dice" in outcome.out
     assert outcome.out.endswith("set()\n")
+
+
+def test_a_taggers_tokens_are_listed_and_looked_up_whole(cooc):
+    write("c.vrt", "<text>\n<s>\nE-mail\tN\n,\tP\nworks\tV\n</s>\n</text>\n")
+    cooc("count", "c.vrt", "--pairs", write("p.csv", "e-mail,works\n"), "--spans", 2, "--out", "counts")
+    row = from_json(cooc("pair", "counts", "E-mail", "works", "--format", "json").out)
+    assert (row["x"], row["f_x"], row["f_xy"], row["w_xy"]) == ("e-mail", 1, 1, 1)
+
+
+def test_stored_counts_are_looked_up_by_the_token_rules_that_made_them(cooc_without_spark):
+    entry = "co\ufb00ee"
+    assert "log_dice" in cooc_without_spark("top", FIXTURES.parent / "format-2/all-pairs", entry).out
+    assert f"{entry!r} is not in the corpus" in cooc_without_spark.refuses("top", FIXTURES / "all-pairs", entry)

@@ -75,3 +75,14 @@ def test_results_follow_the_scores_and_the_seed(cooc_without_spark):
             (spearmanr(gold.score, ordered).statistic, 17 / 18, 18)
         )
     assert results.query("measure == 'bcm'").span.isna().all()
+
+
+def test_a_benchmark_with_coverage_0_gets_no_figure(cooc):
+    sets = [f"similarity:{write('strange.csv', 'qq,zz,1;qq,ww,2;zz,ww,3'.replace(';', chr(10)))}"]
+    sets += [f"synonyms:{write('odd.txt', 'qq|zz|ww')}", f"relations:{ROOT}/tests/fixtures/study/relations.tsv"]
+    counts = ROOT / "tests/fixtures/format-1/all-pairs"
+    cooc("score", counts, *(f"--benchmark={spec}" for spec in sets), "--measures", "pmi,dice", "--out", "s")
+    assert "strange has coverage 0" in cooc("evaluate", "s", "--resamples", 10, "--out", "r").err
+    results = pd.read_csv("r/results.csv")
+    assert (results.value.isna() == (results.benchmark != "relations")).all()
+    assert "No figure" in Path("r/report.html").read_text()

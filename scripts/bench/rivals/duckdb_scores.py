@@ -1,6 +1,6 @@
 """Scoring stored counts in DuckDB: duckdb_scores.py COUNTS top|every OUT.parquet
 
-It has the easier task. `top` writes the pair, the span and the score alone. `every` writes the counts and both measures,
+It has the easier task. `top` writes the pair, the span and the score. `every` writes the counts and both measures,
 but only where a pair met: with several spans, cooc also writes the row at a span where it did not.
 """
 
