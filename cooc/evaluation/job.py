@@ -1,5 +1,6 @@
 """The evaluate job from end to end. It needs Spark only to reach a Hadoop file system."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
@@ -26,14 +27,16 @@ def evaluate(
     if reuse and (earlier := up_to_date(folder, "results", fingerprint, runtime.notify)):
         return earlier
 
-    from cooc.evaluation.csv_files import csv_files
-    from cooc.evaluation.figures import evaluate_benchmark
-    from cooc.evaluation.report.page import render_report
-    from cooc.evaluation.scores import ScoreTable
+    columns = ["x", "y", "span", "f_x", "f_y", "f_xy", "d_x", "d_y", "d_xy", "w_xy", *scores.manifest["measures"]]
+    with runtime.step("Reading the scores"), ThreadPoolExecutor(1) as reader:
+        rows = reader.submit(scores.read, "scores", columns)  # while SciPy and Matplotlib are imported
+        from cooc.evaluation.csv_files import csv_files
+        from cooc.evaluation.figures import evaluate_benchmark
+        from cooc.evaluation.report.page import render_report
+        from cooc.evaluation.scores import ScoreTable
 
-    with runtime.step("Reading the scores"):
-        columns = ["x", "y", "span", "f_x", "f_y", "f_xy", "d_x", "d_y", "d_xy", "w_xy", *scores.manifest["measures"]]
-        table = ScoreTable(scores.read("scores", columns), scores.manifest)
+        table = ScoreTable(rows.result(), scores.manifest)
+        del rows
     if not table.measures:
         raise CoocError(f"{scores.folder} has only window measures, and they are null. Count with --sentence-window 3.")
     evaluated = []

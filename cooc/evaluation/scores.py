@@ -1,6 +1,7 @@
 """The score table as the protocols need it: for any measure and setting, an array over a benchmark's pairs."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -35,11 +36,13 @@ class ScoreTable:
         self._pairs = pd.Index(keys)
         rows = np.zeros((len(self.spans), len(keys)), np.int64)
         rows[np.searchsorted(self.spans, table["span"].to_numpy()), pair_of_row] = np.arange(len(table))
-        self._columns: dict[str, Array] = {  # each is span × pair
-            name: table[name].to_numpy().astype(np.float64, copy=False)[rows]
-            for name in table.column_names
-            if name not in ("x", "y", "span")
-        }
+
+        def by_span_and_pair(name: str) -> Array:
+            return table[name].to_numpy().astype(np.float64, copy=False).take(rows)
+
+        names = [name for name in table.column_names if name not in ("x", "y", "span")]
+        with ThreadPoolExecutor(min(8, pa.cpu_count())) as pool:
+            self._columns = dict(zip(names, pool.map(by_span_and_pair, names), strict=True))
 
     def find(self, pairs: Sequence[tuple[str, str]]) -> Array:
         """The handle by which the other methods take these pairs."""

@@ -1,6 +1,6 @@
 """Sentence similarity from word similarity, after Li et al. (2006)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +8,16 @@ import numpy as np
 from cooc.evaluation.settings import EvaluateSettings
 from cooc.kernels.arrays import Array
 
+_ITEMS_AT_ONCE = 32
+
 
 class _Side(NamedTuple):
-    """One sentence, seen from the joint word set."""
+    """One sentence of each of several items, seen from the item's joint word set. Shorter ones are padded."""
 
-    pairs: Array  # joint word × own word: the index of that pair's similarity
-    is_own: Array  # for each joint word
-    positions: Array  # of each own word's first occurrence, from 1
-    information: Array  # of each own word
+    pairs: Array  # item × joint word × own word: the index of that pair's similarity
+    is_own: Array  # item × joint word
+    positions: Array  # item × own word: of its first occurrence, from 1
+    information: Array  # item × own word
 
 
 class SentenceComparer:
@@ -28,40 +30,56 @@ class SentenceComparer:
         information: Mapping[str, float],
         settings: EvaluateSettings,
     ) -> None:
-        self._settings = settings
-        same, unrelated = len(rows), len(rows) + 1
+        self._settings, self._rows, self._information = settings, rows, information
+        self._is_whole = np.array([bool(first and second) for first, second in sentences])
+        self._batches = []
+        for at in range(0, len(sentences), _ITEMS_AT_ONCE):
+            firsts, seconds = zip(*sentences[at : at + _ITEMS_AT_ONCE], strict=True)
+            joints = [list(dict.fromkeys(first + second)) for first, second in zip(firsts, seconds, strict=True)]
+            weights = np.zeros((len(joints), max(1, *map(len, joints))))
+            for item, joint in enumerate(joints):
+                weights[item, : len(joint)] = [information[word] for word in joint]
+            self._batches.append((weights, *(self._side(joints, side, weights.shape) for side in (firsts, seconds))))
 
-        def side(joint: list[str], sentence: list[str]) -> _Side:
+    def _side(self, joints: list[list[str]], sentences: Sequence[list[str]], shape: tuple[int, ...]) -> _Side:
+        same, unrelated, longest = len(self._rows), len(self._rows) + 1, max(1, *map(len, sentences))
+        side = _Side(
+            np.full((*shape, longest), unrelated), np.zeros(shape, np.bool_), *np.zeros((2, shape[0], longest))
+        )
+        for item, (joint, sentence) in enumerate(zip(joints, sentences, strict=True)):
             own = list(dict.fromkeys(sentence))
-            pairs = [[same if x == y else unrelated if x in own else rows[x, y] for y in own] for x in joint]
-            positions = [sentence.index(word) + 1 for word in own]
-            is_own, weights = [word in own for word in joint], [information[word] for word in own]
-            return _Side(*map(np.array, (pairs, is_own, positions, weights)))
-
-        self._items: list[tuple[Array, _Side, _Side] | None] = []
-        for first, second in sentences:
-            joint = list(dict.fromkeys(first + second))
-            weights = np.array([information[word] for word in joint])
-            self._items.append((weights, side(joint, first), side(joint, second)) if first and second else None)
+            for at, x in enumerate(joint):
+                side.pairs[item, at, : len(own)] = [
+                    same if x == y else unrelated if x in own else self._rows[x, y] for y in own
+                ]
+                side.is_own[item, at] = x in own
+            side.positions[item, : len(own)] = [sentence.index(word) + 1 for word in own]
+            side.information[item, : len(own)] = [self._information[word] for word in own]
+        return side
 
     def compare(self, similarities: Array) -> Array:
         """A score for each pair of sentences, from word similarities between 0 and 1."""
         extended = np.append(similarities, [1.0, 0.0])
-        return np.array([self._score(extended, *item) if item else np.nan for item in self._items])
+        return np.where(
+            self._is_whole, np.concatenate([self._scores(extended, *batch) for batch in self._batches]), np.nan
+        )
 
-    def _score(self, similarities: Array, information: Array, *sides: _Side) -> float:
+    def _scores(self, similarities: Array, information: Array, *sides: _Side) -> Array:
         (s1, r1), (s2, r2) = (self._vectors(similarities, information, side) for side in sides)
-        lengths = np.sqrt((s1 @ s1) * (s2 @ s2))
-        meaning = s1 @ s2 / lengths if lengths else 0.0
-        order = 1 - np.linalg.norm(r1 - r2) / (np.linalg.norm(r1 + r2) or 1)
-        return float(self._settings.semantic_weight * meaning + (1 - self._settings.semantic_weight) * order)
+        lengths, both_orders = np.sqrt((s1 * s1).sum(axis=1) * (s2 * s2).sum(axis=1)), np.linalg.norm(r1 + r2, axis=1)
+        meaning = (s1 * s2).sum(axis=1) / np.where(lengths > 0, lengths, 1)
+        order = 1 - np.linalg.norm(r1 - r2, axis=1) / np.where(both_orders > 0, both_orders, 1)
+        return self._settings.semantic_weight * meaning + (1 - self._settings.semantic_weight) * order
 
     def _vectors(self, similarities: Array, information: Array, side: _Side) -> tuple[Array, Array]:
-        candidates = similarities[side.pairs]
-        match, best = candidates.argmax(axis=1), candidates.max(axis=1)  # the earliest of equals
-        is_own = side.is_own
-        semantic = best * (is_own | (best > self._settings.semantic_threshold)) * information * side.information[match]
-        return semantic, side.positions[match] * (is_own | (best > self._settings.order_threshold))
+        """The semantic vector and the order vector of each item's sentence."""
+        candidates = similarities.take(side.pairs)
+        match = candidates.argmax(axis=2)  # the earliest of equals
+        best = np.take_along_axis(candidates, match[:, :, None], axis=2)[:, :, 0]
+        counts_for_meaning = side.is_own | (best > self._settings.semantic_threshold)
+        counts_for_order = side.is_own | (best > self._settings.order_threshold)
+        semantic = best * counts_for_meaning * information * np.take_along_axis(side.information, match, axis=1)
+        return semantic, np.take_along_axis(side.positions, match, axis=1) * counts_for_order
 
 
 def information_content(frequency: float, tokens: int) -> float:

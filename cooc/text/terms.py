@@ -9,6 +9,7 @@ from cooc.text.repair import mended, with_broken_words_joined
 
 # Goes up with any change to what a token is. Counts record it, and are looked up by the rules that made them.
 TOKEN_RULES = 2
+_LETTER_OR_NUMBER = re.compile(r"[^\W_]")
 _CLINGING = '"“”„«»,;:!?'
 
 
@@ -50,7 +51,9 @@ def is_phrase(term: str) -> bool:
 
 def tagged_token(form: str) -> str:
     """A tagger's token as one word, without quotes or stops that cling to its ends; "" if it is punctuation."""
-    if not re.search(r"[^\W_]", form):
+    if (stem := form.lstrip(_CLINGING).rstrip(_CLINGING + ".")).isalnum():
+        return stem
+    if not _LETTER_OR_NUMBER.search(form):
         return ""
     form = "_".join(form.replace(BYTE_ORDER_MARK, " ").split()).strip(_CLINGING + SOFT_HYPHEN)
     stem = form.rstrip(_CLINGING + ".")

@@ -26,10 +26,10 @@ def _parse(run: bytes, reading: Reading) -> Documents:
     hidden = frozenset(title for title, key in namespaces.items() if key in (_MEDIA, _FILE, _CATEGORY))
     texts, fields = [], []
     # Each page is parsed alone, so no document type applies: entities can neither expand nor name a file.
-    for rest in decode_leniently(run, reading.tally).split("<page>")[1:]:
-        content, closing, _ = rest.partition("</page>")
+    for rest in run.split(b"<page>")[1:]:
+        content, closing, _ = rest.partition(b"</page>")
         try:
-            page = ElementTree.fromstring(f"<page>{content}{closing}")
+            page = ElementTree.fromstring(decode_leniently(b"<page>" + content + closing, reading.tally))
         except ElementTree.ParseError as error:
             reading.bad_record(str(error), content.strip())
             continue

@@ -76,7 +76,7 @@ class Joiner:
         )
 
     def _snippet(self, token: str) -> str:
-        if word := token if token.isalnum() else tagged_token(token):
+        if word := tagged_token(token):
             return word + " "
         ends_sentence = not self._marks_sentences and self._reading.settings.sentences == "auto"
         return "\n" if ends_sentence and token.strip() and not token.strip(TERMINATORS + " ") else ""

@@ -72,15 +72,16 @@ def attributes_of(tag: str) -> dict[str, str]:
 
 
 def _shown_by_template(content: str) -> str:
-    name, *arguments = re.sub(r"(?i)^(\s*formatnum):", r"\1|", content).split("|")
-    show = _SHOWN.get(re.sub(r"^lang-.+", "lang-", name.strip().lower()))
-    numbered = (re.sub(r"^\s*\d+\s*=", "", argument) for argument in arguments)
-    return " ".join(show([argument for argument in numbered if "=" not in argument])) if show else ""
+    name, *arguments = content.replace("formatnum:", "formatnum|").split("|")
+    family, dash, _ = name.strip().lower().partition("-")
+    named = (argument.partition("=") for argument in arguments)
+    unnamed = [value if equals else key for key, equals, value in named if not equals or key.strip().isdigit()]
+    return " ".join(_SHOWN[family + dash](unnamed)) if family + dash in _SHOWN else ""
 
 
 def _shown_by_link(link: str, hidden_namespaces: frozenset[str]) -> str:
     target, _, label = link.partition("|")
     prefix = target.strip().partition(":")[0]
     is_translation = not label and _LANGUAGE.fullmatch(prefix)
-    is_hidden = prefix.strip().lower() in hidden_namespaces or _PICTURE.search(target) or is_translation
+    is_hidden = prefix.strip().lower() in hidden_namespaces or is_translation or _PICTURE.search(target)
     return "" if prefix and is_hidden else label or target
