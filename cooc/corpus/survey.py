@@ -104,8 +104,11 @@ def _finished_files(inputs: Sequence[Location], notify: Notify) -> list[Entry]:
 
 
 def _refuse_managed_folders(entries: list[Entry]) -> None:
+    """A log inside an input shows among its files. One above it is looked for, from a sample of the folders."""
     by_folder = {entry.location.uri.rpartition("/")[0]: entry.location for entry in entries}
-    folders = {folder.uri: folder for file in by_folder.values() for folder in file.ancestors()}
+    logs = [file for uri, file in by_folder.items() if uri.rpartition("/")[2] in _MANAGED]
+    sample = list(by_folder.values())[:: -(-len(by_folder) // 10) or 1]
+    folders = {folder.uri: folder for file in (*logs, *sample) for folder in file.ancestors()}
     for folder in folders.values():
         for sign, (what, reader) in _MANAGED.items():
             with suppress(OSError):  # a folder above the corpus may be closed to this user

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import pyspark
 from pyspark import SparkConf, SparkContext
@@ -82,7 +83,12 @@ class LocalSpark:
         conf = SparkConf(loadDefaults=False).setAll(list(self._properties.items()))
         self._launcher = ThreadPoolExecutor(1)
         self._gateway = self._launcher.submit(launch_gateway, conf, streams)
-        self._session = self._launcher.submit(lambda: SparkSession(SparkContext(gateway=self._gateway.result())))
+        self._session = self._launcher.submit(self._start_session)
+
+    def _start_session(self) -> SparkSession:
+        context: Any = SparkContext(gateway=self._gateway.result())
+        context._accumulatorServer.handle_error = lambda *_: None  # it would print a stack when the JVM ends
+        return SparkSession(context)
 
     def session(self) -> SparkSession:
         for module in _NEEDED_SOON:

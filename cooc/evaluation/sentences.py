@@ -32,14 +32,15 @@ class SentenceComparer:
     ) -> None:
         self._settings, self._rows, self._information = settings, rows, information
         self._is_whole = np.array([bool(first and second) for first, second in sentences])
-        self._batches = []
+        self._batches: list[tuple[Array, _Side, _Side]] = []
         for at in range(0, len(sentences), _ITEMS_AT_ONCE):
             firsts, seconds = zip(*sentences[at : at + _ITEMS_AT_ONCE], strict=True)
             joints = [list(dict.fromkeys(first + second)) for first, second in zip(firsts, seconds, strict=True)]
             weights = np.zeros((len(joints), max(1, *map(len, joints))))
             for item, joint in enumerate(joints):
                 weights[item, : len(joint)] = [information[word] for word in joint]
-            self._batches.append((weights, *(self._side(joints, side, weights.shape) for side in (firsts, seconds))))
+            first, second = (self._side(joints, side, weights.shape) for side in (firsts, seconds))
+            self._batches.append((weights, first, second))
 
     def _side(self, joints: list[list[str]], sentences: Sequence[list[str]], shape: tuple[int, ...]) -> _Side:
         same, unrelated, longest = len(self._rows), len(self._rows) + 1, max(1, *map(len, sentences))

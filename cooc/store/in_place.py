@@ -6,7 +6,7 @@ Each withdraws before it looks for its own, so both cannot go on.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 
 from cooc.errors import CoocError, Notify
@@ -41,7 +41,11 @@ class InPlace:
         write_manifest(folder, draft.manifest)
 
         current = {(folder / file["path"]).uri for file in draft.manifest["files"]}
-        ours = [file for file in present if file.name in earlier or re.fullmatch(r"part-.*\.parquet", file.name)]
+        ours = [
+            file
+            for file in present
+            if RUN_PART.fullmatch(file.name) or belongs_to(file.uri.removeprefix(folder.uri + "/"), earlier)
+        ]
         stale = [file for file in ours if file.uri not in current]
         for file in stale:
             file.delete()
@@ -70,6 +74,12 @@ class InPlace:
 
     def _claims(self) -> set[str]:
         return {child.location.name for child in self.workplace.entries() if child.location.name.startswith(CLAIM)}
+
+
+def belongs_to(path: str, contents: Collection[str]) -> bool:
+    """Whether a file in an output is one of its own files, or a part of one of its tables."""
+    name, is_table, part = path.partition("/")
+    return name in contents and (not is_table or bool(re.fullmatch(r"part-.*\.parquet", part)))
 
 
 def files_among(entries: list[Entry]) -> Iterator[Location]:

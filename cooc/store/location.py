@@ -9,7 +9,8 @@ from typing import Any, BinaryIO, NamedTuple
 from cooc.errors import CoocError
 
 _OBJECT_STORES = ("s3", "s3a", "s3n", "gs", "wasb", "wasbs", "abfs", "abfss", "oss", "obs", "cos", "cosn", "dbfs")
-_MARKER = re.compile(r"\..*|_SUCCESS|_temporary|_(common_)?metadata|_(started|committed)_\d+", re.DOTALL)
+# Hudi's log stays in sight, so that its table is not taken for a plain folder.
+_MARKER = re.compile(r"\.(?!hoodie$).*|_SUCCESS|_temporary|_(common_)?metadata|_(started|committed)_\d+", re.DOTALL)
 
 
 class Entry(NamedTuple):

@@ -84,15 +84,18 @@ class Output:
             return
         children = folder.entries() if entry.is_folder else [entry]
         manifest = peek_manifest(folder) if entry.is_folder else None
-        strangers = [
-            file.name
+        strangers = (
+            file
             for file in in_place.files_among(children)
             if not (_LITTER.fullmatch(file.name) or in_place.RUN_PART.fullmatch(file.name))
-        ]
+        )
         if manifest is None:
-            is_claimed = any(child.location.name.startswith(in_place.CLAIM) for child in children)
-            has_folders = any(child.is_folder and not _LITTER.fullmatch(child.location.name) for child in children)
-            if not is_claimed and (strangers or (has_folders and folder.can_be_swapped())):
+            names = [child.location.name for child in children]
+            if folder.can_be_swapped():
+                is_free = entry.is_folder and all(map(_LITTER.fullmatch, names))
+            else:  # a run that was killed here has left its claim
+                is_free = any(name.startswith(in_place.CLAIM) for name in names) or not next(strangers, None)
+            if not is_free:
                 raise CoocError(
                     f"{folder} already exists and cooc did not write it, so it stays. Choose another --out."
                 )
@@ -102,10 +105,9 @@ class Output:
         check_manifest(folder, manifest)
         if manifest["kind"] != self._kind:
             raise CoocError(f"{folder} holds {manifest['kind']}, not {self._kind}. Choose another --out.")
-        for file in in_place.files_among(children):
+        for file in strangers:
             path = file.uri.removeprefix(folder.uri + "/")
-            is_part = path.partition("/")[0] in manifest["contents"] and re.fullmatch(r"part-.*\.parquet", file.name)
-            if file.name in strangers and not is_part and path not in (MANIFEST, *manifest["contents"]):
+            if path != MANIFEST and not in_place.belongs_to(path, manifest["contents"]):
                 raise CoocError(f"{folder} also holds {path}, which --overwrite would delete. Move that out first.")
 
 

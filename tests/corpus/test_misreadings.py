@@ -256,7 +256,7 @@ def test_damage_anywhere_in_a_compressed_file_loses_no_text_in_silence(tmp_path,
 @pytest.mark.parametrize("lead", [0, 100_000])
 def test_one_rule_for_a_declared_encoding_whatever_the_start_holds(tmp_path, lead):
     for name, encoding in (("a", "utf-8"), ("b", "cp1252")):
-        write(tmp_path / name, (".\n" * lead + "café").encode(encoding))
+        write(tmp_path / name, ("." * lead + "\ncafé").encode(encoding))
     assert words(read(tmp_path, encoding="cp1252")) == ["café", "café"]
 
 
