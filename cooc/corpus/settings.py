@@ -36,7 +36,11 @@ class ReadSettings(Settings):
         needs_files=True,
     )
     document_element: str | None = option(
-        None, "what a document is in vertical files (default: text or doc)", metavar="NAME", needs_files=True
+        None,
+        "what a document is in vertical files (default: text or doc)",
+        metavar="NAME",
+        must_agree=True,
+        needs_files=True,
     )
     lemma: bool = option(False, "count lemmas in vertical and CoNLL-U files", bool, must_agree=True, needs_files=True)
     word_column: int | None = option(

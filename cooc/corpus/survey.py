@@ -24,7 +24,7 @@ _UNFINISHED = re.compile(r"\.(_COPYING_|crdownload|filepart|partial|part|inprogr
 _MANAGED = {
     "_delta_log": ("a Delta table", 'format("delta").load'),
     ".hoodie": ("a Hudi table", 'format("hudi").load'),
-    "_spark_metadata": ("the folder of a streaming sink", "parquet"),
+    "_spark_metadata": ("the folder of a streaming sink", 'format("{}").load'),
     "metadata": ("an Iceberg table", 'format("iceberg").load'),
 }
 
@@ -37,14 +37,16 @@ class Surveyed(NamedTuple):
 def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -> list[Surveyed]:
     entries = _finished_files(inputs, notify)
     step = -(-len(entries) // _SAMPLE_FILES)
-    files = examined([Surveyed(entry) for entry in entries], range(0, len(entries), step), settings)
+    by_suffix = {os.path.splitext(entry.location.name)[1]: at for at, entry in enumerate(entries)}
+    sample = {*range(0, len(entries), step), *list(by_suffix.values())[:_SAMPLE_FILES]}
+    files = examined([Surveyed(entry) for entry in entries], sorted(sample), settings)
     sources = [file.source for file in files if file.source]
     formats = {source.format for source in sources if source.text_bytes}
     if settings.text_column and not any(format_named(name).is_table for name in formats):
         raise CoocError(
             f"--text-column needs a table, and {sources[0].name} is read as {sources[0].format}. Pass --format."
         )
-    if (settings.word_column or settings.lemma_column or settings.document_element) and not formats & {"vrt", "conllu"}:
+    if (settings.word_column or settings.document_element) and "vrt" not in formats:
         raise CoocError(f"--word-column and --document-element need vertical files, and {sources[0].name} is none.")
     if settings.tokenizer == "auto" and len({format_named(name).is_tagged for name in formats}) > 1:
         notify("Tagged files are counted with other text here, so their tokens are cut again, as that text is.")
@@ -113,6 +115,10 @@ def _refuse_managed_folders(entries: list[Entry]) -> None:
         for sign, (what, reader) in _MANAGED.items():
             with suppress(OSError):  # a folder above the corpus may be closed to this user
                 if (folder / sign).exists() and (sign != "metadata" or _is_iceberg(folder / sign)):
+                    written_as = re.search(
+                        r"\.(parquet|orc|json|csv)\b", " ".join(file.name for file in by_folder.values())
+                    )
+                    reader = reader.format(written_as[1] if written_as else "text")
                     raise CoocError(
                         f"{folder} is {what}, and only its log knows which files are live. "
                         f'Count it from Python: cooc.count(spark.read.{reader}("{folder}"), ...).'

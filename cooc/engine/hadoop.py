@@ -108,12 +108,12 @@ class HadoopPath(Location):
 
     def rename(self, target: Location) -> bool:
         assert isinstance(target, HadoopPath)
-        if target.exists() or not self.exists():
+        if target.exists() or not (entry := self.stat()):
             return False
         with _as_os_error(self):
             moved = self._system.rename(self._path, target._path)
             # Hadoop moves a folder *into* a target that has appeared meanwhile.
-            if moved and (inside := target / self.name).exists():
+            if moved and entry.is_folder and (inside := target / self.name).exists():
                 self._system.rename(inside._path, self._path)
                 return False
         return moved

@@ -13,7 +13,7 @@ _NUMBER_COLUMNS = {"", "frequency", "freq", "count", "f", "n", "id", "rank", "sc
 def read_pairs(file: Location, spelling: Spelling, notify: Notify) -> list[tuple[str, str]]:
     table = table_of(read_sheet(file, notify), is_pair_header, notify)
     x, y = pair_columns(table, notify)
-    terms = terms_of([row.cells[side] for row in table.rows for side in (x, y)], spelling)
+    terms = terms_of([row.cells[side] for row in table.rows for side in (x, y)], spelling, file, notify)
     return list(zip(terms[::2], terms[1::2], strict=True))
 
 
@@ -47,7 +47,7 @@ def read_words(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
             raise sheet.error(row, "a word list has one word on each line, or a header that names the column `word`")
         else:
             entries.append(row.cells[0])
-    terms = sorted(set(terms_of(entries, spelling)) - {""})
+    terms = sorted(set(terms_of(entries, spelling, file, notify)) - {""})
     if phrases := [term for term in terms if is_phrase(term)]:
         notify(
             f"{sheet.name}: {len(phrases)} phrases, such as {phrases[0]!r}, are left out. Only --pairs takes phrases."

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from cooc.errors import CoocError, Notify
 from cooc.lists.sheet import SPACES, Row, Sheet, number_in
+from cooc.store.location import Location
 from cooc.text.terms import Spelling
 
 # Pairs such as `left,right` or `first,second` are left out: they are likelier to be data.
@@ -54,7 +55,9 @@ def table_of(sheet: Sheet, is_header: Callable[[list[str]], bool], notify: Notif
         start += 1
     headers = [at for at in range(min(len(rows), start + 1)) if is_header(column_names(rows[at]))]
     below = [at for at in range(start + 1, min(len(rows), 4)) if _is_plainly_header(rows[at], is_header)]
-    has_header = bool(headers or below) or _heads_scores(rows[start], rows[start + 1 :])
+    has_header = (
+        bool(headers or below) or _heads_scores(rows[start], rows[start + 1 :]) or _heads_row_numbers(rows[start:])
+    )
     start = (headers or below or [start])[0]
     if has_header and any(number_in(row.cell(2)) is not None for row in rows[:start]):
         raise sheet.error(rows[start], "this looks like a header, but entries stand above it; move it to the top")
@@ -93,6 +96,11 @@ def _heads_scores(row: Row, below: list[Row]) -> bool:
     return is_from_pandas or any(_is_numeric(below, at) for at in texts)
 
 
+def _heads_row_numbers(rows: list[Row]) -> bool:
+    is_named = len(rows[0].cells) > 2 and column_names(rows[0])[0] in ("", "id")
+    return is_named and len(rows) > 1 and all(row.cells[0].isdecimal() for row in rows[1:])
+
+
 def _named_pair_columns(names: list[str]) -> list[int]:
     """x and y, in whichever order the file has them."""
     for pair in _NAMED_PAIRS.split():
@@ -113,13 +121,18 @@ def _has_row_numbers(table: Table) -> bool:
         return table.header[0] == "id" or table.is_numeric(0)
     numbers = [number_in(row.cells[0]) for row in table.rows]
     counts_up = all(a is not None and b is not None and a < b for a, b in pairwise([-1, *numbers]))
-    return counts_up and (numbers[0] in (0, 1) or table.is_numeric(3))
+    return (counts_up and numbers[0] in (0, 1)) or (None not in numbers and table.is_numeric(3))
 
 
-def terms_of(entries: list[str], spelling: Spelling) -> list[str]:
+def terms_of(entries: list[str], spelling: Spelling, file: Location, notify: Notify) -> list[str]:
     """Where nearly every entry ends in a tag, as `cat-n` does, that is no word of a phrase."""
     keeps_tags = spelling.on_whitespace and not spelling.is_tagged  # such a corpus may well have them too
     are_tagged = not keeps_tags and sum(bool(_TAG.search(entry)) for entry in entries) > 0.9 * len(entries)
+    if are_tagged:
+        example = next(filter(_TAG.search, entries))
+        notify(
+            f"{file}: the entries end in tags, so {example!r} is read as {_TAG.sub('', example)!r}. A space keeps both."
+        )
     return [spelling.term(_TAG.sub("", entry) if are_tagged else entry) for entry in entries]
 
 

@@ -13,15 +13,16 @@ from cooc.errors import CoocError, Notify
 from cooc.store.draft import Draft
 from cooc.store.location import Entry, Location
 from cooc.store.manifest import peek_manifest, write_manifest
+from cooc.store.parts import RUN_PART
 
 CLAIM = "_cooc-writing-"
-RUN_PART = re.compile(r"part-\d+-(?P<run>[0-9a-f]{12})-[0-9a-f]{8}\.parquet")
 
 
 class InPlace:
     def __init__(self, folder: Location, run: str, notify: Notify) -> None:
         self.workplace, self._run, self._notify = folder, run, notify
         self._claim = folder / f"{CLAIM}{run}"
+        self._replaced: dict[str, bytes | None] = {}  # what the files with fixed names held before the commit
 
     def begin(self) -> None:
         self._claim.write_bytes(b"")
@@ -29,14 +30,16 @@ class InPlace:
     def finish(self, draft: Draft, check_replaceable: Callable[[], None]) -> None:
         folder = self.workplace
         check_replaceable()
-        for claim in self._claims() - {self._claim.name}:
-            (folder / claim).delete()
+        if self._claim.name in (claims := self._claims()):  # a run that has lost already withdraws nobody
+            for claim in claims - {self._claim.name}:
+                (folder / claim).delete()
         present = list(files_among(folder.entries()))
         if self._claims() != {self._claim.name}:
             raise CoocError(f"Another job was writing to {folder} too, so this one gave way. Choose another --out.")
         check_replaceable()
         earlier = (peek_manifest(folder) or {}).get("contents", {})
         for name, content in draft.files.items():
+            self._replaced[name] = (folder / name).read_bytes() if (folder / name).exists() else None
             (folder / name).write_bytes(content)
         write_manifest(folder, draft.manifest)
 
@@ -64,6 +67,11 @@ class InPlace:
             if draft.manifest and (peek_manifest(self.workplace) or {}).get("id") == draft.manifest["id"]:
                 self._notify(f"{self.workplace} holds the new output, whole. Stale files may lie beside its parts.")
                 return
+            for name, content in self._replaced.items():
+                if content is None:
+                    (self.workplace / name).delete()
+                else:
+                    (self.workplace / name).write_bytes(content)
             for file in files_among(self.workplace.entries()):
                 if (match := RUN_PART.fullmatch(file.name)) and match["run"] == self._run:
                     file.delete()

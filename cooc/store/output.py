@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from cooc.errors import CoocError, Notify
 from cooc.store import in_place, swap
@@ -12,6 +13,7 @@ from cooc.store.draft import Draft
 from cooc.store.local import LocalPath
 from cooc.store.location import Location
 from cooc.store.manifest import MANIFEST, check_manifest, peek_manifest
+from cooc.store.parts import RUN_PART
 from cooc.store.stored import Stored, read_output
 
 _LITTER = re.compile(
@@ -71,14 +73,16 @@ class Output:
         try:
             commit.begin()
             yield draft
-            commit.finish(draft, self._check_replaceable)
+            commit.finish(
+                draft, partial(self._check_replaceable, spares_strangers=isinstance(commit, in_place.InPlace))
+            )
         except BaseException:
             commit.abandon(draft)
             for folder in created:
                 folder.delete(recursive=False)
             raise
 
-    def _check_replaceable(self) -> None:
+    def _check_replaceable(self, spares_strangers: bool = False) -> None:
         folder, entry = self._folder, self._folder.stat()
         if entry is None:
             return
@@ -87,7 +91,7 @@ class Output:
         strangers = (
             file
             for file in in_place.files_among(children)
-            if not (_LITTER.fullmatch(file.name) or in_place.RUN_PART.fullmatch(file.name))
+            if not (_LITTER.fullmatch(file.name) or RUN_PART.fullmatch(file.name))
         )
         if manifest is None:
             names = [child.location.name for child in children]
@@ -105,7 +109,7 @@ class Output:
         check_manifest(folder, manifest)
         if manifest["kind"] != self._kind:
             raise CoocError(f"{folder} holds {manifest['kind']}, not {self._kind}. Choose another --out.")
-        for file in strangers:
+        for file in () if spares_strangers else strangers:
             path = file.uri.removeprefix(folder.uri + "/")
             if path != MANIFEST and not in_place.belongs_to(path, manifest["contents"]):
                 raise CoocError(f"{folder} also holds {path}, which --overwrite would delete. Move that out first.")

@@ -6,6 +6,7 @@ vouch for whatever it reads, without reading the rest of the file.
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain
@@ -18,6 +19,8 @@ from cooc.errors import CoocError
 from cooc.store.location import Location
 
 _TRAILER_BYTES = 8  # the footer's length, and PAR1
+
+RUN_PART = re.compile(r"part-\d+-(?P<run>[0-9a-f]{12})-[0-9a-f]{8}\.parquet")  # as a task names its file
 
 
 class Part(NamedTuple):

@@ -9,7 +9,7 @@ import pyarrow as pa
 from cooc.errors import CoocError, Notify
 from cooc.store.location import Location
 from cooc.store.manifest import MADE_BY, Manifest, read_manifest
-from cooc.store.parts import Part
+from cooc.store.parts import RUN_PART, Part
 
 
 @dataclass(frozen=True)
@@ -61,8 +61,8 @@ def read_output(folder: Location, kind: str, notify: Notify) -> Stored:
     parts = {}
     for name, files in manifest["contents"].items():
         found = _files_of(folder / name, is_table=files is not None)
-        # Format 1 says only how many files a table has.
-        parts[name] = named.get(name, list(found.values()))
+        # Format 1 says only how many files a table has. A run that is replacing it in place names its parts otherwise.
+        parts[name] = named.get(name, [part for file, part in found.items() if not RUN_PART.fullmatch(file)])
         for part in parts[name]:
             size = found.pop(part.location.name).size if part.location.name in found else None
             if size != part.size or (files and not size):

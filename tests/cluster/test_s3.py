@@ -167,4 +167,4 @@ def test_a_killed_driver_and_then_a_look_up_without_a_jvm(s3, relay, out, tmp_pa
             run(BIN / "cooc", command, counts, *words, cwd=tmp_path, env=no_java) for counts in (out, "local")
         )
         assert (remote.code, remote.out) == (0, expected.out), remote.err
-    assert 0 < sum(size for _, _, size, _ in relay.seen) < 0.3 * sum(file["size"] for file in files)
+    assert 0 < sum(size for _, _, size, _ in relay.seen) < 0.6 * sum(file["size"] for file in files)

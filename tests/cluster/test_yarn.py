@@ -53,6 +53,8 @@ class Site:
         )
         self._env = {"HADOOP_CONF_DIR": str(self.hadoop.conf), "SPARK_CONF_DIR": str(daemons.folder / "spark")}
         self._env["AWS_EC2_METADATA_DISABLED"] = "true"
+        self._env["HADOOP_USER_NAME"] = "analyst"  # HDFS spares its superuser some checks
+        self.hadoop.shell("-chmod", "777", "/")
 
     def submit(self, mode, job, *arguments, cwd, files=(), code=0):
         options = ["--files", ",".join(map(str, files))] if files else []
@@ -66,6 +68,7 @@ class Site:
             fs.copy_files(str(folder), uri.removeprefix("s3a://"), destination_filesystem=self._s3.client())
         else:
             self.hadoop.shell("-put", folder, uri)
+            self.hadoop.shell("-chown", "-R", "analyst", uri)
 
     def get(self, uri, folder):
         if not uri.startswith("s3a:"):

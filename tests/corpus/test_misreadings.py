@@ -312,3 +312,34 @@ def test_a_document_carries_its_source_and_its_fields(tmp_path, content, fields)
     assert {part.source.name for part in pieces.read_piece(pieces.Piece(file, 0), ReadSettings())} == {
         str(tmp_path / "c")
     }
+
+
+def test_a_cell_that_reads_text_is_no_header(tmp_path):
+    path = write(tmp_path / "a.csv", "id,type,message\n1,text,hello there\n2,image,nice cat\n")
+    with pytest.raises(CoocError, match="message"):
+        texts_in_pieces(path, 1000)
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ('1\t"Hello\n\n2\tmiddle\n\n3\tthe end"\n', ['"Hello', "middle", 'the end"']),
+        ('1\t"first\n\tindented\nthird"\n2\tplain\n', ["first\n\tindented\nthird", "plain"]),
+    ],
+)
+def test_an_open_quote_in_tsv_swallows_no_rows(tmp_path, rows, expected):
+    assert texts_in_pieces(write(tmp_path / "a.tsv", "id\ttext\n" + rows), 1000) == list(map(str.encode, expected))
+
+
+def test_one_text_file_among_many_tagged_ones_is_noticed(tmp_path):
+    for number in range(101):
+        write(tmp_path / f"d{number:03}.conllu", conllu(("cats", "cat")))
+    write(tmp_path / "notes.txt", "some notes\n")
+    notices = []
+    survey([LocalPath(str(tmp_path))], ReadSettings(), notices.append)
+    assert "Tagged files are counted with other text" in notices[0]
+
+
+def test_a_word_column_is_refused_for_conllu(tmp_path):
+    with pytest.raises(CoocError, match="need vertical files"):
+        texts_in_pieces(write(tmp_path / "a.conllu", conllu(("cats", "cat"))), 1000, word_column=3)

@@ -173,3 +173,17 @@ def test_a_number_after_a_space_belongs_to_its_entry(tmp_path, content):
 def test_a_header_alone_is_no_word_list(tmp_path, content):
     with pytest.raises(CoocError, match="has no words"):
         load(read_words, tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["7,cat,dog,8.5\n3,tea,milk,5.0\n", "id,first,second\n1,cat,dog\n2,tea,milk\n", ",a,b\n0,cat,dog\n1,tea,milk\n"],
+)
+def test_a_column_of_ids_holds_no_words(tmp_path, content):
+    assert load(read_pairs, tmp_path, content) == [("cat", "dog"), ("tea", "milk")]
+
+
+def test_dropping_tags_gets_a_notice(tmp_path):
+    notices = []
+    load(read_pairs, tmp_path, "vitamin-A,hepatitis-A\n", notices)
+    assert "'vitamin-A' is read as 'vitamin'" in notices[0]

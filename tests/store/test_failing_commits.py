@@ -6,15 +6,18 @@ import os
 import re
 import shutil
 import subprocess
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
+from unittest import mock
 
 import pyarrow.parquet as pq
 import pytest
 
 from cooc.errors import CoocError
 from cooc.store.local import LocalPath
-from cooc.store.output import Output
+from cooc.store.output import Output, open_output
+from tests.harness import ROOT
 from tests.store.test_output import die_before_change, fill, label_of, produce
 
 
@@ -118,3 +121,46 @@ def test_in_place_a_failed_run_takes_its_files_away(in_place):
         fill(draft, "new")
         raise KeyboardInterrupt
     assert (label_of(in_place), files_in(in_place)) == ("old", ["manifest.json", "part"])
+
+
+@pytest.mark.parametrize("has_earlier", [True, False])
+def test_in_place_a_failed_manifest_puts_loose_files_back(in_place, has_earlier):
+    def write_with_notes(label):
+        with Output(in_place, "counts", True, [], print).draft() as draft:
+            draft.files["notes.csv"] = label.encode()
+            fill(draft, label)
+
+    if has_earlier:
+        write_with_notes("old")
+    with mock.patch("cooc.store.in_place.write_manifest", side_effect=OSError), pytest.raises(OSError):
+        write_with_notes("longer")
+    assert label_of(in_place) == "old" if has_earlier else not files_in(in_place)
+    write_with_notes("again")
+    assert label_of(in_place) == "again"
+
+
+def test_in_place_a_stray_file_costs_no_finished_output(in_place):
+    produce(in_place, "old")
+    with Output(in_place, "counts", True, [], print).draft() as draft:
+        fill(draft, "new")
+        (in_place / "notes.txt").write_bytes(b"mine")
+    assert (label_of(in_place), files_in(in_place)) == ("new", ["manifest.json", "notes.txt", "part"])
+
+
+def test_in_place_a_run_that_has_lost_leaves_a_later_one_alone(in_place):
+    with ExitStack() as later:  # noqa: SIM117 (the later run outlives the block that fails)
+        with pytest.raises(CoocError, match="gave way"), Output(in_place, "counts", True, [], print).draft() as draft:
+            fill(draft, "slow")
+            produce(in_place, "quick")
+            fill(later.enter_context(Output(in_place, "counts", True, [], print).draft()), "later")
+    assert label_of(in_place) == "later"
+
+
+def test_in_place_an_output_of_format_1_opens_while_it_is_replaced(in_place):
+    found = (path for path in sorted((ROOT / "tests/fixtures/format-1").rglob("words")) if path.is_dir())
+    shutil.copytree(next(path.parent for path in found if (path.parent / "span_pairs").exists()), in_place.path)
+    words = open_output(in_place, "counts", print).read("words")
+    with pytest.raises(KeyboardInterrupt), Output(in_place, "counts", True, [], print).draft() as draft:
+        draft.write_table("words", words.slice(1))
+        assert open_output(in_place, "counts", print).read("words") == words
+        raise KeyboardInterrupt

@@ -49,10 +49,22 @@ def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> F
             candidates.append((number, delimiter, names))
     wanted = {settings.text_column.lower()} if settings.text_column else {"text", *OTHER_TEXT_COLUMNS}
     naming = [candidate for candidate in candidates if wanted & set(map(str.lower, candidate[2]))]
+    if naming and not settings.text_column and len(list(filter(None, candidates[0][2]))) >= len(naming[0][2]) > 1:
+        naming = []  # the first line is a whole row, so a cell below it that reads "text" is data
     number, delimiter, names = [*naming, *candidates, (1, delimiters[0], [])][0]
     column = names.index(choose_text_column(name, names, names, settings.text_column))
     doubt = "has lines above its header, which are taken as a title." if naming and naming[0] != candidates[0] else None
     return Findings(_Layout(delimiter, names, column, number), None, doubt)
+
+
+def _rows_follow(lines: io.StringIO, width: int, is_last: bool) -> bool:
+    """Whether every line that an open quote would swallow is a row itself. Fifty of them settle it."""
+    for number, line in enumerate(filter(str.strip, lines), 1):
+        if line.count("\t") != width - 1:
+            return False
+        if number == 50 or '"' in line.replace('""', ""):
+            return True
+    return is_last
 
 
 def _next_record(lines: io.StringIO, layout: _Layout, is_last: bool) -> list[str] | None:
@@ -63,7 +75,7 @@ def _next_record(lines: io.StringIO, layout: _Layout, is_last: bool) -> list[str
         return literal
     # Many TSV files do not quote at all, so there a line that is a row as it stands is taken so, unless quoting fits.
     is_tsv_row, second = layout.delimiter == "\t" and len(literal) == width, lines.tell()
-    ends_here = is_tsv_row and width > 1 and lines.readline().count("\t") == width - 1
+    ends_here = is_tsv_row and width > 1 and _rows_follow(lines, width, is_last)
     misfit, is_open = None, False
     for quoting in _QUOTINGS:
         lines.seek(start)
@@ -127,7 +139,7 @@ def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
         may_end = may_end or b'"' in run.replace(b'""', b"") or b'\\""' in run
         if may_end and (size > 2 * tried or size > MAX_DOCUMENT_BYTES):
             documents, rest = _parse("".join(held), reading, is_last=False)
-            held, size, tried, may_end = [rest], len(rest), len(rest), not rest
+            held, size, tried, may_end = [rest], len(rest), len(rest), not rest or reading.layout.delimiter == "\t"
             yield documents
         if size > MAX_DOCUMENT_BYTES:
             raise too_long(reading.source, "Break it into several rows, or close its quote if that was left open.")

@@ -20,7 +20,7 @@ def read_rated(file: Location, spelling: Spelling, notify: Notify) -> list[Item]
     """`group` is the row's number where the file numbers its rows, and else its position."""
     table = table_of(read_sheet(file, notify), is_pair_header, notify)
     x, y = pair_columns(table, notify)
-    terms = iter(terms_of([row.cells[side] for row in table.rows for side in (x, y)], spelling))
+    terms = iter(terms_of([row.cells[side] for row in table.rows for side in (x, y)], spelling, file, notify))
     items = []
     for position, (row, score) in enumerate(zip(table.rows, scores_of(table, max(x, y), notify), strict=True), 1):
         is_numbered = x > 0 and row.cells[0].isdecimal() and len(row.cells[0]) < 10

@@ -24,7 +24,7 @@ class _Question(NamedTuple):
 def read_synonyms(file: Location, spelling: Spelling, notify: Notify) -> list[Item]:
     questions = list((_with_answer_file if file.name.endswith(".qst") else _one_on_each_row)(file, notify))
     entries = [entry for word, options, _ in questions for entry in (word, *options)]
-    terms = dict(zip(entries, terms_of(entries, spelling), strict=True))
+    terms = dict(zip(entries, terms_of(entries, spelling, file, notify), strict=True))
     return [
         Item(group, terms[word], terms[option], float(at == answer), "", word, option)
         for group, (word, options, answer) in enumerate(questions)
