@@ -29,7 +29,7 @@ _ADVICE = (
         "(see docs/cluster.md), or point PYSPARK_PYTHON at a Python that has cooc.",
     ),
     (
-        r"Py4JNetworkError|^Py4JError: An error occurred while calling|^ConnectionRefusedError|the JVM has gone",
+        r"Py4JNetworkError|^Py4JError: An error occurred while (?!.*Trace:)|^ConnectionRefusedError|the JVM has gone",
         "Spark's JVM was killed, most often by a machine that is short of memory. An earlier output is unchanged. "
         "Free some memory or lower --memory, and run again.",
     ),

@@ -68,7 +68,8 @@ class ScoreRows:
         """Whether the count looked for the pair, and no cut-off can have removed it."""
         settings = self._counts.settings
         are_paired = (self["f_x"] >= settings.min_count) & (self["f_y"] >= settings.min_count)
-        return are_paired & self._counts.scope.covers(self._stored) & (settings.min_pair_count == 1)
+        is_covered = settings.min_pair_count == 1 and self._counts.scope.covers(self._stored)
+        return self._ops.where(are_paired, is_covered, False)  # Spark 3.5 cannot take `column & True`
 
     def is_unknown(self, side: str) -> Value:
         """The word table has every word of the corpus, but a phrase has a row only if it was sought."""
