@@ -56,9 +56,13 @@ def cluster(bench: Workbench) -> None:
         bench.count(
             f"{_SMALL_FILES:,} small files, HDFS", f"{hadoop.url}/small", f"{hadoop.url}/small-counts", *AT_SPAN_11
         )
+    _time_on_s3(bench, small)
+
+
+def _time_on_s3(bench: Workbench, small: Path) -> None:
     with Daemons(bench.work / "s3") as daemons:
         s3 = S3(daemons)
-        client = s3.client()
+        client = s3.client(attempts=8)  # the server drops a request now and then under this load
 
         def upload(file: Path) -> None:
             with client.open_output_stream(f"{BUCKET}/small/{file.name}") as stream:

@@ -27,8 +27,7 @@ class S3:
         )
         daemons.wait_until(lambda: answers(self.port) and self._has_bucket())
 
-    def client(self, endpoint: str | None = None) -> fs.S3FileSystem:
-        """It does not try a request again."""
+    def client(self, endpoint: str | None = None, attempts: int = 1) -> fs.S3FileSystem:
         keys = {
             "access_key": KEY,
             "secret_key": SECRET,
@@ -36,9 +35,9 @@ class S3:
             "request_timeout": 60,
             "allow_delayed_open": True,
         }
-        once = fs.AwsStandardS3RetryStrategy(max_attempts=1)
+        retries = fs.AwsStandardS3RetryStrategy(max_attempts=attempts)
         return fs.S3FileSystem(
-            endpoint_override=endpoint or self.endpoint, allow_bucket_creation=True, retry_strategy=once, **keys
+            endpoint_override=endpoint or self.endpoint, allow_bucket_creation=True, retry_strategy=retries, **keys
         )
 
     def environment(self, endpoint: str | None = None) -> dict[str, str]:
