@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from cooc.errors import CoocError
 
 if TYPE_CHECKING:
-    from cooc.api import Counts, count, measure, open_counts, score
+    from cooc.api import Counts, coherence, count, measure, open_counts, score
 
-__version__ = "0.2.0"
-__all__ = ["CoocError", "Counts", "count", "measure", "open_counts", "score"]
+__version__ = "0.3.0"
+__all__ = ["CoocError", "Counts", "coherence", "count", "measure", "open_counts", "score"]
 
 
 def __getattr__(name: str) -> Any:

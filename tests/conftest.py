@@ -1,5 +1,7 @@
 import os
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 # Before numba is imported, here or in a Spark worker: every kernel runs with its bounds checked.
@@ -7,6 +9,7 @@ os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["PYSPARK_PYTHON"] = sys.executable
 os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+os.environ["COOC_CACHE"] = (_CACHE := tempfile.TemporaryDirectory(prefix="cooc-cache-")).name
 os.environ["PYTHONPATH"] = str(Path(__file__).parent.parent)
 
 import pytest
@@ -89,3 +92,14 @@ def gensim_data():
     from importlib.util import find_spec
 
     return Path(find_spec("gensim").origin).parent / "test" / "test_data"
+
+
+@pytest.fixture
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium and not os.environ.get("CI"):
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])

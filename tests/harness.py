@@ -31,6 +31,9 @@ class Cooc:
         assert outcome.code == 0, outcome.err
         return outcome
 
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--output-format" if arguments[0] == "lines" else "--format", "json").out)
+
     def refuses(self, *arguments):
         """Checks for exit code 2, one message and nothing written, and returns the message."""
         before = sorted(Path().rglob("*"))
@@ -52,6 +55,17 @@ class Cooc:
         with mock.patch.multiple(TerminalRuntime, spark=session, start_early=lambda *_, **__: None):
             code = main([str(argument) for argument in arguments])
         return Outcome(code, *self._capsys.readouterr())
+
+
+def divide_finely(monkeypatch, task_cost):
+    """Makes a tiny corpus take the paths of a large one: many chunks, buckets and tasks."""
+    from cooc.counting import balance, first_pass, passes, tiles
+
+    monkeypatch.setattr(passes, "CHUNK_TOKENS", 25)
+    monkeypatch.setattr(first_pass, "_MERGE_BYTES", 100_000)
+    monkeypatch.setattr(balance, "_TASK_COST", task_cost)
+    monkeypatch.setattr(balance, "_SMALLEST_TASK_COST", 1)
+    monkeypatch.setattr(tiles, "_SMALLEST_TASK_ROWS", 1)
 
 
 def plain_environment():

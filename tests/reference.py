@@ -114,3 +114,44 @@ def dn(corpus, width, x, y):
 
     strongest = max(map(strength, set().union(*windows) - {x}))
     return strength(y) / strongest if strongest else 0.0
+
+
+def positions(corpus, farthest, within_sentences=False):
+    """How often y stands at each signed distance from x."""
+    runs = [sentence for document in corpus for sentence in document] if within_sentences else pieces_of(corpus)
+    return Counter(
+        (x, y, other - at)
+        for run in runs
+        for at, x in enumerate(run)
+        for other, y in enumerate(run)
+        if 0 < abs(other - at) <= farthest
+    )
+
+
+def in_window(counted, x, y, left, right, weight="flat"):
+    """n_left, n_right and k, from the result of `positions`."""
+    weigh = {
+        "flat": lambda d, size: 1,
+        "harmonic": lambda d, size: 1 / d,
+        "linear": lambda d, size: (size - d + 1) / size,
+    }
+    sides = [
+        [(sign * d, weigh[weight](d, size)) for d in range(1, size + 1)] for sign, size in ((-1, left), (1, right))
+    ]
+    return *(sum(counted[x, y, d] * w for d, w in side) for side in sides), sum(w for side in sides for _, w in side)
+
+
+def in_units(corpus, unit):
+    """The corpus with a token, a sentence or a document as each sentence."""
+    if unit == "sentence":
+        return corpus
+    return [[[word] for word in tokens] if unit == "token" else [tokens] for tokens in pieces_of(corpus)]
+
+
+def with_phrases_joined(corpus, phrases):
+    longest_first = "|".join(sorted(phrases, key=lambda phrase: -phrase.count(" ")))
+    pattern = regex.compile(rf"(?<!\S)(?:{longest_first})(?!\S)")
+    return [
+        [pattern.sub(lambda found: found[0].replace(" ", "_"), " ".join(sentence)).split() for sentence in document]
+        for document in corpus
+    ]

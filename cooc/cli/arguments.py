@@ -5,16 +5,28 @@ from collections.abc import Sequence
 from typing import Any, NoReturn, TypeVar
 
 from cooc import __version__
+from cooc.concordance.settings import LineSettings
 from cooc.corpus.settings import ReadSettings
 from cooc.counting.settings import CountSettings
 from cooc.errors import CoocError, suggest
 from cooc.evaluation.settings import EvaluateSettings
-from cooc.measures.catalog import DEFAULT_DELTA
+from cooc.exporting.settings import ExportSettings
+from cooc.lookup.settings import (
+    KeywordSettings,
+    MeasureSettings,
+    PairSettings,
+    PerSettings,
+    SimilarSettings,
+    TopSettings,
+)
+from cooc.phrases.settings import PhraseSettings
 from cooc.scoring.settings import ScoreSettings
 from cooc.settings.options import Settings, flag_of
+from cooc.topics.settings import CoherenceSettings
 from cooc.vectors.settings import ContextSettings
 
 S = TypeVar("S", bound=Settings)
+_STYLES = ("table", "csv", "json")
 _EXAMPLE = """example:
   cooc count corpus/ --all-pairs --out run/counts
   cooc top run/counts coffee"""
@@ -57,10 +69,8 @@ def settings_from(arguments: argparse.Namespace, settings: type[S]) -> S:
 
 def _add_jobs(commands: Any) -> None:
     count = _command(commands, "count", "jobs:count", "count which words occur near which")
-    count.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders or globs; local or Hadoop URIs")
     _add_output(count, "COUNTS")
-    _add_settings(count.add_argument_group("what to count"), CountSettings, skip=ReadSettings)
-    _add_settings(count.add_argument_group("reading the corpus"), ReadSettings)
+    _add_corpus(count, CountSettings)
 
     score = _command(commands, "score", "jobs:score", "compute association measures from counts")
     score.add_argument("counts", metavar="COUNTS")
@@ -83,7 +93,16 @@ def _add_jobs(commands: Any) -> None:
     merge.add_argument("parts", nargs="+", metavar="COUNTS", help="counted alike, and with no cut-off")
     _add_output(merge, "MERGED")
 
-    for job in (count, score, evaluate, run, merge):
+    phrases = _command(commands, "phrases", "jobs:phrases", "find multi-word terms")
+    coherence = _command(commands, "coherence", "jobs:coherence", "score the topics of a topic model")
+    coherence.add_argument(
+        "--topics", required=True, metavar="FILE", help="a topic on each line, MALLET's keys, or JSON"
+    )
+    for job, settings in ((phrases, PhraseSettings), (coherence, CoherenceSettings)):
+        _add_corpus(job, settings)
+        _add_output(job, "FOLDER")
+
+    for job in (count, score, evaluate, run, merge, phrases, coherence):
         spark = job.add_argument_group("Spark (spark-submit has its own flags for these)")
         spark.add_argument("--cores", type=_positive, metavar="N", help="(default: all that memory allows)")
         spark.add_argument("--memory", metavar="SIZE", help="the JVM's heap, such as 8g (default: fits the machine)")
@@ -92,49 +111,61 @@ def _add_jobs(commands: Any) -> None:
 
 
 def _add_queries(commands: Any) -> None:
-    top = _command(commands, "top", "queries:top", "a word's strongest collocates")
-    pair = _command(commands, "pair", "queries:pair", "every measure for one pair")
-    similar = _command(commands, "similar", "vectors:similar", "the words whose contexts are most like a word's")
-    export = _command(commands, "export", "vectors:export", "write a measure's sparse matrix, or word embeddings")
-    for query in (top, pair, similar, export):
-        query.add_argument("counts", metavar="COUNTS", help="or an export of the measure" if query is similar else None)
-        query.add_argument("--span", type=int, metavar="S", help="(default: the counted span nearest to 10)")
-    for query in (top, similar):
-        query.add_argument("word", metavar="WORD")
-        query.add_argument("-n", type=_positive, default=20, help="how many (default: 20)")
-    pair.add_argument("x", metavar="X")
-    pair.add_argument("y", metavar="Y")
-    top.add_argument("--measure", default="log_dice", help="(default: log_dice)")
-    top.add_argument(
-        "--min-pair-count",
-        "--min-count",
-        type=_positive,
-        metavar="N",
-        help="leave out pairs seen less often (default: 3, or 1 if that leaves none)",
-    )
-    similar.add_argument("--measure", help="ppmi_cosine (the default) or svd_cosine")
-    export.add_argument(
-        "--measure", required=True, help="any; ppmi_cosine writes the PPMI vectors, and svd_cosine the embeddings"
-    )
-    _add_output(export, "FOLDER")
-    for query in (similar, export):
-        _add_settings(query, ContextSettings)
-    for query in (top, pair, export):
-        query.add_argument("--delta", type=float, default=DEFAULT_DELTA, metavar="δ", help="(default: %(default)s)")
+    def query(name: str, handler: str, purpose: str, *settings: type[Settings]) -> argparse.ArgumentParser:
+        command = _command(commands, name, handler, purpose)
+        command.add_argument(
+            "counts", metavar="COUNTS", help="or an export of the measure" if name == "similar" else None
+        )
+        for some in settings:
+            _add_settings(command, some)
+        return command
 
+    top = query("top", "queries:top", "a word's strongest collocates", TopSettings, PerSettings)
+    pair = query("pair", "queries:pair", "every measure for one pair", PairSettings)
+    similar = query("similar", "vectors:similar", "the words whose contexts are most like a word's", SimilarSettings)
+    keywords = query("keywords", "comparisons:keywords", "the words that are typical of one part", KeywordSettings)
+    trend = query(
+        "trend", "comparisons:trend", "a word's rate or a pair's score over a field", MeasureSettings, PerSettings
+    )
+    export = query("export", "vectors:export", "write a matrix, embeddings, GloVe's files or a network", ExportSettings)
+    explore = query("explore", "explore:explore", "click through the counts in a browser")
+    top.add_argument("word", metavar="WORD", help="* and ? are wildcards")
+    similar.add_argument("word", metavar="WORD")
+    for command in (pair, trend):
+        command.add_argument("x", metavar="X")
+        command.add_argument("y", metavar="Y", nargs="?" if command is trend else None)
+    pair.add_argument("--by-distance", action="store_true", help="how often Y stands at each distance from X instead")
+    keywords.add_argument("other", nargs="?", metavar="OTHER", help="counts to compare with")
+    trend.add_argument("--plot", metavar="FILE", help="also draw it, as .png, .svg or .pdf")
+    trend.add_argument("--overwrite", action="store_true", help="replace that file")
+    _add_output(export, "FOLDER")
+    explore.add_argument(
+        "--corpus", nargs="+", default=[], metavar="INPUT", help="the text that was counted, for its lines"
+    )
+    explore.add_argument("--port", type=int, metavar="N", help="(default: 8765, or else any free one)")
+    explore.add_argument("--no-browser", action="store_true", help="only print the address")
+
+    lines = _command(commands, "lines", "lines:lines", "the lines in which a word stands")
+    _add_corpus(lines, LineSettings)
     inspect = _command(commands, "inspect", "inspect:inspect", "show what would be read from a corpus")
-    inspect.add_argument("inputs", nargs="+", metavar="INPUT")
     inspect.add_argument("-n", type=_positive, default=3, help="documents to show for each format (default: 3)")
-    _add_settings(inspect, ReadSettings)
+    _add_corpus(inspect, ReadSettings)
 
     measures = _command(commands, "measures", "queries:measures", "list the measures, with formula and source")
-    for query in (top, pair, similar, measures):
-        query.add_argument("--format", choices=("table", "csv", "json"), default="table")
+    for command in (top, pair, similar, keywords, trend, measures):
+        command.add_argument("--format", choices=_STYLES, default="table")
+    lines.add_argument("--output-format", choices=_STYLES, default="table", help="(--format is the corpus's)")
 
     fetch = _command(commands, "fetch", "fetch:fetch", "download the openly available benchmark sets")
     fetch.add_argument("sets", nargs="*", metavar="SET", help="(default: all)")
     fetch.add_argument("--out", default="data/benchmarks", metavar="FOLDER", help="(default: %(default)s)")
     fetch.add_argument("--mirror", metavar="URL", help="a server with a copy of that folder")
+
+
+def _add_corpus(command: argparse.ArgumentParser, settings: type[ReadSettings]) -> None:
+    command.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders or globs; local or Hadoop URIs")
+    _add_settings(command, settings, skip=ReadSettings)
+    _add_settings(command.add_argument_group("reading the corpus"), ReadSettings)
 
 
 def _command(commands: Any, name: str, handler: str, purpose: str) -> argparse.ArgumentParser:
@@ -155,14 +186,16 @@ def _add_settings(group: Any, settings: type[Settings], skip: type[Settings] = S
             continue
         default = getattr(settings, name)
         purpose = declared.help + (
-            "" if default is None or isinstance(default, bool | tuple) else f" (default: {default})"
+            "" if default in (None, "") or isinstance(default, bool | tuple) else f" (default: {default})"
         )
         if declared.kind is bool:
             group.add_argument(flag_of(name), action="store_true", help=purpose)
         else:
             metavar = declared.metavar or "|".join(declared.choices) or ("N" if declared.kind is int else "X")
             action = "append" if declared.repeatable else "store"
-            group.add_argument(flag_of(name), action=action, metavar=metavar, help=purpose)
+            group.add_argument(
+                *filter(None, (flag_of(name), declared.alias)), action=action, metavar=metavar, help=purpose
+            )
 
 
 def _positive(text: str) -> int:

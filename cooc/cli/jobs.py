@@ -44,3 +44,19 @@ def run(runtime: TerminalRuntime, arguments: Namespace) -> None:
     study = read_study(runtime, arguments.study, arguments.corpus, arguments.benchmarks, arguments.out)
     for stored in run_study(runtime, study):
         summarise(stored, runtime.lap())
+
+
+def phrases(runtime: TerminalRuntime, arguments: Namespace) -> None:
+    from cooc.phrases.job import find_phrases
+    from cooc.phrases.settings import PhraseSettings
+
+    settings = settings_from(arguments, PhraseSettings)
+    summarise(find_phrases(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime.lap())
+
+
+def coherence(runtime: TerminalRuntime, arguments: Namespace) -> None:
+    from cooc.topics.job import coherence_of_files
+    from cooc.topics.settings import CoherenceSettings
+
+    paths, settings = (arguments.inputs, arguments.topics, arguments.out), settings_from(arguments, CoherenceSettings)
+    summarise(coherence_of_files(runtime, *paths, settings, arguments.overwrite), runtime.lap())

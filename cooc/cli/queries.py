@@ -1,38 +1,78 @@
 """The commands that answer at once."""
 
 from argparse import Namespace
+from itertools import zip_longest
 
+from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_record, show_rows, tell
+from cooc.counting.conditions import shown
 from cooc.counting.stored import open_counts
 from cooc.engine.runtime import Runtime
-from cooc.measures.catalog import CONTEXT_MEASURES, LEGEND, MEASURES, checked_delta, checked_measure
+from cooc.lookup.collocates import Collocates, Row, caveat, usual_measure
+from cooc.lookup.nodes import hiding, node_of
+from cooc.lookup.settings import PairSettings, PerSettings, TopSettings
+from cooc.lookup.trend import spanning, views_per, with_value
+from cooc.measures.catalog import CONTEXT_MEASURES, LEGEND, MEASURES
+from cooc.measures.reach import Reach
+
+_COLUMNS_AT_ONCE = 6
 
 
 def top(runtime: Runtime, arguments: Namespace) -> None:
-    from cooc.lookup.collocates import top_partners
-
-    checked_measure(arguments.measure, MEASURES)
-    checked_delta(arguments.delta)
-    counts = open_counts(runtime.locate(arguments.counts), runtime.notify)
-    span, least = counts.choose_span(arguments.span), arguments.min_pair_count
-    rows = top_partners(counts, arguments.word, arguments.measure, span, arguments.n, least, arguments.delta)
+    settings, per = settings_from(arguments, TopSettings), settings_from(arguments, PerSettings)
+    counts = open_counts(runtime.locate(arguments.counts), runtime.notify).view(settings)
+    views = views_per(counts, per) if per.per else {None: counts}
+    node, measure = node_of(counts, arguments.word), settings.measure or usual_measure(counts)
+    collocates = Collocates(spanning(counts) if per.per else counts, [node], settings.span)
+    best = collocates.best(list(views.values()), settings, hiding(runtime, counts, settings.tag, settings.stop_words))
     if counts.scope.knows_its_pairs:
         runtime.notify(f"{counts.folder} has only listed pairs. Count with --all-pairs or --words for every collocate.")
-    if not rows:
+    if len(node.words) > 1:
+        tell(
+            f"{node.name} adds up {len(node.words):,} words: {', '.join(node.words[:8])}{', …' * (len(node.words) > 8)}"
+        )
+    if note := caveat(counts, [measure]):
+        tell(note)
+    if not any(best):
+        least = settings.min_pair_count
         tell(f"{arguments.word!r} has no counted partner{f' seen {least} times' if least else ''}.")
-    show_rows(rows, arguments.format, None if rows else ["x", "y"])
+    if not per.per:
+        show_rows(best[0], arguments.format, None if best[0] else ["x", "y"])
+    elif arguments.format == "table":
+        _show_side_by_side(per.per, dict(zip(map(shown, views), best, strict=True)), measure)
+    else:
+        rows = [with_value(per.per, value, row) for value, some in zip(views, best, strict=True) for row in some]
+        show_rows(rows, arguments.format, None if rows else ["x", "y"])
+
+
+def _show_side_by_side(field: str, best: dict[str, list[Row]], measure: str) -> None:
+    values = list(best)
+    for first in range(0, len(values), _COLUMNS_AT_ONCE):
+        some = {f"{field}={value}": best[value] for value in values[first : first + _COLUMNS_AT_ONCE]}
+        if first:
+            show()
+        cells = [[f"{row['y']} {row[measure]:,.1f}" for row in rows] or ["-"] for rows in some.values()]
+        show_rows([dict(zip(some, line, strict=True)) for line in zip_longest(*cells, fillvalue="")])
 
 
 def pair(runtime: Runtime, arguments: Namespace) -> None:
-    from cooc.lookup.collocates import describe_pair
-
-    checked_delta(arguments.delta)
-    counts = open_counts(runtime.locate(arguments.counts), runtime.notify)
-    row = describe_pair(counts, (arguments.x, arguments.y), counts.choose_span(arguments.span), arguments.delta)
+    settings = settings_from(arguments, PairSettings)
+    counts = open_counts(runtime.locate(arguments.counts), runtime.notify).view(settings)
+    x, y = node_of(counts, arguments.x), node_of(counts, arguments.y)
+    if arguments.by_distance:
+        counts = counts.within(Reach(farthest := counts.settings.positions or 10, farthest), "--by-distance")
+    collocates = Collocates(counts, [x], settings.span, only=[y])
+    row = collocates.pair(settings.measures, settings.delta)
     if row["status"] == "not_counted":
         runtime.notify(f"{counts.folder} does not cover this pair. cooc count --pairs counts any pair or phrase.")
-    if not counts.settings.sentence_window and arguments.format == "table":
-        tell("The window measures and BCM are blank: they need a count with --sentence-window 3.")
+    if arguments.by_distance:
+        show_rows(collocates.by_distance(), arguments.format)
+        return
+    if arguments.format == "table":
+        if not (counts.settings.windows or counts.reach):
+            tell("The window measures and BCM are blank: they need a count with --sentence-window 3.")
+        if note := caveat(counts, list(row)):
+            tell(note)
     show_record(row, arguments.format)
 
 
@@ -47,5 +87,9 @@ def measures(runtime: Runtime, arguments: Namespace) -> None:
     ]
     show_rows(rows, arguments.format)
     if arguments.format == "table":
-        for line in ("", *LEGEND.splitlines(), "The last two need --all-pairs counts, and are scored only when named."):
+        for line in (
+            "",
+            *LEGEND.splitlines(),
+            "Those from frequency on are scored only when named. The last four need --all-pairs counts.",
+        ):
             show(line)

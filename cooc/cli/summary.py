@@ -25,6 +25,11 @@ def summarise(stored: Stored, seconds: float) -> None:
         _show_scores(stored)
     elif kind == "results":
         _show_results(stored)
+    elif kind == "phrases":
+        _show_phrases(stored)
+    elif kind == "coherence":
+        show(f"Means over {manifest['topics']:,} topics; {folder / 'coherence.csv'} has each one:")
+        show_rows([manifest["means"]])
     show()
 
 
@@ -34,6 +39,8 @@ def _show_counts(stored: Stored) -> None:
         if manifest[what]:
             reasons = (f"{reason.replace('_', ' ')} {n:,}" for reason, n in manifest[what].items())
             show(f"{what.capitalize()}: {', '.join(reasons)}.")
+    if stored.has("groups"):
+        show(f"Groups by {' and '.join(manifest['settings']['group_by'])}: {stored.parts['groups'][0].rows:,}.")
     rows = _at_usual_span(_first_rows(stored.parts["span_pairs"], 5000))
     show("Some of the pairs:" if rows else "No two of the words met within the span.")
     show_rows(sorted(rows, key=lambda row: -row["f_xy"])[:5])
@@ -42,14 +49,21 @@ def _show_counts(stored: Stored) -> None:
 def _show_scores(stored: Stored) -> None:
     measures, by = stored.manifest["measures"], stored.manifest["score_settings"]["by"]
     shown = measures if len(measures) <= 5 else [name for name in (*_SHOWN_MEASURES, by) if name in measures]
+    together, span = ("n_xy", []) if stored.manifest["score_settings"].get("window") else ("f_xy", ["span"])
     if stored.has("asked_pairs"):
         _show_gaps(stored)
     rows = sorted(
         _at_usual_span(_first_rows(stored.parts["scores"], 400)),
-        key=lambda row: (row["x"] == row["y"], not row["f_xy"]),
+        key=lambda row: (row["x"] == row["y"], not row[together]),
     )
     show(f"Some of the rows, which have {len(measures)} measures:" if rows else "There was no pair to score.")
-    show_rows(rows[:5], columns=["x", "y", "span", "status", "f_xy", *dict.fromkeys(shown or measures[:5])])
+    show_rows(rows[:5], columns=["x", "y", *span, "status", together, *dict.fromkeys(shown or measures[:5])])
+
+
+def _show_phrases(stored: Stored) -> None:
+    counted, best = sum(part.rows or 0 for part in stored.parts["phrases"]), stored.parts["phrases.txt"][0]
+    show(f"Of {counted:,} runs of words, {stored.manifest['chosen']:,} are chosen, for --phrases {best.location}")
+    show(", ".join(best.read_bytes().decode().split("\n")[:-1][:15]))
 
 
 def _show_gaps(stored: Stored) -> None:
@@ -63,8 +77,8 @@ def _show_gaps(stored: Stored) -> None:
 
 
 def _at_usual_span(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    span = min((row["span"] for row in rows), key=lambda span: abs(span - 10), default=None)
-    return [row for row in rows if row["span"] == span]
+    span = min((row.get("span", 0) for row in rows), key=lambda span: abs(span - 10), default=None)
+    return [row for row in rows if row.get("span", 0) == span]
 
 
 def _show_results(stored: Stored) -> None:

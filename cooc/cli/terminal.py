@@ -57,10 +57,10 @@ def _for_json(row: Mapping[str, Any]) -> dict[str, Any]:
 
 def _show_table(names: list[str], rows: Rows) -> None:
     lines = [names, *([_cell(row[name]) for name in names] for row in rows)]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(width_of, column)) for column in zip(*lines, strict=True)]
     is_text = [any(isinstance(row[name], str) for row in rows) for name in names]
     for line in lines:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(line, widths, strict=True)]
+        gaps = [" " * (width - width_of(cell)) for cell, width in zip(line, widths, strict=True)]
         cells = [cell + gap if text else gap + cell for cell, gap, text in zip(line, gaps, is_text, strict=True)]
         print("  ".join(cells).rstrip())
 
@@ -71,6 +71,6 @@ def _cell(value: Any) -> str:
     return "-" if value is None else f"{value:,}" if isinstance(value, int) else printable(str(value))
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
     return len(text) + wide - sum(unicodedata.category(character) in ("Mn", "Me", "Cf") for character in text)

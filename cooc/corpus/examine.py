@@ -90,12 +90,15 @@ def _format_of(name: str, head: str, text_column: str | None) -> str:
 
 
 def _suited(source: Source, settings: ReadSettings) -> Source:
-    """Refuses the options that only a tagged file can honour."""
+    """Refuses the options that this file cannot honour."""
     if not format_named(source.format).is_tagged:
-        if settings.lemma:
-            raise CoocError(f"--lemma needs vertical or CoNLL-U files, and {source.name} is {source.format}.")
+        for flag in ("lemma", "tags"):
+            if getattr(settings, flag):
+                raise CoocError(f"--{flag} needs vertical or CoNLL-U files, and {source.name} is {source.format}.")
         if settings.tokenizer == "tagger":
             raise CoocError(
                 f"{source.name} is {source.format}, which has no tagger's tokens. Pass --tokenizer unicode."
             )
+    if settings.tokenizer == "items" and not source.findings.has_items:
+        raise CoocError(f"{source.name} holds text, not baskets or lists of tokens. Pass --tokenizer unicode.")
     return source

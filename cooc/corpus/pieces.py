@@ -14,7 +14,7 @@ from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Reading, Source
 from cooc.corpus.survey import Surveyed
 from cooc.errors import CoocError
-from cooc.text.documents import Documents
+from cooc.text.documents import Documents, Fields
 
 
 class Piece(NamedTuple):
@@ -28,6 +28,7 @@ class Run(NamedTuple):
 
     source: Source
     text: bytes
+    fields: Fields  # the file's
 
 
 def pieces_of(file: Surveyed, piece_bytes: int) -> list[Piece]:
@@ -46,7 +47,7 @@ def pieces_of(file: Surveyed, piece_bytes: int) -> list[Piece]:
 
 
 def read_piece(
-    piece: Piece, settings: ReadSettings, keeps_fields: bool = False, leaves_runs: bool = False
+    piece: Piece, settings: ReadSettings, keeps_fields: bool | tuple[str, ...] = False, leaves_runs: bool = False
 ) -> Iterator[Documents | Run]:
     """With `leaves_runs`, a format whose records have a separator is left for `parse_run`."""
     entry = piece.file.entry
@@ -56,11 +57,12 @@ def read_piece(
                 raise CoocError(f"{entry.location} changed while it was being counted. Run again once it is complete.")
             stream.seek(0)
             source = piece.file.source or examine(entry, stream, settings)
-            reading, read = Reading(source, settings, keeps_fields), format_named(source.format).read
+            reading, read = Reading(source, settings, keeps_fields, piece.file.fields), format_named(source.format).read
             if source.format == "parquet":
                 yield from read((stream, piece.extent), reading)
             elif leaves_runs and source.findings.separator:
-                yield from (Run(source, run) for run in separated_runs(_text_of(stream, piece, reading), source))
+                runs = separated_runs(_text_of(stream, piece, reading), source)
+                yield from (Run(source, run, piece.file.fields) for run in runs)
             else:
                 yield from read(_text_of(stream, piece, reading), reading)
             yield reading.documents([])  # so that even an empty file is heard of
@@ -70,8 +72,10 @@ def read_piece(
         ) from None
 
 
-def parse_run(run: Run, settings: ReadSettings) -> Iterator[Documents]:
-    return format_named(run.source.format).read(iter([run.text]), Reading(run.source, settings))
+def parse_run(run: Run, settings: ReadSettings, keeps_fields: tuple[str, ...]) -> Iterator[Documents]:
+    return format_named(run.source.format).read(
+        iter([run.text]), Reading(run.source, settings, keeps_fields, run.fields)
+    )
 
 
 def _text_of(stream: BinaryIO, piece: Piece, reading: Reading) -> Iterator[bytes]:

@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+import pyarrow as pa
+
+from cooc.corpus.formats.baskets import joined_item_lists
 from cooc.corpus.pieces import Piece, Run, parse_run, pieces_of, read_piece
 from cooc.corpus.settings import ReadSettings
-from cooc.corpus.source import choose_text_column
 from cooc.corpus.survey import Surveyed, examined
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.engine import FEW_BLOCKS_AT_ONCE, ROWS_IN_A_BATCH, Engine
@@ -31,13 +33,15 @@ class Corpus(NamedTuple):
     spark_settings: dict[str, Any]  # must be in force while the corpus is read
 
 
-def corpus_of_frame(engine: Engine, frame: Any, text_column: str | None, partitions: int | None) -> Corpus:
-    column = choose_text_column("The DataFrame", frame.columns, engine.text_columns(frame), text_column)
-    texts, tasks = engine.texts_of(frame, column, partitions)
-    return Corpus([texts.map(_documents_of_batches)], tasks * _TASK_BYTES, _FEW_DOCUMENTS_AT_ONCE)
+def corpus_of_frame(engine: Engine, frame: Any, column: str, fields: tuple[str, ...], partitions: int | None) -> Corpus:
+    texts, tasks = engine.texts_of(frame, column, fields, partitions)
+    return Corpus([texts.map(partial(_documents_of_batches, fields))], tasks * _TASK_BYTES, _FEW_DOCUMENTS_AT_ONCE)
 
 
-def corpus_of_files(engine: Engine, files: list[Surveyed], settings: ReadSettings, partitions: int | None) -> Corpus:
+def corpus_of_files(
+    engine: Engine, files: list[Surveyed], settings: ReadSettings, fields: tuple[str, ...], partitions: int | None
+) -> Corpus:
+    """`fields` are those that the documents must keep."""
     sample = [(file.source.text_bytes, file.entry.size) for file in files if file.source]
     growth = sum(text for text, _ in sample) / max(1, sum(size for _, size in sample)) or 1
     sizes = [file.source.text_bytes if file.source else int(file.entry.size * growth) for file in files]
@@ -57,10 +61,12 @@ def corpus_of_files(engine: Engine, files: list[Surveyed], settings: ReadSetting
 
     documents = []
     if small:
-        documents.append(engine.distribute(_share_out(small, tasks_for(small))).map(partial(_read_share, settings)))
+        documents.append(
+            engine.distribute(_share_out(small, tasks_for(small))).map(partial(_read_share, settings, fields))
+        )
     if large:
-        spread = engine.distribute(large).send(partial(_spread, settings)).shuffle(tasks_for(large))
-        documents.append(spread.map(partial(_parse_spread, settings)))
+        spread = engine.distribute(large).send(partial(_spread, settings, fields)).shuffle(tasks_for(large))
+        documents.append(spread.map(partial(_parse_spread, settings, fields)))
     return Corpus(documents, sum(sizes), FEW_BLOCKS_AT_ONCE)
 
 
@@ -75,24 +81,31 @@ def _share_out(pieces: list[Piece], tasks: int) -> list[list[Piece]]:
     return shares
 
 
-def _documents_of_batches(batches: Batches) -> Iterator[Documents]:
-    return (Documents(batch["text"]) for batch in batches)
+def _documents_of_batches(fields: tuple[str, ...], batches: Batches) -> Iterator[Documents]:
+    for batch in batches:
+        texts, *values = batch.columns
+        named = pa.record_batch(values, names=fields).to_pylist() if fields else None
+        yield Documents(joined_item_lists(texts) if pa.types.is_nested(texts.type) else texts, fields=named)
 
 
-def _read_share(settings: ReadSettings, shares: Iterator[list[Piece]]) -> Iterator[Documents | Run]:
+def _read_share(
+    settings: ReadSettings, fields: tuple[str, ...], shares: Iterator[list[Piece]]
+) -> Iterator[Documents | Run]:
     for share in shares:
         progress = TaskProgress(sum(piece.text_bytes for piece in share))
         for piece in share:
-            yield from read_piece(piece, settings)
+            yield from read_piece(piece, settings, fields)
             progress.advance(piece.text_bytes)
 
 
-def _spread(settings: ReadSettings, pieces: Iterator[Piece]) -> Iterator[Block]:
+def _spread(settings: ReadSettings, fields: tuple[str, ...], pieces: Iterator[Piece]) -> Iterator[Block]:
     for piece in pieces:
-        for number, content in enumerate(read_piece(piece, settings, leaves_runs=True), task_number()):
+        for number, content in enumerate(read_piece(piece, settings, fields, leaves_runs=True), task_number()):
             yield Block("text", number, content)
 
 
-def _parse_spread(settings: ReadSettings, contents: Iterator[Documents | Run]) -> Iterator[Documents]:
+def _parse_spread(
+    settings: ReadSettings, fields: tuple[str, ...], contents: Iterator[Documents | Run]
+) -> Iterator[Documents]:
     for content in contents:
-        yield from parse_run(content, settings) if isinstance(content, Run) else [content]
+        yield from parse_run(content, settings, fields) if isinstance(content, Run) else [content]

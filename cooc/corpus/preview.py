@@ -29,3 +29,10 @@ def preview(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iter
                 words = np.array(chunk.words.take(chunk.tokens).to_pylist(), object)
                 sentences = [list(words[start:end]) for start, end in pairwise(chunk.sentences)]
                 yield Previewed(sentences, documents.fields[at] if documents.fields else {})
+
+
+def field_names(file: Surveyed, settings: ReadSettings) -> list[str]:
+    """Those of the file's first documents."""
+    parts = (part for part in read_piece(Piece(file, 0), settings, keeps_fields=True) if isinstance(part, Documents))
+    first = next((part.fields for part in parts if part.fields), ())
+    return list(dict.fromkeys(name for fields in first for name in fields))

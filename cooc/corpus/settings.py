@@ -1,6 +1,7 @@
 """How files become documents, sentences and words."""
 
 import codecs
+import re
 from dataclasses import dataclass
 
 from cooc.corpus.formats import FORMATS
@@ -15,6 +16,15 @@ def _codec_name(encoding: str) -> str:
         return codecs.lookup(encoding).name
     except (LookupError, UnicodeError):
         raise CoocError(f"--encoding {encoding} is unknown. Try a name such as cp1252.") from None
+
+
+def _pattern(text: str) -> str:
+    try:
+        if re.compile(text).groupindex:
+            return text
+    except re.error as error:
+        raise CoocError(f"--path-pattern is no regular expression: {error}. Write a field as (?P<name>...).") from None
+    raise CoocError("--path-pattern names no field. Write one as (?P<name>...).")
 
 
 @dataclass(frozen=True)
@@ -49,11 +59,26 @@ class ReadSettings(Settings):
     lemma_column: int | None = option(
         None, "the lemma's column in vertical files (default: as declared, or detected)", int, low=1, needs_files=True
     )
+    tags: bool = option(False, "count word/TAG in vertical and CoNLL-U files", bool, must_agree=True, needs_files=True)
+    tag_column: int | None = option(
+        None, "the tag's column in vertical files (default: as declared, or detected)", int, low=1, needs_files=True
+    )
+    path_pattern: str | None = option(
+        None,
+        "fields from each file's path, as in '(?P<year>[0-9]{4})_'",
+        metavar="REGEX",
+        check=_pattern,
+        needs_files=True,
+    )
+    metadata: str | None = option(
+        None, "fields from a table with a row for each file", metavar="FILE", needs_files=True
+    )
     skip_bad_records: bool = option(False, "tally malformed records instead of stopping", bool, needs_files=True)
     tokenizer: str = option(
         "auto",
-        "auto is tagger for vertical and CoNLL-U files, and else unicode; whitespace suits tokenized text",
-        choices=("auto", "unicode", "whitespace", "tagger"),
+        "auto is tagger for vertical and CoNLL-U files, items for baskets and lists of tokens, and else unicode; "
+        "whitespace suits tokenized text",
+        choices=("auto", "unicode", "whitespace", "tagger", "items"),
         must_agree=True,
     )
     keep_case: bool = option(False, "do not lower the words", bool, must_agree=True)
@@ -66,8 +91,18 @@ class ReadSettings(Settings):
         super().__post_init__()
         if self.lemma_column:
             self._settle("lemma", True)
+        if self.tag_column:
+            self._settle("tags", True)
+        if self.tags and self.tokenizer not in ("auto", "tagger"):
+            raise CoocError("--tags keeps a tagger's tokens as they are. Drop --tokenizer.")
 
     @property
     def spelling(self) -> Spelling:
-        is_tagged = self.tokenizer == "tagger"
-        return Spelling(is_tagged or self.tokenizer == "whitespace", self.keep_case, is_tagged, self.turkish)
+        return Spelling(
+            on_whitespace=self.tokenizer in ("whitespace", "tagger", "items"),
+            keep_case=self.keep_case,
+            is_tagged=self.tokenizer == "tagger",
+            has_dotless_i=self.turkish,
+            has_tags=self.tags,
+            has_items=self.tokenizer == "items",
+        )

@@ -12,6 +12,7 @@ from cooc.errors import CoocError
 from cooc.text.documents import Documents, Fields
 
 OTHER_TEXT_COLUMNS = {"content", "contents", "body"}
+ITEM_COLUMNS = {"tokens", "items", "words"}
 
 
 class Findings(NamedTuple):
@@ -20,6 +21,7 @@ class Findings(NamedTuple):
     layout: Any = None  # for its own reader, such as the text's column
     separator: bytes | None = None  # ends each record, if anything does
     doubt: str | None = None  # a sign that the file is not what it is taken for
+    has_items: bool = False  # its documents are lists of ready-made tokens
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,8 @@ class Source:
 class Reading:
     source: Source
     settings: ReadSettings
-    keeps_fields: bool = False
+    keeps_fields: bool | tuple[str, ...] = False  # all of them, or at least these
+    file_fields: Fields = field(default_factory=dict)
     tally: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -55,7 +58,11 @@ class Reading:
             texts = pa.array(encoded, pa.large_binary())
         tally = dict(self.tally)
         self.tally.clear()
-        return Documents(texts, sentence_per_line, self.source, fields if self.keeps_fields else None, tally)
+        kept = None
+        if self.keeps_fields:  # a record's own field comes before its file's
+            shared = self.file_fields
+            kept = [{**shared, **own} for own in fields] if fields else [shared] * len(texts)
+        return Documents(texts, sentence_per_line, self.source, kept, tally)
 
     def bad_record(self, problem: str, record: str | bytes) -> None:
         if self.settings.skip_bad_records:
@@ -79,8 +86,11 @@ class Format(NamedTuple):
     is_tagged: bool = False
 
 
-def choose_text_column(name: str, columns: list[str], textual: list[str], wanted: str | None) -> str:
-    """The column asked for; else `text`; else the only one with another usual name for text."""
+def choose_text_column(
+    name: str, columns: list[str], textual: list[str], wanted: str | None, lists: Sequence[str] = ()
+) -> str:
+    """The column asked for; else `text`; else the only one with another usual name. `lists` hold tokens."""
+    textual = [*textual, *lists]
     found = f"Columns found: {', '.join(repr(column[:60]) for column in columns) or 'none'}."
     if wanted is not None:
         if wanted not in columns:
@@ -88,7 +98,7 @@ def choose_text_column(name: str, columns: list[str], textual: list[str], wanted
         if wanted not in textual:
             raise CoocError(f"The column {wanted!r} of {name} is not text. {found} Choose one with --text-column.")
         return wanted
-    for usual in ({"text"}, OTHER_TEXT_COLUMNS):
+    for usual in ({"text"}, OTHER_TEXT_COLUMNS, ITEM_COLUMNS & {column.lower() for column in lists}):
         candidates = [column for column in textual if column.strip().lower() in usual]
         if len(candidates) == 1:
             return candidates[0]

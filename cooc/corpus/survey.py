@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -32,6 +32,7 @@ _MANAGED = {
 class Surveyed(NamedTuple):
     entry: Entry
     source: Source | None = None  # the task that reads the file examines it, if the driver has not
+    fields: Mapping[str, str | None] = {}  # that all its documents share
 
 
 def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -> list[Surveyed]:
@@ -57,23 +58,27 @@ def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -
 def examined(files: list[Surveyed], which: Iterable[int], settings: ReadSettings) -> list[Surveyed]:
     """The files, with a source for those at the places in `which`."""
 
-    def look_at(entry: Entry) -> Surveyed:
-        with entry.location.open() as stream:
-            return Surveyed(entry, examine(entry, stream, settings))
+    def look_at(file: Surveyed) -> Surveyed:
+        with file.entry.location.open() as stream:
+            return file._replace(source=examine(file.entry, stream, settings))
 
     places = [at for at in which if files[at].source is None]
     with ThreadPoolExecutor(8) as pool:
-        found = dict(zip(places, pool.map(look_at, [files[at].entry for at in places]), strict=True))
+        found = dict(zip(places, pool.map(look_at, [files[at] for at in places]), strict=True))
     return [found.get(at, file) for at, file in enumerate(files)]
 
 
 def with_tokenizer(settings: S, files: Sequence[Surveyed]) -> S:
     """Settles --tokenizer auto."""
-    formats = {file.source.format for file in files if file.source and file.source.text_bytes}
-    are_tagged = bool(formats) and all(format_named(name).is_tagged for name in formats)
-    return (
-        replace(settings, tokenizer="tagger" if are_tagged else "unicode") if settings.tokenizer == "auto" else settings
-    )
+    if settings.tokenizer != "auto":
+        return settings
+    sources = [file.source for file in files if file.source and file.source.text_bytes]
+    if itemized := [source for source in sources if source.findings.has_items]:
+        if len(itemized) < len(sources):
+            raise CoocError(f"{itemized[0].name} holds lists of tokens, and other files text. Choose a --tokenizer.")
+        return replace(settings, tokenizer="items")
+    are_tagged = bool(sources) and all(format_named(source.format).is_tagged for source in sources)
+    return replace(settings, tokenizer="tagger" if are_tagged else "unicode")
 
 
 def tell_doubts(sources: Sequence[Source], notify: Notify) -> None:

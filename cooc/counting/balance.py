@@ -12,17 +12,20 @@ _SMALLEST_TASK_COST = 2_000_000
 MAX_BUCKETS = 1 << 15
 
 
-def merge_costs(frequencies: Array, neighbours: float, chunks: int) -> Array:
-    """The expected work for each word's whole row, if every occurrence meets `neighbours` random tokens."""
+def merge_costs(frequencies: Array, neighbours: float, chunks: int, labels: int = 1) -> Array:
+    """The expected work for each word's whole row, if every occurrence meets `neighbours` random tokens.
+
+    With several `labels`, such as distances or groups, the meetings are spread over as many rows.
+    """
     if not len(frequencies):
         return np.zeros(0)
     counts, words = np.unique(frequencies, return_counts=True)
     shares = counts / frequencies.sum()
-    grid = np.geomspace(1e-3, frequencies.max() * neighbours + 1, 64)
+    grid = np.geomspace(1e-3 / labels, frequencies.max() * neighbours + 1, 64)
     distinct = np.array([words @ -np.expm1(-draws * shares) for draws in grid])
 
     def partners(draws: Array) -> Array:
-        return np.exp(np.interp(np.log(draws), np.log(grid), np.log(distinct)))
+        return np.exp(np.interp(np.log(draws / labels), np.log(grid), np.log(distinct))) * labels
 
     draws = frequencies * neighbours
     holding = np.minimum(frequencies, chunks)

@@ -3,33 +3,23 @@
 Heavy imports wait until the checks have passed, so that a mistake is reported at once.
 """
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 import pyarrow as pa
 
-from cooc.corpus.source import Source
-from cooc.corpus.survey import Surveyed, survey, tell_doubts, with_tokenizer
 from cooc.counting.request import pair_table, read_request
 from cooc.counting.settings import CountSettings
+from cooc.counting.text_input import TextInput
 from cooc.engine.runtime import PathLike, Runtime
 from cooc.errors import CoocError
 from cooc.limits import LONG_DOCUMENT_TOKENS
 from cooc.lists.readers import read_words
-from cooc.settings.options import flag_of
 from cooc.store.draft import Draft
-from cooc.store.local import LocalPath
-from cooc.store.location import Location
 from cooc.store.manifest import fingerprint_of
 from cooc.store.output import Output, up_to_date
 from cooc.store.stored import Stored
 from cooc.store.tables import SCHEMAS
-from cooc.text.terms import TOKEN_RULES, is_phrase
-
-if TYPE_CHECKING:
-    from cooc.corpus.plan import Corpus
 
 
 def count_files(
@@ -41,118 +31,70 @@ def count_files(
     reuse: bool = False,
 ) -> Stored:
     """With `reuse`, an output that was made from the same files and settings is left as it is."""
-    _require_scope(settings)
-    locations, folder = [runtime.locate(path) for path in inputs], runtime.locate(out)
-    output = Output(folder, "counts", overwrite, locations, runtime.notify)
-    with runtime.step("Looking at the files"):
-        files = survey(locations, settings, runtime.notify)
-    job = _Job(runtime, with_tokenizer(settings, files))
-    behind_links = [file.entry.location for file in files if isinstance(file.entry.location, LocalPath)]
-    output.refuse_overlap([*job.request.files, *behind_links])
-
-    listing = [(entry.location.uri, entry.size, entry.modified) for entry, _ in files]
-    deciding = replace(job.settings, partitions=None, pairs=(), benchmark=())
-    fingerprint = fingerprint_of([listing, deciding, job.request.pairs, job.request.benchmarks, job.words])
+    require_scope(settings)
+    folder = runtime.locate(out)
+    output = Output(folder, "counts", overwrite, map(runtime.locate, inputs), runtime.notify)
+    job = CountJob(runtime, TextInput.of_files(runtime, inputs, settings))
+    fingerprint = job.fingerprint()
     if reuse and (earlier := up_to_date(folder, "counts", fingerprint, runtime.notify)):
         return earlier
     runtime.start_early(is_light=not reuse)  # a study goes on to score in the same JVM
-
-    def corpus() -> "Corpus":
-        from cooc.corpus.plan import corpus_of_files
-
-        return corpus_of_files(runtime.engine, files, job.settings, settings.partitions)
-
-    return job.run(output, corpus, files, fingerprint)
+    return job.run(output, fingerprint)
 
 
-def count_frame(
-    runtime: Runtime,
-    frame: Any,
-    out: PathLike,
-    settings: CountSettings,
-    overwrite: bool,
-    pairs: Sequence[tuple[str, str]],
-    words: Sequence[str],
-) -> Stored:
-    """`pairs` and `words` are entries from memory, which stand in for the files that the settings name."""
-    from cooc.corpus.plan import corpus_of_frame
-
-    _require_scope(settings)
-    for name, declared in settings.options().items():
-        if declared.needs_files and getattr(settings, name) != getattr(CountSettings, name):
-            raise CoocError(f"{name} is for files, not for a DataFrame. Drop it, or use cooc count {flag_of(name)}.")
-    if settings.tokenizer == "tagger":
-        raise CoocError("The tokenizer 'tagger' needs vertical or CoNLL-U files. For tokenized text, use 'whitespace'.")
-    job, engine = _Job(runtime, with_tokenizer(settings, []), pairs, words), runtime.engine
-    corpus = corpus_of_frame(engine, frame, settings.text_column, settings.partitions)
-    read_from = [runtime.locate(file) for file in engine.input_files(frame) if runtime.can_reach(file)]
-    output = Output(runtime.locate(out), "counts", overwrite, [*read_from, *job.request.files], runtime.notify)
-    return job.run(output, lambda: corpus, [], None)
-
-
-def _require_scope(settings: CountSettings) -> None:
+def require_scope(settings: CountSettings) -> None:
     if not (settings.pairs or settings.benchmark or settings.words or settings.all_pairs):
         raise CoocError("Say what to count: --pairs FILE, --benchmark KIND:PATH, --words FILE or --all-pairs.")
 
 
-class _Job:
-    """Creating one reads the lists."""
+class CountJob:
+    """Creating one reads the lists. `pairs` and `words` from memory stand in for the files that the settings name."""
 
     def __init__(
-        self,
-        runtime: Runtime,
-        settings: CountSettings,
-        pairs: Sequence[tuple[str, str]] = (),
-        words: Sequence[str] = (),
+        self, runtime: Runtime, text: TextInput, pairs: Sequence[tuple[str, str]] = (), words: Sequence[str] = ()
     ) -> None:
-        self._runtime, self.settings, spelling = runtime, settings, settings.spelling
+        self._runtime, self._text, settings, spelling = runtime, text, text.settings, text.spelling
         request = read_request(runtime, () if pairs else settings.pairs, settings.benchmark, spelling, settings.seed)
         given = [(spelling.term(x), spelling.term(y)) for x, y in pairs]
-        self.request = replace(request, pairs=list(dict.fromkeys(request.pairs + given)))
-        self.words = sorted({spelling.term(word) for word in words}) or None
-        if unfit := [word for word in words if is_phrase(spelling.term(word)) or not spelling.term(word)]:
+        self._request = replace(request, pairs=list(dict.fromkeys(request.pairs + given)))
+        self._words = sorted({spelling.term(word) for word in words}) or None
+        if unfit := [word for word in words if spelling.is_phrase(spelling.term(word)) or not spelling.term(word)]:
             raise CoocError(f"`words` takes single words, and {unfit[0]!r} is none. Only `pairs` takes phrases.")
         if settings.words and not words:
             request.files.append(runtime.locate_list(settings.words))
-            self.words = read_words(request.files[-1], spelling, runtime.notify)
+            self._words = read_words(request.files[-1], spelling, runtime.notify)
 
-    def run(
-        self, output: Output, corpus: Callable[[], "Corpus"], files: list[Surveyed], fingerprint: str | None
-    ) -> Stored:
-        settings = self.settings
+    def fingerprint(self) -> str:
+        text, request = self._text, self._request
+        listing = [(entry.location.uri, entry.size, entry.modified, fields) for entry, _, fields in text.files]
+        deciding = replace(text.settings, partitions=None, pairs=(), benchmark=())
+        lists = [request.pairs, request.benchmarks, self._words, sorted(text.spelling.phrases)]
+        return fingerprint_of([listing, deciding, *lists])
+
+    def run(self, output: Output, fingerprint: str | None = None) -> Stored:
+        output.refuse_overlap([*self._request.files, *self._text.locations])
         with output.draft() as draft:
             from cooc.counting.passes import Passes
 
-            passes = Passes(self._runtime, settings, draft)
-            if settings.scope.knows_its_pairs:
-                summary, paired_words = passes.count_listed(corpus(), self.request.pairs)
+            passes = Passes(self._runtime, self._text, draft)
+            if self._text.settings.scope.knows_its_pairs:
+                summary, paired_words = passes.count_listed(self._request.pairs, self._request.topics)
             else:
-                summary, paired_words = passes.count_vocabulary(corpus(), self.words)
+                summary, paired_words = passes.count_vocabulary(self._words)
             self._save_lists(draft)
             self._warn_of_long_documents(summary.totals["long_documents"])
-            sources = [file.source or summary.sources[file.entry.location.uri] for file in files]
-            tell_doubts(
-                [source for source, file in zip(sources, files, strict=True) if not file.source], self._runtime.notify
-            )
-            return draft.finish(
-                {
-                    "totals": {name: summary.totals[name] or None for name in ("tokens", "documents", "windows")},
-                    "paired_words": paired_words,
-                    "settings": {"scope": settings.scope.name, **asdict(settings)},
-                    "token_rules": TOKEN_RULES,
-                    "skipped": _reasons(summary.tally, "_skipped"),
-                    "repaired": _reasons(summary.tally, "_repaired"),
-                    "inputs": list(map(_described, files, sources)),
-                    "fingerprint": fingerprint,
-                }
-            )
+            described = self._text.described(summary, self._runtime.notify)
+            return draft.finish(described | {"paired_words": paired_words, "fingerprint": fingerprint})
 
     def _save_lists(self, draft: Draft) -> None:
-        if self.words is not None:
-            draft.write_table("listed_words", pa.table([self.words], schema=SCHEMAS["listed_words"]))
-        if self.request.pairs:
-            counted = {(min(x, y), max(x, y)) for x, y in self.request.pairs if x and y and x != y}
-            for name, table in (self.request.tables() | {"listed_pairs": pair_table(sorted(counted))}).items():
+        for name, words in (("listed_words", self._words), ("joined_phrases", sorted(self._text.spelling.phrases))):
+            if words:
+                draft.write_table(name, pa.table([words], schema=SCHEMAS[name]))
+        if self._request.pairs:
+            counted = {(min(x, y), max(x, y)) for x, y in self._request.pairs if x and y and x != y}
+            if self._text.settings.positions:  # which count each listed word with itself too
+                counted |= {(term, term) for pair in self._request.pairs for term in pair if term}
+            for name, table in (self._request.tables() | {"listed_pairs": pair_table(sorted(counted))}).items():
                 draft.write_table(name, table)
 
     def _warn_of_long_documents(self, long_documents: int) -> None:
@@ -162,13 +104,3 @@ class _Job:
                 "counted exactly, but document counts (d, and so pmid, cpmid, spmid and ngd) mean little. "
                 "--max-doc-tokens 1500 would cut them."
             )
-
-
-def _described(file: Surveyed, source: Source) -> dict[str, Any]:
-    location: Location = file.entry.location
-    how_read = {name: getattr(source, name) for name in ("format", "compression", "encoding")}
-    return {"uri": location.uri, "size": file.entry.size, "modified": file.entry.modified, **how_read}
-
-
-def _reasons(tally: Counter[str], suffix: str) -> dict[str, int]:
-    return {reason.removesuffix(suffix): n for reason, n in sorted(tally.items()) if n and reason.endswith(suffix)}

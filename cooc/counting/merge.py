@@ -16,6 +16,7 @@ _MAXIMA_LEFT_OUT = (
     "BCM's maxima are left out, so dn_xy, dn_yx and bcm are null: the maximum of a sum needs the whole rows, "
     "which only --all-pairs keeps."
 )
+_LISTS = {"topic_windows": ["x", "y", "width"]}  # the columns that say what was listed, where there are others
 _MIXED_RULES = (
     "Some of these counts were made under an earlier release's token rules, so words with ligatures, variation "
     "selectors or soft hyphens may stand under two spellings. Count those anew for an exact sum."
@@ -47,7 +48,7 @@ def merge(runtime: Runtime, paths: Sequence[PathLike], out: PathLike, overwrite:
         from cooc.counting.adding import add_tables
 
         add_tables(runtime, summands, draft, None if left_out else totals["windows"])
-        for table in filter(None, (first.scope.list_table, "asked_pairs", "benchmarks")):
+        for table in filter(None, (first.scope.list_table, "asked_pairs", "benchmarks", "joined_phrases")):
             if first.has(table):
                 draft.write_table(table, first.read(table))
         words = sum(part.rows or 0 for part in draft.parts["words"])
@@ -83,8 +84,11 @@ def _refuse_differences(first: StoredCounts, second: StoredCounts) -> None:
         if declared.must_agree and values[0] != values[1]:
             a, b = (list(value) if declared.commas else value for value in values)
             raise CoocError(f"{both} differ in {flag_of(name)}: {a} and {b}. Count them alike.")
-    if (table := first.scope.list_table) and not first.read(table).equals(second.read(table)):
-        raise CoocError(f"{both} differ in their {table.replace('_', ' ')}. Count both with the same lists and --seed.")
+    for table in filter(None, (first.scope.list_table, "joined_phrases", "topic_windows")):
+        one, other = (counts.has(table) and counts.read(table, _LISTS.get(table)) for counts in (first, second))
+        if one != other:
+            what = table.replace("_", " ")
+            raise CoocError(f"{both} differ in their {what}. Count both with the same lists and --seed.")
 
 
 def _refuse_cut_offs(counts: StoredCounts) -> None:

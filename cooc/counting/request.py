@@ -20,6 +20,10 @@ class Request:
     benchmarks: list[Benchmark] = field(default_factory=list)
     files: list[Location] = field(default_factory=list)
 
+    @property
+    def topics(self) -> list[list[str]]:
+        return [topic for benchmark in self.benchmarks for topic in benchmark.topics()]
+
     def tables(self) -> dict[str, pa.Table]:
         asked = {"asked_pairs": pair_table(self.pairs)}
         return asked | {"benchmarks": to_table(self.benchmarks)} if self.benchmarks else asked

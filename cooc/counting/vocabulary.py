@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pyarrow as pa
 
-from cooc.store.buffers import numbers
+from cooc.store.buffers import Array, numbers
 from cooc.store.parts import Part
 from cooc.store.tables import SCHEMAS
 
@@ -16,6 +17,26 @@ def frequent_words(parts: list[Part], min_count: int) -> Iterator[pa.Table]:
             for group in reader.groups:
                 if (reader.bounds(group, "f") or (0, min_count))[1] >= min_count and len(rows := reader.read(group)):
                     yield rows.filter(pa.array(numbers(rows["f"].chunk(0)) >= min_count))
+
+
+def selected_words(parts: list[Part], min_count: int, chosen: Array) -> Iterator[pa.Table]:
+    """The same from a grouped word table, with the counts summed over the chosen groups."""
+    for part in parts:
+        with part.open(dictionaries=["word"]) as reader:
+            for group in reader.groups:
+                if (reader.bounds(group, "f_corpus") or (0, min_count))[1] < min_count or not reader.rows_in(group):
+                    continue
+                words, *counts, in_corpus, groups = (column.chunk(0) for column in reader.read(group).columns)
+                ids, size = numbers(words.indices), len(words.dictionary)
+                is_chosen, is_frequent = chosen[numbers(groups)], np.zeros(size, np.bool_)
+                is_frequent[ids] = numbers(in_corpus) >= min_count
+                sums = [
+                    pa.nulls(size, pa.int64())
+                    if column.null_count
+                    else np.bincount(ids, numbers(column) * is_chosen, size).astype(np.int64)
+                    for column in counts
+                ]
+                yield pa.table([words.dictionary, *sums], schema=SCHEMAS["words"]).filter(is_frequent)
 
 
 def alphabetical(tables: list[pa.Table]) -> pa.Table:

@@ -7,6 +7,8 @@ step needs the whole vocabulary in one place.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +20,10 @@ from cooc.counting.words import WordSums
 from cooc.engine.blocks import Batches, Block, split_by_bucket
 from cooc.engine.progress import TaskProgress, task_number
 from cooc.kernels.arrays import Array
-from cooc.kernels.chunk import Chunk
+from cooc.kernels.chunk import Chunk, renumber
 from cooc.kernels.maxima import Maxima
 from cooc.kernels.rows import PackedRows, unpack
+from cooc.kernels.subjects import Subjects
 from cooc.kernels.sums import RowSums
 from cooc.kernels.vocabulary import Vocabulary, hashes_of
 from cooc.kernels.windows import Windows
@@ -57,10 +60,28 @@ class WindowRows:
                 )
 
 
-def window_blocks(focus: Focus, width: int, bounds: Array, tokens: float, chunks: Iterator[Chunk]) -> Iterator[Block]:
+def window_blocks(
+    focus: Focus, kind: tuple[int, str], bounds: Array, tokens: float, chunks: Iterator[Chunk]
+) -> Iterator[Block]:
     rows, progress = WindowRows(focus, bounds), TaskProgress(tokens)
     for chunk in chunks:
-        yield from rows.blocks(chunk, Windows(chunk, width))
+        yield from rows.blocks(chunk, Windows(chunk, *kind))
+        progress.advance(len(chunk.tokens))
+
+
+def group_window_blocks(
+    focus: Focus, kind: tuple[int, str], bounds: Array, tokens: float, chunks: Iterator[Chunk]
+) -> Iterator[Block]:
+    """Groups have no maxima, so only the focus words need rows."""
+    vocabulary, progress = Vocabulary.of(focus.words), TaskProgress(tokens)
+    for chunk in chunks:
+        words = renumber(chunk.tokens, vocabulary.find(chunk.words))
+        subjects = Subjects.of(words, len(vocabulary), chunk.documents, focus.groups_of(chunk))
+        windows = Windows(replace(chunk, tokens=subjects.tokens, words=focus.words.take(subjects.words)), *kind)
+        counter = windows.counter(subjects.words, len(vocabulary))
+        for bucket, (first, end) in enumerate(pairwise(bounds)):
+            for rows in counter.rows(subjects.between(first, end), later_only=True):
+                yield Block(WINDOW_ROWS, bucket, (None, rows._replace(keys=subjects.keys(rows.keys))))
         progress.advance(len(chunk.tokens))
 
 

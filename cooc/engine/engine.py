@@ -58,9 +58,16 @@ class Engine:
     def text_columns(self, frame: DataFrame) -> list[str]:
         return [name for name, kind in frame.dtypes if kind.startswith(("string", "binary", "char", "varchar"))]
 
-    def texts_of(self, frame: DataFrame, column: str, partitions: int | None) -> tuple[Partitions, int]:
-        """One column as record batches of bytes, and the number of partitions, which Spark Connect does not tell."""
-        texts = frame.select(F.col("`" + column.replace("`", "``") + "`").cast("binary").alias("text"))
+    def token_columns(self, frame: DataFrame) -> list[str]:
+        return [name for name, kind in frame.dtypes if kind == "array<string>"]
+
+    def texts_of(
+        self, frame: DataFrame, column: str, fields: Sequence[str], partitions: int | None
+    ) -> tuple[Partitions, int]:
+        """Batches of the text and then the fields, and the number of partitions, which Spark Connect does not tell."""
+        text, *values = (F.col("`" + name.replace("`", "``") + "`") for name in (column, *fields))
+        text = text if column in self.token_columns(frame) else text.cast("binary")
+        texts = frame.select(*(value.alias(f"column{at}") for at, value in enumerate([text, *values])))
         size = partitions or (self.cores if self.is_connect else texts.rdd.getNumPartitions())
         return self.batches_of(texts, partitions), size
 

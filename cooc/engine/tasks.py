@@ -29,11 +29,12 @@ _TYPES = {
     "double": "double",
     "binary": "binary",
     "bool": "boolean",
+    "list<item: string>": "array<string>",
 }
 
 
 def spark_schema(schema: pa.Schema) -> str:
-    return ", ".join(f"`{field.name}` {_TYPES[str(field.type)]}" for field in schema)
+    return ", ".join(f"`{field.name.replace('`', '``')}` {_TYPES[str(field.type)]}" for field in schema)
 
 
 @dataclass(frozen=True)

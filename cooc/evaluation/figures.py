@@ -16,11 +16,12 @@ from cooc.evaluation.protocols import Protocol, protocols_of
 from cooc.evaluation.resampling import Estimate, Resampler, interval
 from cooc.evaluation.scores import ScoreTable, Setting
 from cooc.evaluation.settings import EvaluateSettings
+from cooc.evaluation.topics import TopicScorer
 from cooc.evaluation.tukey import Difference, tukey_hsd
 from cooc.kernels.arrays import Array
 from cooc.measures.catalog import is_distance
 
-Scorer = ItemScorer | SentenceScorer
+Scorer = ItemScorer | SentenceScorer | TopicScorer
 T = TypeVar("T")
 _THREADS, _ITEMS_WORTH_THREADS = min(8, os.cpu_count() or 1), 200
 
@@ -91,10 +92,16 @@ class Evaluated:
     profiles: list[Profile]
 
 
-def evaluate_benchmark(benchmark: Benchmark, table: ScoreTable, settings: EvaluateSettings) -> Evaluated | None:
+def evaluate_benchmark(
+    benchmark: Benchmark, table: ScoreTable | TopicScorer, settings: EvaluateSettings
+) -> Evaluated | None:
     """None if the gold is the same throughout."""
     is_sentences = benchmark.kind == "sentences"
-    scorer = SentenceScorer(benchmark, table, settings) if is_sentences else ItemScorer(benchmark, table)
+    scorer: Scorer
+    if isinstance(table, TopicScorer):
+        scorer = table
+    else:
+        scorer = SentenceScorer(benchmark, table, settings) if is_sentences else ItemScorer(benchmark, table)
     scores = cache(scorer.scores) if is_sentences else scorer.scores
     tasks: list[Task] = []
     for protocol in protocols_of(benchmark):
@@ -116,7 +123,7 @@ def evaluate_benchmark(benchmark: Benchmark, table: ScoreTable, settings: Evalua
 class _Run:
     benchmark: Benchmark
     protocol: Protocol
-    table: ScoreTable
+    table: ScoreTable | TopicScorer
     scorer: Scorer
     scores: Callable[[Setting], Array]
     resampler: Resampler

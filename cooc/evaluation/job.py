@@ -8,6 +8,7 @@ from cooc.engine.runtime import PathLike, Runtime
 from cooc.errors import CoocError
 from cooc.evaluation.benchmarks.items import from_table
 from cooc.evaluation.settings import EvaluateSettings
+from cooc.measures.coherence import TopicWindows
 from cooc.store.manifest import fingerprint_of
 from cooc.store.output import Output, open_output, up_to_date
 from cooc.store.stored import Stored
@@ -27,22 +28,29 @@ def evaluate(
     if reuse and (earlier := up_to_date(folder, "results", fingerprint, runtime.notify)):
         return earlier
 
-    columns = ["x", "y", "span", "f_x", "f_y", "f_xy", "d_x", "d_y", "d_xy", "w_xy", *scores.manifest["measures"]]
+    has_reach = scores.manifest["score_settings"].get("window")
+    counts = ["n_xy"] if has_reach else ["span", "f_y", "f_xy", "d_x", "d_y", "d_xy", "w_xy"]
+    columns = ["x", "y", "f_x", *counts, *scores.manifest["measures"]]
     with runtime.step("Reading the scores"), ThreadPoolExecutor(1) as reader:
         rows = reader.submit(scores.read, "scores", columns)  # while SciPy and Matplotlib are imported
         from cooc.evaluation.csv_files import csv_files
         from cooc.evaluation.figures import evaluate_benchmark
         from cooc.evaluation.report.page import render_report
         from cooc.evaluation.scores import ScoreTable
+        from cooc.evaluation.topics import TopicScorer
 
         table = ScoreTable(rows.result(), scores.manifest)
         del rows
     if not table.measures:
         raise CoocError(f"{scores.folder} has only window measures, and they are null. Count with --sentence-window 3.")
-    evaluated = []
+    evaluated, windows = [], TopicWindows(scores.read("topic_windows")) if scores.has("topic_windows") else None
     for benchmark in from_table(scores.read("benchmarks")):
+        if benchmark.kind == "topics" and not windows:
+            runtime.notify(f"{benchmark.name} is left out: topics have no windows for groups. Score without --where.")
+            continue
         with runtime.step(f"Evaluating {benchmark.name}"):
-            one = evaluate_benchmark(benchmark, table, settings)
+            source = TopicScorer(benchmark, windows) if windows and benchmark.kind == "topics" else table
+            one = evaluate_benchmark(benchmark, source, settings)
         if one is None:
             runtime.notify(f"{benchmark.name} is left out: all its items have the same rating.")
             continue

@@ -129,10 +129,17 @@ def _relations(benchmark: Benchmark) -> list[Protocol]:
     return [_discrimination("discrimination", _groups(benchmark), _gold(benchmark), by_size=False)]
 
 
+def _topics(benchmark: Benchmark) -> list[Protocol]:
+    """Coherence has no span or δ to tune."""
+    protocol = _correlation("spearman", _gold(benchmark), statistics.dense_ranks, statistics.spearman)
+    return [protocol._replace(least_for_folds=None)]
+
+
 _BY_KIND = {
     "similarity": _similarity,
     "synonyms": _synonyms,
     "sentences": _sentences,
     "associations": _associations,
     "relations": _relations,
+    "topics": _topics,
 }

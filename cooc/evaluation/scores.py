@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from cooc.kernels.arrays import Array
 from cooc.measures.arrays import measure_array
-from cooc.measures.catalog import MEASURES, is_distance, uses_windows
+from cooc.measures.catalog import FROM_POSITIONS, MEASURES, is_distance, uses_windows
 from cooc.store.manifest import Manifest
 
 DELTAS = (0.9, 0.7, 0.5, 0.3, 0.1, 0.05, 0.01)  # in the order in which ties are settled
@@ -18,14 +18,15 @@ DELTAS = (0.9, 0.7, 0.5, 0.3, 0.1, 0.05, 0.01)  # in the order in which ties are
 
 class Setting(NamedTuple):
     measure: str
-    span: int | None  # None for the window measures
+    span: int | None  # None for a measure that has none
     delta: float | None
 
 
 class ScoreTable:
     def __init__(self, table: pa.Table, manifest: Manifest) -> None:
         self.totals, self._delta = manifest["totals"], manifest["delta"]
-        self.spans: list[int] = manifest["settings"]["spans"]
+        has_spans = "span" in table.column_names  # scores of a --window have none
+        self.spans: list[int | None] = manifest["settings"]["spans"] if has_spans else [None]
         # Without windows their measures are null throughout, and there is nothing to evaluate.
         self.measures = [
             name for name in manifest["measures"] if not (uses_windows(name) and table[name].null_count == len(table))
@@ -35,7 +36,8 @@ class ScoreTable:
         pair_of_row, keys = pd.factorize(x.indices.to_numpy().astype(np.int64) << 32 | y.indices.to_numpy())
         self._pairs = pd.Index(keys)
         rows = np.zeros((len(self.spans), len(keys)), np.int64)
-        rows[np.searchsorted(self.spans, table["span"].to_numpy()), pair_of_row] = np.arange(len(table))
+        span_of_row = np.searchsorted(np.array(self.spans), table["span"].to_numpy()) if has_spans else 0
+        rows[span_of_row, pair_of_row] = np.arange(len(table))
 
         def by_span_and_pair(name: str) -> Array:
             return table[name].to_numpy().astype(np.float64, copy=False).take(rows)
@@ -53,7 +55,7 @@ class ScoreTable:
         return found
 
     def settings(self, measure: str, with_delta_grid: bool = False) -> list[Setting]:
-        spans: Sequence[int | None] = [None] if uses_windows(measure) else self.spans
+        spans: Sequence[int | None] = [None] if uses_windows(measure) or measure in FROM_POSITIONS else self.spans
         has_delta = measure in MEASURES and MEASURES[measure].has_delta
         deltas = (DELTAS if with_delta_grid else [self._delta]) if has_delta else [None]
         return [Setting(measure, span, delta) for span in spans for delta in deltas]
@@ -75,4 +77,7 @@ class ScoreTable:
     def never_met(self, setting: Setting, pairs: Array) -> Array:
         if setting.measure not in MEASURES:  # context similarity needs no meeting
             return np.zeros(len(pairs), np.bool_)
-        return self.column(MEASURES[setting.measure].inputs[0], setting.span, pairs) == 0
+        return (
+            self.column("n_xy" if "n_xy" in self._columns else MEASURES[setting.measure].inputs[0], setting.span, pairs)
+            == 0
+        )

@@ -14,13 +14,16 @@ class Alignment:
 
     def __init__(self, tiles: Sequence[tuple[int | None, Entries]], words: int) -> None:
         rows, columns = (np.concatenate([entries[side] for _, entries in tiles]) for side in (0, 1))
-        first = rows.min()
-        rows -= first
+        if rows.dtype == np.int64:  # labelled keys lie far apart
+            keys, rows = np.unique(rows, return_inverse=True)
+        else:
+            keys = np.arange(rows.min(), rows.max() + 1, dtype=np.int32)
+            rows -= keys[0]
         row_starts, by_row = offsets_of(np.bincount(rows)), np.empty(len(rows), np.int32)
         _sort_by_row(rows, row_starts.copy(), by_row)
         pair_of_entry, pairs = np.empty(len(rows), np.int32), np.empty((2, len(rows)), np.int32)
         size = _number_pairs(by_row, row_starts, columns, np.full(words, -1, np.int32), pair_of_entry, pairs)
-        self.rows, self.columns = pairs[0, :size] + first, pairs[1, :size]
+        self.rows, self.columns = keys.take(pairs[0, :size]), pairs[1, :size]
         self._tiles = tiles
         self._pairs_of_tile = np.split(pair_of_entry, np.cumsum([len(entries.rows) for _, entries in tiles])[:-1])
 
@@ -32,6 +35,13 @@ class Alignment:
                 _add_at(pairs, entries.counts, counts)
                 _add_at(pairs, entries.documents, documents)
         return Entries(self.rows, self.columns, counts, documents)
+
+    def weighted_sums(self, weights: Array) -> Array:
+        """For positions, whose entries have a distance in place of documents. It indexes `weights`, from either end."""
+        sums = np.zeros(len(self.rows))
+        for (_, entries), pairs in zip(self._tiles, self._pairs_of_tile, strict=True):
+            _add_weighted_at(pairs, entries.counts, entries.documents, weights, sums)
+        return sums
 
 
 @kernel
@@ -62,3 +72,9 @@ def _number_pairs(
 def _add_at(places: Array, amounts: Array, sums: Array) -> None:
     for i, place in enumerate(places):
         sums[place] += amounts[i]
+
+
+@kernel
+def _add_weighted_at(places: Array, amounts: Array, distances: Array, weights: Array, sums: Array) -> None:
+    for i, place in enumerate(places):
+        sums[place] += amounts[i] * weights[distances[i]]

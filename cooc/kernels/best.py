@@ -14,7 +14,7 @@ class Candidates(NamedTuple):
     words: Array
     partners: Array
     scores: Array
-    counts: Array  # a row of f_xy, d_xy and w_xy for each
+    counts: Array  # a row of the pair's counts for each
 
     def take(self, places: Array | slice) -> "Candidates":
         return Candidates(

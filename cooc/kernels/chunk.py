@@ -1,6 +1,7 @@
 """A stretch of the corpus as integer ids: what the tokenizer makes and every counter reads."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +18,8 @@ class Chunk:
     tokens: Array  # int32 indexes into `words`
     documents: Array  # the position at which each document starts
     sentences: Array  # likewise; a document is one sentence where sentences were not asked for
+    groups: Array | None = None  # for each document, an index into `labels`
+    labels: tuple[Any, ...] = ()  # the field values that make each group
 
     def pieces(self, max_tokens: int | None) -> Array:
         """Document bounds after cutting every `max_tokens` tokens."""

@@ -15,22 +15,28 @@ from cooc.kernels.vocabulary import Vocabulary
 class ListedCounter:
     """Sums f and d over chunks, for every pair at every span and for every term."""
 
-    def __init__(self, terms: Sequence[str], pairs: Array, spans: Sequence[int]) -> None:
+    def __init__(self, terms: Sequence[str], pairs: Array, spans: Sequence[int], separator: str = " ") -> None:
         """`pairs` holds indexes into `terms`; `spans` ascend."""
         self._pairs, self._spans = pairs, np.array(spans, np.int64)
-        parts = [term.split(" ") for term in terms]
+        parts = [term.split(separator) for term in terms]
         self._lengths = np.array([len(part) for part in parts], np.int64)
         self._words = Vocabulary()
         all_words = self._words.add(pa.array([word for part in parts for word in part], pa.string()))
         self._term_words = np.split(all_words, offsets_of(self._lengths)[1:-1]) if terms else []
+        self._first_words = all_words[offsets_of(self._lengths)[:-1]]
         self.pair_counts = np.zeros((len(pairs), len(spans), 2), np.int64)
         self.phrase_counts = np.zeros((len(terms), 2), np.int64)
 
     def add(self, chunk: Chunk, documents: Array) -> None:
-        tokens = renumber(chunk.tokens, self._words.find(chunk.words))
+        self.add_tokens(self.tokens_of(chunk), documents)
+
+    def tokens_of(self, chunk: Chunk) -> Array:
+        """As ids among the terms' words, or -1."""
+        return renumber(chunk.tokens, self._words.find(chunk.words))
+
+    def add_tokens(self, tokens: Array, documents: Array) -> None:
         positions = index_positions(tokens, documents, len(self._words))
-        first_words = np.array([words[0] for words in self._term_words], np.int64)
-        bounds = np.column_stack([positions.offsets[first_words], positions.offsets[first_words + 1]])
+        bounds = np.column_stack([positions.offsets[self._first_words], positions.offsets[self._first_words + 1]])
         places, filled = [positions.places], len(positions.places)
         for term in np.flatnonzero(self._lengths > 1):
             ends = _phrase_ends(self._term_words[term], tokens, documents, positions)

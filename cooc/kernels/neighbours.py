@@ -8,6 +8,7 @@ from cooc.kernels.arrays import Array
 from cooc.kernels.jit import kernel, prefetch, step
 from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, index_positions
 from cooc.kernels.rows import BLOCK_BYTES, COUNT, DOCUMENTS, PackedRows, Workspace, pack_blocks, pack_row
+from cooc.kernels.subjects import Subjects
 
 _FREE_FROM = 2  # in a cell: the first position that the pair's last occurrence left unused
 _LOOKAHEAD = 6
@@ -16,19 +17,21 @@ _LOOKAHEAD = 6
 class NeighbourCounter:
     """Counts in one stretch of the corpus, whose tokens are vocabulary ids, or -1 for dropped words."""
 
-    def __init__(self, tokens: Array, documents: Array, words: int) -> None:
-        self._text = tokens, documents
-        self._positions = index_positions(tokens, documents, words)
+    def __init__(self, tokens: Array, documents: Array, words: int, subjects: Subjects | None = None) -> None:
+        subjects = subjects or Subjects.of_words(tokens, words)
+        self._subjects, self._text = subjects, (subjects.words, tokens, documents)
+        self._positions = index_positions(subjects.tokens, documents, len(subjects.words))
         self._space = Workspace.create(words, 3, np.int32)
 
-    def rows(self, words: Array, span: int, later_only: bool) -> Iterator[PackedRows]:
-        """The row of each of `words` that occurs; with `later_only`, just its columns of higher id."""
+    def rows(self, subjects: Array, span: int, later_only: bool) -> Iterator[PackedRows]:
+        """The row of each of `subjects` that occurs; with `later_only`, just its columns of higher id."""
         offsets, near = self._positions.offsets, np.empty(2 * span, np.uint32)
 
         def fill(rows: Array, sizes: Array, ends: Array) -> int:
             return _sweep(rows, *self._text, self._positions, span, later_only, near, self._space, sizes, ends)
 
-        return pack_blocks(words[offsets[words + 1] > offsets[words]], self._space, fill)
+        for rows in pack_blocks(subjects[offsets[subjects + 1] > offsets[subjects]], self._space, fill):
+            yield rows._replace(keys=self._subjects.keys(rows.keys))
 
 
 @step
@@ -60,6 +63,7 @@ def _count_around(tokens: Array, position: int, document_start: int, near: Array
 @kernel
 def _sweep(
     rows: Array,
+    word_of: Array,
     tokens: Array,
     documents: Array,
     positions: Positions,
@@ -71,9 +75,10 @@ def _sweep(
     ends: Array,
 ) -> int:
     places = positions.places
-    for row, word in enumerate(rows):
+    for row, subject in enumerate(rows):
+        word = word_of[subject]
         size, floor = 0, word if later_only else -1
-        for i in range(positions.offsets[word], positions.offsets[word + 1]):
+        for i in range(positions.offsets[subject], positions.offsets[subject + 1]):
             ahead = places[min(i + _LOOKAHEAD, len(places) - 1)] & POSITION_MASK
             prefetch(tokens, ahead - span + 1)
             prefetch(tokens, ahead)

@@ -33,7 +33,7 @@ class Entries(NamedTuple):
     counts: Array
     documents: Array
 
-    def where(self, is_kept: Array) -> "Entries":
+    def where(self, is_kept: Array | np.bool_) -> "Entries":
         if is_kept.all():
             return self
         places = np.flatnonzero(is_kept)

@@ -38,6 +38,7 @@ class _Tokenized(NamedTuple):
     tokens: Array
     documents: Array
     sentences: Array
+    groups: Array | None
 
 
 class Tokenizer:
@@ -49,8 +50,9 @@ class Tokenizer:
 
     def __init__(self, spelling: Spelling, sentences: str | None, tally: Counter[str]) -> None:
         """`sentences` is "auto", "line", or None to leave documents whole."""
-        self._spelling, self._sentences, self._tally = spelling, sentences, tally
-        self._roles = role_table(spelling.on_whitespace)
+        self._spelling, self._tally = spelling, tally
+        self._sentences = None if spelling.has_items else sentences
+        self._roles = role_table(spelling.on_whitespace, spelling.has_items)
         self._abbreviations = np.array(list(_ABBREVIATED_FORMS.values()), np.uint8)
         self._start_vocabulary()
 
@@ -60,8 +62,9 @@ class Tokenizer:
         size = 0
         for documents in corpus:
             self._tally.update(documents.tally)
-            for texts in _batches(documents.texts, min(_BATCH_BYTES, chunk_tokens * 4)):
-                parts.append(self._tokenize(texts, documents.sentence_per_line))
+            for first, texts in _batches(documents.texts, min(_BATCH_BYTES, chunk_tokens * 4)):
+                groups = None if documents.groups is None else documents.groups[first : first + len(texts)]
+                parts.append(self._tokenize(texts, documents.sentence_per_line, groups))
                 size += len(parts[-1].tokens)
                 is_full = len(self._forms) > _MAX_WORDS or self._forms.spelled_bytes > _MAX_SPELLED_BYTES
                 if size and (size >= chunk_tokens or is_full):
@@ -77,11 +80,12 @@ class Tokenizer:
         self._word_of_form = np.empty(0, np.int32)
 
     def _drain(self, parts: list[_Tokenized]) -> Chunk:
-        tokens, documents, sentences = map(list, zip(*parts, strict=True))
+        tokens, documents, sentences, groups = map(list, zip(*parts, strict=True))
         parts.clear()
         self._spell_new_forms()
         words = renumber(np.concatenate(tokens), self._word_of_form)
-        return Chunk(self._forms.words(), words, join_bounds(documents), join_bounds(sentences))
+        joined_groups = None if groups[0] is None else np.concatenate(groups)
+        return Chunk(self._forms.words(), words, join_bounds(documents), join_bounds(sentences), joined_groups)
 
     def _spell_new_forms(self) -> None:
         known = len(self._word_of_form)
@@ -89,13 +93,14 @@ class Tokenizer:
         needs_python = pc.invert(pc.string_is_ascii(forms))
         if self._spelling.has_dotless_i:
             needs_python = pc.or_(needs_python, pc.match_substring(forms, "I"))
-        foreign = np.flatnonzero(needs_python.to_numpy(zero_copy_only=False))
+        are_all_special = self._spelling.has_tags or self._spelling.has_items
+        foreign = np.flatnonzero(needs_python.to_numpy(zero_copy_only=False) | are_all_special)
         spelled = [self._spelling.word(form) for form in forms.take(foreign).to_pylist()]
         words = self._forms.add(pa.array(spelled, pa.string()))
         self._word_of_form = np.append(self._word_of_form, np.arange(known, len(self._forms), dtype=np.int32))
         self._word_of_form[known + foreign] = words
 
-    def _tokenize(self, texts: pa.Array, sentence_per_line: bool) -> _Tokenized:
+    def _tokenize(self, texts: pa.Array, sentence_per_line: bool, groups: Array | None) -> _Tokenized:
         text, offsets = self._clean(texts)
         most_tokens = offsets[-1] // 2 + len(offsets)
         starts, ends = np.empty(most_tokens, np.int32), np.empty(most_tokens, np.int32)
@@ -104,18 +109,19 @@ class Tokenizer:
         starts, ends = starts[: firsts[-1]], ends[: firsts[-1]]
 
         folded = text.copy() if self._sentences else text  # sentence rules need the capitals
-        if not self._spelling.keep_case:
+        if not (self._spelling.keep_case or self._spelling.has_tags):
             lower_ascii(folded, ord("I") * self._spelling.has_dotless_i)
         forms = self._forms.add_stretches(folded, starts, ends)
         documents = firsts[np.append(np.diff(firsts) > 0, True)]
         self._tally["empty_documents_skipped"] += len(firsts) - len(documents)
+        groups = None if groups is None else groups[np.diff(firsts) > 0]
         if not self._sentences:
-            return _Tokenized(forms, documents, documents)
+            return _Tokenized(forms, documents, documents, groups)
 
         endings = _ENDINGS["line" if sentence_per_line else self._sentences]
         opens = np.zeros(len(forms), np.bool_)
         mark_sentences(text, starts, ends, firsts, forms, self._abbreviations, self._roles, endings, opens)
-        return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)))
+        return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)), groups)
 
     def _clean(self, texts: pa.Array) -> tuple[Array, Array]:
         """The documents as valid, mended UTF-8. Python sees only the few that may need work."""
@@ -128,7 +134,7 @@ class Tokenizer:
         return buffers_of(pc.replace_with_mask(texts, pa.array(suspect), pa.array(mended, texts.type)))
 
 
-def _batches(texts: pa.Array, batch_bytes: int) -> Iterator[pa.Array]:
+def _batches(texts: pa.Array, batch_bytes: int) -> Iterator[tuple[int, pa.Array]]:
     texts = texts.cast(pa.large_binary())
     if texts.null_count:
         texts = texts.fill_null(b"")
@@ -140,4 +146,4 @@ def _batches(texts: pa.Array, batch_bytes: int) -> Iterator[pa.Array]:
         )
     firsts = np.flatnonzero(np.diff(np.cumsum(sizes) // batch_bytes, prepend=-1))
     for first, after in zip(firsts, [*firsts[1:], len(texts)], strict=False):
-        yield texts[first:after]
+        yield int(first), texts[first:after]

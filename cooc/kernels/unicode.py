@@ -17,7 +17,7 @@ _HIGH_BITS = 0x8080808080808080 - (1 << 64)
 
 
 @cache
-def role_table(on_whitespace: bool) -> Array:
+def role_table(on_whitespace: bool, has_items: bool = False) -> Array:
     """The flags of `cooc.text.characters` for every code point."""
     roles = np.zeros(sys.maxunicode + 1, np.uint8)
     mark = UNSTABLE if on_whitespace else UNSTABLE | JOINER
@@ -37,8 +37,10 @@ def role_table(on_whitespace: bool) -> Array:
     roles[list(map(ord, characters.LINE_BREAKS))] |= LINE_BREAK
     if on_whitespace:
         roles |= WORD_PART
-        spaces = [code for code in range(0x3001) if chr(code).isspace()]
-        roles[[*spaces, ord(characters.BYTE_ORDER_MARK)]] &= 0xFF ^ WORD_PART
+        spaces = [code for code in range(0x3001) if chr(code).isspace()] + [ord(characters.BYTE_ORDER_MARK)]
+        roles[spaces] &= 0xFF ^ WORD_PART
+        if has_items:  # a space inside an item stays, as a joiner inside a word does
+            roles[[code for code in spaces if code != ord(characters.ITEM_SEPARATOR)]] |= JOINER
         return roles
     roles[list(map(ord, characters.JOINERS))] |= JOINER
     for low, high in characters.IDEOGRAPH_RANGES:

@@ -1,4 +1,4 @@
-"""Sentence-window counts.
+"""Counts of windows that slide over sentences. A token or a whole document can stand in for the sentence.
 
 Windows are numbered through the chunk. A word in a sentence lies in a range of consecutive windows;
 its *visit* is the part of that range that the word's earlier visits do not cover. A word's visits are
@@ -25,21 +25,26 @@ _CELLS_PER_VISIT = 200  # scanning this many after a row costs about as much as 
 class Windows:
     """The windows of one chunk."""
 
-    def __init__(self, chunk: Chunk, width: int) -> None:
-        first_sentences = np.searchsorted(chunk.sentences, chunk.documents)
-        self.total = int(np.maximum(1, np.diff(first_sentences) - width + 1).sum())
-        self._width, self._sentences = width, chunk.sentences
+    def __init__(self, chunk: Chunk, width: int, unit: str = "sentence") -> None:
+        """`unit` is "sentence", "token" or "document". Negative tokens only take up room."""
+        sentences = chunk.documents if unit == "document" else chunk.sentences
+        if unit == "token":
+            sentences = np.arange(len(chunk.tokens) + 1)
+        first_sentences = np.searchsorted(sentences, chunk.documents)
+        self.in_documents = np.maximum(1, np.diff(first_sentences) - width + 1)
+        self.total = int(self.in_documents.sum())
+        self._unit, self._most_tokens = unit, width * (1 if unit == "token" else int(np.diff(sentences).max()))
         self.word_counts = np.zeros(len(chunk.words), np.int64)
         covered = np.zeros(len(chunk.words), np.int32)
         visits = np.empty((len(chunk.tokens), 3), np.int32)
-        found = _list_visits(chunk.tokens, chunk.sentences, first_sentences, width, covered, visits, self.word_counts)
+        found = _list_visits(chunk.tokens, sentences, first_sentences, width, covered, visits, self.word_counts)
         self._visits = visits[:found]
 
     def counter(self, column_of: Array, columns: int) -> "WindowCounter":
         """`column_of` gives each of the chunk's words its column, or -1."""
         in_columns = self._visits.compress((column_of >= 0)[self._visits[:, _WORD]], axis=0)
         in_columns[:, _WORD] = column_of[in_columns[:, _WORD]]
-        if (np.diff(self._sentences).max() * self._width) ** 2 > MAX_WINDOW_PAIRS:
+        if self._most_tokens**2 > MAX_WINDOW_PAIRS:
             self._refuse_crowded_window(in_columns)
         return WindowCounter(self._visits, in_columns, column_of, columns, self.total)
 
@@ -50,9 +55,10 @@ class Windows:
 
         words = words_by_window(self._visits)
         if (words * words_by_window(in_columns)).max() > MAX_WINDOW_PAIRS:
+            way_out = "The text seems to have no sentence ends: pass --sentence-window 0."
             raise CoocError(
-                f"One sentence window holds {words.max():,} different words, which makes more than "
-                f"{MAX_WINDOW_PAIRS:,} pairs. The text seems to have no sentence ends: pass --sentence-window 0."
+                f"One {self._unit} window holds {words.max():,} different words, which makes more than "
+                f"{MAX_WINDOW_PAIRS:,} pairs. {way_out if self._unit == 'sentence' else 'Use shorter documents.'}"
             )
 
 
@@ -66,9 +72,9 @@ class WindowCounter:
         _sort_by_word(visits, self._offsets.copy(), self._by_word)
         # For each window: the first column visit that may touch it, and the end of those that may.
         self._reach = np.empty((windows, 2), np.int32)
-        self._reach[:, 0] = np.searchsorted(in_columns[:, _END], np.arange(windows), side="right")
+        self._reach[:, 0] = _at_most(in_columns[:, _END], windows)
         earliest_from_here = np.minimum.accumulate(in_columns[::-1, _FIRST])[::-1]
-        self._reach[:, 1] = np.searchsorted(earliest_from_here, np.arange(windows), side="right")
+        self._reach[:, 1] = _at_most(earliest_from_here, windows)
         self._space = Workspace.create(columns, 2, np.int32)
 
     def rows(self, words: Array, later_only: bool = False) -> Iterator[PackedRows]:
@@ -79,6 +85,11 @@ class WindowCounter:
             return _overlap(rows, self._column_of, later_only, *index, self._space, sizes, ends)
 
         return pack_blocks(words, self._space, fill)
+
+
+def _at_most(numbers: Array, windows: int) -> Array:
+    """For each window, how many of the numbers do not exceed its own."""
+    return np.cumsum(np.bincount(numbers, minlength=windows)[:windows])
 
 
 @kernel
@@ -93,6 +104,8 @@ def _list_visits(
             sentence = first_sentences[document] + nth
             first, end = base + max(0, nth - width + 1), base + min(nth + 1, windows)
             for word in tokens[sentences[sentence] : sentences[sentence + 1]]:
+                if word < 0:
+                    continue
                 start = max(first, covered[word])
                 visits[found, _WORD], visits[found, _FIRST], visits[found, _END] = word, start, end
                 found += start < end

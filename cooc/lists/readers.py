@@ -1,12 +1,12 @@
-"""The two lists that `cooc count` and `cooc score` take."""
+"""Lists of pairs, of words and of phrases."""
 
 from cooc.errors import CoocError, Notify
 from cooc.lists.sheet import SPACES, number_in, read_sheet
 from cooc.lists.table import column_names, is_pair_header, pair_columns, table_of, terms_of
 from cooc.store.location import Location
-from cooc.text.terms import Spelling, is_phrase
+from cooc.text.terms import Spelling
 
-_WORD_COLUMNS = {"word", "words", "term", "terms", "token", "lemma", "x", "word1", "node", "cue", "keyword"}
+_WORD_COLUMNS = {"word", "words", "term", "terms", "token", "lemma", "x", "word1", "node", "cue", "keyword", "phrase"}
 _NUMBER_COLUMNS = {"", "frequency", "freq", "count", "f", "n", "id", "rank", "score", "weight"}
 
 
@@ -18,11 +18,27 @@ def read_pairs(file: Location, spelling: Spelling, notify: Notify) -> list[tuple
 
 
 def read_words(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
-    """One word on each line; other columns may follow if they are numbers or have a header."""
+    terms = read_terms(file, spelling, notify)
+    if phrases := list(filter(spelling.is_phrase, terms)):
+        notify(f"{file}: {len(phrases)} phrases, such as {phrases[0]!r}, are left out. Only --pairs takes phrases.")
+    if len(phrases) == len(terms):
+        raise CoocError(f"{file} has no {'single ' * bool(terms)}words. Put one on each line.")
+    return [term for term in terms if not spelling.is_phrase(term)]
+
+
+def read_phrases(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
+    """Single words need no joining, and are passed over."""
+    if not (phrases := list(filter(spelling.is_phrase, read_terms(file, spelling, notify)))):
+        raise CoocError(f"{file} has no phrases. Put one on each line, with spaces between its words.")
+    return phrases
+
+
+def read_terms(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
+    """One entry on each line; other columns may follow if they are numbers or have a header."""
     sheet = read_sheet(file, notify)
     rows, column = sheet.rows, 0
     headers = [at for at, row in enumerate(rows[:4]) if _WORD_COLUMNS & set(column_names(row))]
-    is_under_title = headers and all(is_phrase(spelling.term(" ".join(row.cells))) for row in rows[: headers[0]])
+    is_under_title = headers and all(" " in spelling.term(" ".join(row.cells)) for row in rows[: headers[0]])
     has_header = bool(is_under_title) and (
         len(rows) > headers[0] + 1 or bool(_NUMBER_COLUMNS & set(column_names(rows[-1])))
     )
@@ -47,11 +63,4 @@ def read_words(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
             raise sheet.error(row, "a word list has one word on each line, or a header that names the column `word`")
         else:
             entries.append(row.cells[0])
-    terms = sorted(set(terms_of(entries, spelling, file, notify)) - {""})
-    if phrases := [term for term in terms if is_phrase(term)]:
-        notify(
-            f"{sheet.name}: {len(phrases)} phrases, such as {phrases[0]!r}, are left out. Only --pairs takes phrases."
-        )
-    if len(phrases) == len(terms):
-        raise CoocError(f"{sheet.name} has no {'single ' * bool(terms)}words. Put one on each line.")
-    return [term for term in terms if not is_phrase(term)]
+    return sorted(set(terms_of(entries, spelling, file, notify)) - {""})

@@ -128,6 +128,8 @@ def terms_of(entries: list[str], spelling: Spelling, file: Location, notify: Not
     """Where nearly every entry ends in a tag, as `cat-n` does, that is no word of a phrase."""
     keeps_tags = spelling.on_whitespace and not spelling.is_tagged  # such a corpus may well have them too
     are_tagged = not keeps_tags and sum(bool(_TAG.search(entry)) for entry in entries) > 0.9 * len(entries)
+    if spelling.has_tags and (bare := [entry for entry in entries if "/" not in entry]):
+        notify(f"{file}: entries such as {bare[0]!r} have no tag, and the words are counted as word/TAG. Add the tags.")
     if are_tagged:
         example = next(filter(_TAG.search, entries))
         notify(

@@ -30,6 +30,7 @@ class Measure(NamedTuple):
     source: str
     has_delta: bool = False
     is_distance: bool = False
+    is_default: bool = True  # otherwise it is given only when named, or with --window
 
 
 MEASURES = {
@@ -62,17 +63,37 @@ MEASURES = {
     "dn_xy": Measure(f.dn_xy, MAXIMA, "w(x,y)·idf(y) / max over t≠x of w(x,t)·idf(t)", _NHV),
     "dn_yx": Measure(f.dn_yx, MAXIMA, "w(x,y)·idf(x) / max over t≠y of w(y,t)·idf(t)", _NHV),
     "bcm": Measure(f.bcm, MAXIMA, "dn_xy·dn_yx", _NHV),
+    "frequency": Measure(f.frequency, TOKENS, "c", "the count itself", is_default=False),
+    "mi": Measure(f.pmi_in_bits, TOKENS, "log2(c/E)", "Church & Hanks 1990", is_default=False),
+    "mi3": Measure(f.mi3, TOKENS, "log2(c³/E)", "Daille 1994", is_default=False),
+    "t_score": Measure(f.t_score, TOKENS, "(c−E) / sqrt(c)", "Church et al. 1991", is_default=False),
+    "z_score": Measure(f.z_score, TOKENS, "(c−E) / sqrt(E)", "Berry-Rogghe 1973", is_default=False),
+    "delta_p": Measure(f.delta_p, TOKENS, "c/f(x) − (f(y)−c)/(W−f(x))", "Gries 2013", is_default=False),
+    "log_ratio": Measure(f.log_ratio, TOKENS, "log2((c/f(x)) / ((f(y)−c)/(W−f(x))))", "Hardie 2014", is_default=False),
+    "lift": Measure(f.lift, WINDOWS, "w(x,y)·M / (w(x)·w(y))", "Brin et al. 1997", is_default=False),
+    "npmi_window": Measure(f.npmi, WINDOWS, "npmi on w and M", "Bouma 2009", is_default=False),
 }
+DEFAULT_MEASURES = tuple(name for name, measure in MEASURES.items() if measure.is_default)
+
+# Those that --window offers. All but the two Dice measures scale the margins by the window's size.
+UNSCALED = ("dice", "log_dice")
+REACH_MEASURES: tuple[str, ...] = ("frequency", *UNSCALED, "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
+REACH_MEASURES += ("pmi", "npmi", "llr", "llr_signed", "chi2", "ttest")
+LOOK_LIKE_TESTS = ("llr", "llr_signed", "chi2", "ttest", "t_score", "z_score")
 
 # These compare two words' whole rows, so they are no formula of one pair's counts. See cooc.vectors.
 CONTEXT_MEASURES = {
     "ppmi_cosine": ("cosine of the words' PPMI vectors, contexts smoothed by 0.75", "Levy et al. 2015"),
     "svd_cosine": ("cosine of those vectors after a truncated SVD", "Levy et al. 2015"),
+    "embedding_cosine": ("cosine of embeddings of the positions up to 10", "after Stratos et al. 2015"),
+    "relatedness": ("a cosine of those embeddings, plus direct co-occurrence", "cooc"),
 }
+FROM_POSITIONS = ("embedding_cosine", "relatedness")  # these have no span
 
 LEGEND = (
-    "W, D, M: tokens, documents and sentence windows in the corpus. f, d, w: those that are or hold a word or pair.\n"
-    "c = f(x,y), E = f(x)·f(y)/W, Ed = d(x)·d(y)/D, h = sqrt(ln δ / −2), idf(t) = ln(M/w(t))."
+    "W, D, M: tokens, documents and windows in the corpus. f, d, w: those that are or hold a word or pair.\n"
+    "c = f(x,y), E = f(x)·f(y)/W, Ed = d(x)·d(y)/D, h = sqrt(ln δ / −2), idf(t) = ln(M/w(t)).\n"
+    "With --window, c = n_xy, and but for Dice f(x), f(y) and W are multiplied by the window's size."
 )
 
 

@@ -101,6 +101,31 @@ def ttest(t: Contingency) -> Value:
     return t.ratio(t.both - t.expected, t.ops.sqrt(t.both * (1 - t.both / t.total)), zero_over_zero=0.0)
 
 
+def frequency(t: Contingency) -> Value:
+    return t.both
+
+
+def mi3(t: Contingency) -> Value:
+    return t.ops.ln(t.both * t.both * lift(t)) / math.log(2)
+
+
+def t_score(t: Contingency) -> Value:
+    return t.ratio(t.both - t.expected, t.ops.sqrt(t.both), zero_over_zero=0.0)
+
+
+def z_score(t: Contingency) -> Value:
+    return (t.both - t.expected) / t.ops.sqrt(t.expected)
+
+
+def delta_p(t: Contingency) -> Value:
+    return t.both / t.x - t.ratio(t.y - t.both, t.total - t.x, zero_over_zero=0.0)
+
+
+def log_ratio(t: Contingency) -> Value:
+    near, elsewhere = (t.ops.where(observed > 0, observed, 0.5) for observed in (t.both, t.y - t.both))
+    return t.ops.ln(near / t.x * (t.total - t.x) / elsewhere) / math.log(2)
+
+
 def ngd(t: Contingency) -> Value:
     return t.ratio(0.0 - t.ops.ln(t.both / t.larger), t.ops.ln(t.total / t.smaller), zero_over_zero=0.0)
 

@@ -6,7 +6,7 @@ import pyarrow as pa
 from cooc.kernels.arrays import Array
 from cooc.kernels.layout import WordEncoder
 from cooc.scoring.lexicon import Lexicon
-from cooc.scoring.rules import COUNT_COLUMNS, STATUSES
+from cooc.scoring.rules import STATUSES, count_columns
 from cooc.scoring.settings import ScoreSettings
 
 
@@ -16,21 +16,17 @@ class ScoreBatches:
         self._encoder, self._statuses = WordEncoder(lexicon.words), pa.array(STATUSES)
 
     def of(self, span: int, x: Array, y: Array, pair_counts: dict[str, Array]) -> pa.RecordBatch:
-        rows, size = self._lexicon.rows(x, y, pair_counts), len(x)
+        rows, size, settings = self._lexicon.rows(x, y, pair_counts), len(x), self._settings
         status = np.broadcast_to(rows.status(), size).astype(np.int8)
-        return pa.record_batch(
-            {
-                "x": self._encoder.encode(x),
-                "y": self._encoder.encode(y),
-                "span": np.full(size, span),
-                "status": pa.DictionaryArray.from_arrays(status, self._statuses, safe=False),
-                **{name: _column(rows[name], size, pa.int64()) for name in COUNT_COLUMNS},
-                **{
-                    name: _column(rows.measure(name, self._settings.delta), size, pa.float64())
-                    for name in self._settings.measures
-                },
-            }
-        )
+        columns = {"x": self._encoder.encode(x), "y": self._encoder.encode(y)}
+        if not settings.reach:
+            columns["span"] = np.full(size, span)
+        columns["status"] = pa.DictionaryArray.from_arrays(status, self._statuses, safe=False)
+        for name, kind in count_columns(settings.reach).items():
+            columns[name] = _column(rows[name], size, pa.int64() if kind is int else pa.float64())
+        for name in settings.measures:
+            columns[name] = _column(rows.measure(name, settings.delta), size, pa.float64())
+        return pa.record_batch(columns)
 
 
 def _column(values: Array, size: int, kind: pa.DataType) -> pa.Array:

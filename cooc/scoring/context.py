@@ -1,5 +1,6 @@
 """Context similarity as score columns. One task for each span holds the matrix, so the driver need not."""
 
+from collections.abc import Iterator
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 
@@ -9,33 +10,37 @@ import pyarrow as pa
 from cooc.counting.stored import StoredCounts
 from cooc.engine.blocks import Batches
 from cooc.engine.engine import Engine
+from cooc.measures.catalog import FROM_POSITIONS
 from cooc.scoring.settings import ScoreSettings
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 
-def context_scores(engine: Engine, counts: StoredCounts, asked: "DataFrame", settings: ScoreSettings) -> "DataFrame":
-    """x, y, span and the context measures, for those asked pairs whose words both have a vector."""
-    columns = {"x": pa.string(), "y": pa.string(), "span": pa.int64()}
-    schema = pa.schema(columns | dict.fromkeys(settings.context_measures, pa.float64()))
+def context_scores(
+    engine: Engine, counts: StoredCounts, asked: "DataFrame", settings: ScoreSettings
+) -> Iterator["DataFrame"]:
+    """x, y, any span, and context measures, for those asked pairs whose words both have a vector."""
     pairs = engine.batches_of(asked, partitions=1)
-    frames = [pairs.as_frame(partial(_cosines_at, counts, span, settings), schema) for span in counts.settings.spans]
-    return reduce(lambda one, other: one.union(other), frames)
+    by_span = [name for name in settings.context_measures if name not in FROM_POSITIONS]
+    others = [name for name in settings.context_measures if name in FROM_POSITIONS]
+    for names, spans in ((by_span, counts.settings.spans), (others, (None,))):
+        if names:
+            columns = {"x": pa.string(), "y": pa.string()} | ({"span": pa.int64()} if names is by_span else {})
+            schema = pa.schema(columns | dict.fromkeys(names, pa.float64()))
+            frames = [pairs.as_frame(partial(_scores_at, counts, span, names, settings), schema) for span in spans]
+            yield reduce(lambda one, other: one.union(other), frames)
 
 
-def _cosines_at(counts: StoredCounts, span: int, settings: ScoreSettings, batches: Batches) -> Batches:
-    from cooc.vectors.space import ContextSpace, cosines  # deferred, with SciPy: most runs never get here
+def _scores_at(
+    counts: StoredCounts, span: int | None, names: list[str], settings: ScoreSettings, batches: Batches
+) -> Batches:
+    from cooc.vectors.kept import vectors_of  # deferred: most runs never get here
 
     if not (asked := list(batches)):
         return
-    pairs, space = pa.Table.from_batches(asked).combine_chunks(), ContextSpace(counts, span, settings)
-    ids = np.stack([space.vocabulary.find(pairs[side].chunk(0)) for side in "xy"])
-    have_vectors = (ids >= 0).all(axis=0)
-    if have_vectors.any():
-        needed, rows = np.unique(ids[:, have_vectors], return_inverse=True)
-        scores = {
-            name: cosines(space.vectors(name, needed), *rows.reshape(2, -1)) for name in settings.context_measures
-        }
-        known = {side: pairs[side].filter(have_vectors) for side in "xy"}
-        yield from pa.table(known | {"span": np.full(have_vectors.sum(), span)} | scores).to_batches()
+    pairs = pa.Table.from_batches(asked)
+    x, y = (pairs[side].to_pylist() for side in "xy")
+    scores = {name: vectors_of(counts, name, span, settings, needed={*x, *y}).scores(x, y) for name in names}
+    columns = {"x": pairs["x"], "y": pairs["y"]} | ({"span": np.full(len(x), span)} if span else {})
+    yield from pa.table(columns | scores).filter(~np.isnan(scores[names[0]])).to_batches()

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from cooc.counting.request import pair_table, read_request
+from cooc.counting.request import Request, pair_table, read_request
 from cooc.counting.stored import StoredCounts, open_counts
 from cooc.engine.runtime import PathLike, Runtime
 from cooc.errors import CoocError
+from cooc.evaluation.benchmarks.items import from_table
 from cooc.measures.catalog import CONTEXT_MEASURES
 from cooc.scoring.rules import score_schema
 from cooc.scoring.settings import ScoreSettings
@@ -35,7 +36,7 @@ def score(
     runtime: Runtime, path: PathLike, out: PathLike, settings: ScoreSettings, overwrite: bool, reuse: bool = False
 ) -> Stored:
     """With `reuse`, an output that was made from the same counts and settings is left as it is."""
-    counts, folder = open_counts(runtime.locate(path), runtime.notify), runtime.locate(out)
+    counts, folder = open_counts(runtime.locate(path), runtime.notify).view(settings), runtime.locate(out)
     asked, lists = _asked_for(runtime, counts, settings)
     _require_scorable(counts, settings, has_pairs=bool(asked))
     output = Output(folder, "scores", overwrite, [counts.folder, *lists], runtime.notify)
@@ -66,8 +67,9 @@ def score(
 
                 batches = counted_scores(engine, counts, settings)
             batches.write(iter, draft, "scores", score_schema(settings))
-        inherited = {key: counts.manifest[key] for key in ("totals", "settings", "skipped", "repaired", "inputs")}
+        inherited = {key: counts.manifest[key] for key in ("settings", "skipped", "repaired", "inputs")}
         content = {
+            "totals": counts.totals,
             "delta": settings.delta,
             "measures": settings.measures,
             "score_settings": asdict(settings),
@@ -82,6 +84,7 @@ def score_frame(runtime: Runtime, counts: StoredCounts, pairs: Any, settings: Sc
     from cooc.scoring.asked import asked_scores
     from cooc.scoring.counted import counted_scores
 
+    counts = counts.view(settings)
     asked = _asked_frame(runtime, runtime.engine, counts, pairs, settings)
     _require_scorable(counts, settings, has_pairs=asked is not None)
     if asked is None:
@@ -108,14 +111,20 @@ def _asked_for(
     if settings.pairs or settings.benchmark:
         seed = counts.settings.seed if settings.seed is None else settings.seed
         request = read_request(runtime, settings.pairs, settings.benchmark, counts.spelling, seed)
-        return request.tables(), request.files
-    names = ["asked_pairs"] if settings.drops_rows else ["asked_pairs", "benchmarks"]
+        counted = from_table(counts.read("benchmarks")) if request.topics and counts.has("topic_windows") else []
+        if not set(map(tuple, request.topics)) <= set(map(tuple, Request([], counted).topics)):
+            raise CoocError(
+                "Topics need windows of their own. Pass that --benchmark to cooc count, with no other scope."
+            )
+        return request.tables() | ({"topic_windows": counts.read("topic_windows")} if counted else {}), request.files
+    names = ["asked_pairs"] if settings.drops_rows else ["asked_pairs", "benchmarks", "topic_windows"]
     return {name: counts.read(name) for name in names if counts.has(name)}, []
 
 
 def _require_scorable(counts: StoredCounts, settings: ScoreSettings, has_pairs: bool) -> None:
+    for name in settings.measures if counts.reach else settings.context_measures:
+        counts.require_inputs_of(name)
     for name in settings.context_measures:
-        counts.require_all_pairs(name)
         if not has_pairs or settings.by in CONTEXT_MEASURES:
             raise CoocError(f"{name} scores given pairs: pass --pairs or --benchmark, or see cooc similar.")
     if settings.by:

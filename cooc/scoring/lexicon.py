@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.counting.stored import StoredCounts
-from cooc.counting.vocabulary import alphabetical, frequent_words
+from cooc.counting.vocabulary import alphabetical
 from cooc.kernels.arrays import Array
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.measures.arrays import NUMPY
@@ -20,13 +20,12 @@ class Lexicon:
 
     def __init__(self, counts: StoredCounts) -> None:
         self._counts = counts
-        tables = list(frequent_words(counts.parts["words"], counts.settings.min_count))
-        terms = alphabetical([*tables, *frequent_words(counts.parts.get("phrases", []), 1)])
+        terms = alphabetical([*counts.terms("words", counts.settings.min_count), *counts.terms("phrases", 1)])
         self.words: pa.Array = terms["word"].combine_chunks()
         self.vocabulary = Vocabulary.of(self.words)
         self.frequencies: Array = terms["f"].to_numpy().astype(np.float64)
         self._columns = {"f": self.frequencies, "d": terms["d"].to_numpy().astype(np.float64)}
-        if counts.settings.sentence_window:
+        if counts.settings.windows:
             self._columns["w"] = terms["w"].to_numpy().astype(np.float64)
         if counts.has("window_maxima"):
             self._columns["max"] = strongest(NUMPY, counts, *self._by_id("window_maxima", ["w_xt", "w_t"])[1:])
@@ -36,7 +35,11 @@ class Lexicon:
         """Of pairs that the count found in some table. `pair_counts` has NaN where a table lacks one."""
         sides = {"x": x, "y": y}
         conditions = {"pair_is_listed": np.True_, "listed_x": np.True_, "listed_y": np.True_, "same_word": np.False_}
-        known = conditions | {"phrase_x": np.False_, "phrase_y": np.False_} | pair_counts
+        known = (
+            conditions
+            | {"phrase_x": np.False_, "phrase_y": np.False_, "corpus_x": np.inf, "corpus_y": np.inf}
+            | pair_counts
+        )
 
         def stored(name: str) -> Value:
             column, _, side = name.partition("_")

@@ -3,19 +3,27 @@
 from dataclasses import dataclass
 
 from cooc.counting.settings import BENCHMARK_FORM
+from cooc.counting.view import ViewSettings
 from cooc.errors import CoocError
-from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, MEASURES, checked_delta, checked_measure
+from cooc.measures.catalog import (
+    CONTEXT_MEASURES,
+    DEFAULT_DELTA,
+    DEFAULT_MEASURES,
+    REACH_MEASURES,
+    checked_delta,
+    checked_measure,
+)
 from cooc.settings.options import option
 from cooc.vectors.settings import ContextSettings
 
 
 @dataclass(frozen=True)
-class ScoreSettings(ContextSettings):
+class ScoreSettings(ViewSettings, ContextSettings):
     pairs: tuple[str, ...] = option((), "score the pairs in this list", metavar="FILE", repeatable=True)
     benchmark: tuple[str, ...] = option((), "score what this benchmark needs", metavar=BENCHMARK_FORM, repeatable=True)
     measures: tuple[str, ...] = option(
-        tuple(MEASURES),
-        "the columns to compute (default: all but context similarity)",
+        None,
+        "the columns to compute (default: the papers' 29, or all that --window has)",
         metavar="M,M",
         commas=True,
         check=checked_measure,
@@ -35,7 +43,8 @@ class ScoreSettings(ContextSettings):
         if self.drops_rows and self.benchmark:
             flag = "--top-k" if self.top_k else "--min-pair-count"
             raise CoocError(f"{flag} would drop pairs that --benchmark needs. Use one or the other.")
-        self._settle("measures", tuple(dict.fromkeys(filter(None, [*self.measures, self.by]))))
+        named = (REACH_MEASURES if self.window else DEFAULT_MEASURES) if self.measures is None else self.measures
+        self._settle("measures", tuple(dict.fromkeys(filter(None, [*named, self.by]))))
         if not self.measures:
             raise CoocError("--measures needs at least one measure; cooc measures lists them.")
 

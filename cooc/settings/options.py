@@ -24,6 +24,7 @@ class Option:
     repeatable: bool = False  # --pairs a --pairs b
     commas: bool = False  # --spans 5,10
     check: Callable[[Any], Any] | None = None  # refuses a value, or returns it in its usual form
+    alias: str | None = None  # a second flag
     must_agree: bool = False  # between counts that are merged
     needs_files: bool = False  # it has no meaning for a DataFrame
 
@@ -60,7 +61,7 @@ def option(default: Any, help: str, kind: type = str, **details: Any) -> Any:
 
 
 def flag_of(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return ("--" if len(name) > 1 else "-") + name.replace("_", "-")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """An output while it is being written."""
 
+import hashlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -35,6 +36,7 @@ class Draft:
         self._is_staged = folder.name.endswith(run)
         self.parts: dict[str, list[Part]] = {}
         self.files: dict[str, bytes] = {}  # their names are fixed, so the commit writes them
+        self._streamed: list[dict[str, object]] = []
         self.manifest: Manifest = {}
 
     def writer(self, table: str) -> PartWriter:
@@ -61,6 +63,19 @@ class Draft:
         """For the small tables that the driver holds."""
         self.adopt(table, [self.writer(table).write(0, [rows])], rows.schema)
 
+    def stream_file(self, name: str, chunks: Iterable[bytes | memoryview]) -> None:
+        """For a large file. Only where the draft has a folder of its own can it be written before the commit."""
+        if not self._is_staged:
+            self.files[name] = b"".join(chunks)
+            return
+        size, digest = 0, hashlib.sha256()
+        with (self.folder / name).create() as stream:
+            for chunk in chunks:
+                stream.write(chunk)
+                digest.update(chunk)
+                size += len(chunk)
+        self._streamed.append({"path": name, "size": size, "rows": None, "check": digest.hexdigest()[:16]})
+
     def finish(self, content: Manifest) -> Stored:
         """Describes the output, which can be read once it has been committed."""
         files = [
@@ -72,7 +87,7 @@ class Draft:
             {"path": name, "size": len(data), "rows": None, "check": digest_of(data)}
             for name, data in self.files.items()
         ]
-        self.manifest = new_manifest(self._kind, content, files)
+        self.manifest = new_manifest(self._kind, content, [*files, *self._streamed])
         return Stored(self._destination, self.manifest, parts_in(self._destination, self.manifest))
 
 

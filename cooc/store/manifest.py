@@ -15,7 +15,8 @@ from cooc.store.location import Location
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
-MADE_BY = {"counts": "cooc count", "scores": "cooc score", "results": "cooc evaluate", "export": "cooc export"}
+MADE_BY = {"counts": "cooc count", "scores": "cooc score", "results": "cooc evaluate"}
+MADE_BY |= {kind: f"cooc {kind}" for kind in ("export", "phrases", "coherence")}
 Manifest = dict[str, Any]
 
 _Positive = Annotated[int, msgspec.Meta(ge=1)]
@@ -100,6 +101,14 @@ class _Export(_Output, tag="export"):
     span: int | None
 
 
+class _Phrases(_Tallied, tag="phrases"):
+    chosen: int
+
+
+class _Coherence(_Tallied, tag="coherence"):
+    measures: list[str]
+
+
 def new_manifest(kind: str, content: Manifest, files: list[dict[str, Any]]) -> Manifest:
     """Adds the output's identity, its files, and a check over all that a number depends on."""
     contents: dict[str, Any] = {}
@@ -165,7 +174,7 @@ def check_manifest(folder: Location, manifest: Manifest) -> None:
             f"{FORMAT_VERSION}. Upgrade cooc, or restore the manifest if it is damaged."
         )
     try:
-        msgspec.convert(manifest, _Counts | _Scores | _Results | _Export)
+        msgspec.convert(manifest, _Counts | _Scores | _Results | _Export | _Phrases | _Coherence)
     except msgspec.ValidationError as error:
         raise damaged_manifest(folder, error) from None
     if (version != 1 or "files" in manifest) and manifest.get("check") != _seal(manifest):

@@ -16,8 +16,21 @@ SCHEMAS = {
     "phrases": _schema("word", "f d w"),
     "span_pairs": _schema("x y", "span f_xy d_xy"),
     "window_pairs": _schema("x y", "w_xy"),
+    "position_pairs": _schema("x y", "distance n"),
     "window_maxima": _schema("word", "w_xt w_t"),
     "listed_pairs": _schema("x y", ""),
     "asked_pairs": _schema("x y", ""),
     "listed_words": _schema("word", ""),
+    "joined_phrases": _schema("word", ""),
+    "topic_windows": _schema("x y", "width w_xy windows"),
 }
+WORD_TABLES, PAIR_TABLES = ("words", "phrases"), ("span_pairs", "window_pairs", "position_pairs")
+
+
+def grouped(table: str) -> str:
+    """The table that has the same counts for each group."""
+    return f"group_{table}"
+
+
+SCHEMAS |= {grouped(name): _schema("word", "f d w f_corpus group_id") for name in WORD_TABLES}
+SCHEMAS |= {grouped(name): pa.schema([*SCHEMAS[name], *_schema("", "group_id")]) for name in PAIR_TABLES}

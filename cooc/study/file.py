@@ -103,8 +103,8 @@ def _with_paths_resolved(section: dict[str, Any], resolved: Callable[[str], str]
     options = CountSettings.options()
     if "pairs" in section:
         section["pairs"] = list(map(resolved, options["pairs"].convert("pairs", section["pairs"])))
-    if "words" in section:
-        section["words"] = resolved(options["words"].convert("words", section["words"]))
+    for name in section.keys() & {"words", "phrases", "metadata"}:
+        section[name] = resolved(options[name].convert(name, section[name]))
     if "benchmark" in section:
         specs = map(parse_spec, options["benchmark"].convert("benchmark", section["benchmark"]))
         section["benchmark"] = [str(spec._replace(path=resolved(spec.path))) for spec in specs]

@@ -14,3 +14,4 @@ class Documents(NamedTuple):
     source: Any = None  # the `cooc.corpus.source.Source` of the file, if they come from one
     fields: Sequence[Fields] | None = None  # for each document, where the reader was asked to keep them
     tally: Mapping[str, int] = {}  # what was skipped or repaired on the way, by reason
+    groups: Any = None  # an array with the number of each document's group, where the count has groups

@@ -2,14 +2,26 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from cooc.text.characters import BYTE_ORDER_MARK, JOINERS, SOFT_HYPHEN, is_ideograph, is_mark, is_word_character
+from cooc.text.characters import (
+    BYTE_ORDER_MARK,
+    ITEM_SEPARATOR,
+    JOINERS,
+    SOFT_HYPHEN,
+    is_ideograph,
+    is_mark,
+    is_word_character,
+)
 from cooc.text.repair import mended, with_broken_words_joined
 
 # Goes up with any change to what a token is. Counts record it, and are looked up by the rules that made them.
 TOKEN_RULES = 2
+PHRASE_JOINT = "_"
 _LETTER_OR_NUMBER = re.compile(r"[^\W_]")
+_RUN, _ITEM = re.compile(r"\S+"), re.compile(rf"\S(?:[^{ITEM_SEPARATOR}]*\S)?")
 _CLINGING = '"“”„«»,;:!?'
 
 
@@ -22,31 +34,66 @@ class Spelling:
     is_tagged: bool = False  # the tokens are a tagger's, and its punctuation was left out
     has_dotless_i: bool = False
     rules: int = TOKEN_RULES
+    has_tags: bool = False  # a word is followed by a slash and its tag
+    has_items: bool = False  # tokens come ready-made, and may hold spaces
+    phrases: frozenset[str] = field(default=frozenset(), repr=False)  # each is joined into one word
 
     def word(self, token: str) -> str:
         """The form under which a token is counted."""
         token = token.replace(SOFT_HYPHEN, "") or token
+        if self.has_items:
+            token = " ".join(token.replace(BYTE_ORDER_MARK, " ").split())
         if self.keep_case:
             return token
-        return (token.replace("I", "ı") if self.has_dotless_i else token).replace("İ", "i").lower()
+        stem, slash, tag = token.rpartition("/") if self.has_tags and "/" in token else (token, "", "")
+        return (stem.replace("I", "ı") if self.has_dotless_i else stem).replace("İ", "i").lower() + slash + tag
+
+    def cleaned(self, text: str) -> str:
+        if self.rules != TOKEN_RULES:
+            return unicodedata.normalize("NFC", text)
+        return mended(with_broken_words_joined(text.encode(errors="replace")).decode()).replace(BYTE_ORDER_MARK, " ")
+
+    def places(self, cleaned: str) -> Iterator[tuple[str, int, int]]:
+        """Each word of a cleaned text, with where its token starts and ends."""
+        for run in (_ITEM if self.has_items else _RUN).finditer(cleaned):
+            text, start = run[0], run.start()
+            if self.on_whitespace or (text.isascii() and text.isalnum()):
+                if token := tagged_token(text) if self.is_tagged else text:
+                    yield self.word(token), start, run.end()
+            else:
+                for first, end in _token_bounds(text, marks_may_lead=self.rules != TOKEN_RULES):
+                    yield self.word(text[first:end]), start + first, start + end
 
     def words(self, text: str) -> list[str]:
-        is_current = self.rules == TOKEN_RULES
-        text = (
-            mended(with_broken_words_joined(text.encode(errors="replace")).decode()).replace(BYTE_ORDER_MARK, " ")
-            if is_current
-            else unicodedata.normalize("NFC", text)
-        )
-        tokens = text.split() if self.on_whitespace else _tokens(text, marks_may_lead=not is_current)
-        return [self.word(token) for token in (map(tagged_token, tokens) if self.is_tagged else tokens) if token]
+        words = [word for word, _, _ in self.places(self.cleaned(text))]
+        return list(self._joined(words)) if self.phrases else words
 
     def term(self, entry: str) -> str:
         """A word, a phrase with single spaces between its words, or "" for an entry without a token."""
         return " ".join(self.words(entry))
 
+    @property
+    def separator(self) -> str:
+        """What parts the words of a phrase."""
+        return ITEM_SEPARATOR if self.has_items else " "
 
-def is_phrase(term: str) -> bool:
-    return " " in term
+    def is_phrase(self, term: str) -> bool:
+        return self.separator in term
+
+    def untagged(self, word: str) -> str:
+        return word.rpartition("/")[0] or word if self.has_tags else word
+
+    @cached_property
+    def _longest_phrase(self) -> int:
+        return max(phrase.count(" ") for phrase in self.phrases) + 1
+
+    def _joined(self, words: list[str]) -> Iterator[str]:
+        at = 0
+        while at < len(words):
+            lengths = range(min(self._longest_phrase, len(words) - at), 1, -1)
+            length = next((n for n in lengths if " ".join(words[at : at + n]) in self.phrases), 1)
+            yield PHRASE_JOINT.join(words[at : at + length])
+            at += length
 
 
 def tagged_token(form: str) -> str:
@@ -60,16 +107,16 @@ def tagged_token(form: str) -> str:
     return form if "." in stem else stem  # U.S. keeps its last stop
 
 
-def _tokens(text: str, marks_may_lead: bool) -> list[str]:
-    if text.isascii() and text.isalnum():
-        return [text]
-    tokens = [""]
-    for character in text:
+def _token_bounds(text: str, marks_may_lead: bool) -> Iterator[tuple[int, int]]:
+    start = None
+    for at, character in enumerate(text + " "):
         only_continues = character in JOINERS or (is_mark(character) and not marks_may_lead)
-        if is_ideograph(character):
-            tokens += [character, ""]
-        elif tokens[-1] if only_continues else is_word_character(character):
-            tokens[-1] += character
-        else:
-            tokens.append("")
-    return [token.rstrip(JOINERS) for token in tokens]
+        stands_alone = is_ideograph(character)
+        if not stands_alone and (start is not None if only_continues else is_word_character(character)):
+            start = at if start is None else start
+            continue
+        if start is not None:
+            yield start, start + len(text[start:at].rstrip(JOINERS))
+        if stands_alone:
+            yield at, at + 1
+        start = None

@@ -1,6 +1,7 @@
-"""The files that `cooc export` writes."""
+"""Vectors and matrices as the files of an export. Line i of the vocabulary is row i."""
 
 import io
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -8,33 +9,52 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from scipy import sparse
 
-from cooc.kernels.arrays import Array
+from cooc.store.buffers import Array
+from cooc.store.draft import Draft
 from cooc.store.stored import Stored
+from cooc.text.terms import PHRASE_JOINT
+from cooc.vectors.space import Space
 
 VOCABULARY, MATRIX, EMBEDDINGS = "vocabulary.txt", "matrix.npz", "embeddings.txt"
+_ROWS_AT_ONCE = 2000
 
 
-def vector_files(words: list[str], vectors: sparse.csr_array | Array) -> dict[str, bytes]:
-    """A sparse matrix for SciPy, or dense rows in word2vec's text format. Line i of the vocabulary is row i."""
-    stream = io.BytesIO()
-    if isinstance(vectors, np.ndarray):
-        stream.write(f"{len(words)} {vectors.shape[1]}\n".encode())
-        for word, row in zip(words, vectors, strict=True):
-            stream.write(f"{word} {' '.join(pc.cast(pa.array(row), pa.string()).to_pylist())}\n".encode())
-    else:
-        sparse.save_npz(stream, vectors, compressed=False)
-    vocabulary = "".join(f"{word}\n" for word in words).encode()
-    return {VOCABULARY: vocabulary, EMBEDDINGS if isinstance(vectors, np.ndarray) else MATRIX: stream.getvalue()}
+def write_vectors(draft: Draft, words: list[str], *matrices: sparse.csr_array | Array | None) -> None:
+    """A sparse matrix for SciPy, and dense rows in word2vec's text format."""
+    draft.files[VOCABULARY] = "".join(f"{word}\n" for word in words).encode()
+    for matrix in matrices:
+        if isinstance(matrix, np.ndarray):
+            draft.stream_file(EMBEDDINGS, _word2vec_text(words, matrix))
+        elif matrix is not None:
+            sparse.save_npz(stream := io.BytesIO(), matrix, compressed=False)
+            draft.stream_file(MATRIX, [stream.getbuffer()])
 
 
-def read_vectors(export: Stored) -> tuple[list[str], sparse.csr_array | Array]:
+def without_spaces(word: str) -> str:
+    """For the formats in which a space ends the word."""
+    return word.replace(" ", PHRASE_JOINT)
+
+
+def _word2vec_text(words: list[str], vectors: Array) -> Iterator[bytes]:
+    yield f"{len(words)} {vectors.shape[1]}\n".encode()
+    for first in range(0, len(words), _ROWS_AT_ONCE):
+        rows = np.ascontiguousarray(vectors[first : first + _ROWS_AT_ONCE])
+        numbers = pa.ListArray.from_arrays(np.arange(len(rows) + 1) * rows.shape[1], pc.cast(rows.ravel(), pa.string()))
+        lines = zip(words[first:], pc.binary_join(numbers, " ").to_pylist(), strict=False)
+        yield "".join(f"{without_spaces(word)} {line}\n" for word, line in lines).encode()
+
+
+def read_vectors(export: Stored) -> Space:
     words = export.parts[VOCABULARY][0].read_bytes().decode().split("\n")[:-1]
-    if export.has(MATRIX):
-        return words, sparse.load_npz(io.BytesIO(export.parts[MATRIX][0].read_bytes()))
+    matrix = sparse.load_npz(io.BytesIO(export.parts[MATRIX][0].read_bytes())) if export.has(MATRIX) else None
+    if not export.has(EMBEDDINGS):
+        return Space.of(words, matrix)
     rows = pyarrow.csv.read_csv(
         pa.BufferReader(export.parts[EMBEDDINGS][0].read_bytes()),
         pyarrow.csv.ReadOptions(skip_rows=1, autogenerate_column_names=True, block_size=16 << 20),
         pyarrow.csv.ParseOptions(delimiter=" ", quote_char=False),
         pyarrow.csv.ConvertOptions(column_types={"f0": pa.string()}),
     )
-    return words, np.column_stack([column.to_numpy().astype(np.float32) for column in rows.columns[1:]])
+    return Space.of(
+        words, np.column_stack([column.to_numpy().astype(np.float32) for column in rows.columns[1:]]), matrix
+    )

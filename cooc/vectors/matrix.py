@@ -1,33 +1,59 @@
 """Stored pair counts as numbers in memory."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from cooc.counting.pairs import Pairs, pairs_in, ranges_of
 from cooc.counting.stored import StoredCounts
-from cooc.counting.tiles import Layer, read_tiles, tiles_of
-from cooc.counting.vocabulary import alphabetical, frequent_words
+from cooc.counting.tiles import Layer, RangeReader, WordRange
+from cooc.counting.vocabulary import alphabetical
 from cooc.errors import CoocError
 from cooc.kernels.arrays import Array
-from cooc.kernels.rows import Entries
-from cooc.kernels.vocabulary import Vocabulary
+
+T = TypeVar("T")
+_THREADS = min(4, os.cpu_count() or 1)
 
 
-def words_by_frequency(counts: StoredCounts) -> pa.Array:
+class RankedWords:
     """The paired terms, the most frequent first. This is the order of a matrix's rows."""
-    tables = list(frequent_words(counts.parts["words"], counts.settings.min_count))
-    if not sum(map(len, tables)):
-        raise CoocError(f"{counts.folder} pairs no words. Count with a lower --min-count.")
-    terms = alphabetical([*tables, *frequent_words(counts.parts.get("phrases", []), 1)])
-    return terms.sort_by([("f", "descending")])["word"].combine_chunks()  # the sort is stable
 
+    def __init__(self, counts: StoredCounts) -> None:
+        terms = alphabetical([*counts.terms("words", counts.settings.min_count), *counts.terms("phrases", 1)])
+        frequencies, spelled = terms["f"].to_numpy(), terms["word"].combine_chunks()
+        order = np.argsort(-frequencies, kind="stable")
+        if not frequencies.any():
+            raise CoocError(f"{counts.folder} pairs no words. Count with a lower --min-count.")
+        present = order[: np.count_nonzero(frequencies)]
+        self.words: pa.Array = spelled.take(present)
+        self.frequencies: Array = frequencies[present]
+        self.ranks: Array = np.argsort(order).astype(np.int32)  # by a word's place in the alphabet
+        self._counts, self._reader = counts, RangeReader(spelled, chosen=counts.chosen)
 
-def stored_entries(counts: StoredCounts, layer: Layer, vocabulary: Vocabulary) -> Iterator[Entries]:
-    tiles = tiles_of(counts.parts["window_pairs" if layer is None else "span_pairs"], layer)
-    return (entries for _, own_layer, entries in read_tiles(tiles, vocabulary) if own_layer == layer)
+    def map(self, layer: Layer, function: Callable[[Pairs], T]) -> Iterator[T]:
+        """Applies a function to all pairs in the layer or the reach, on a few threads. Their ids are alphabetical."""
+        counts = self._counts
+        table = "position_pairs" if counts.reach else "span_pairs" if layer else "window_pairs"
+        rows = sum(part.rows or part.size // 4 for part in counts.parts[table])
+        ranges = ranges_of(counts, [table], rows // 8_000_000 + 1, None if counts.reach else layer)
+
+        def of_range(words: WordRange) -> list[T]:
+            return list(map(function, pairs_in(words, counts, self._reader, [layer])))
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            running: deque[Future[list[T]]] = deque()  # only a few ranges ahead, since results can be large
+            for words in ranges:
+                running.append(pool.submit(of_range, words))
+                if len(running) > _THREADS:
+                    yield from running.popleft().result()
+            for future in running:
+                yield from future.result()
 
 
 def sparse_matrix(

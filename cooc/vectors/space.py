@@ -1,81 +1,69 @@
-"""PPMI vectors and their truncated SVD, after Levy, Goldberg & Dagan (2015)."""
+"""Words with their vectors, and the scores between them. Dense ones need NumPy alone, so a look-up starts quickly."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import svds
 
-from cooc.counting.stored import StoredCounts
-from cooc.kernels.arrays import Array
-from cooc.kernels.vocabulary import Vocabulary
-from cooc.vectors.matrix import sparse_matrix, stored_entries, words_by_frequency
-from cooc.vectors.settings import ContextSettings
+from cooc.store.buffers import Array
 
-SMOOTHING = 0.75
+_ROWS_AT_ONCE = 1000
 
 
-class ContextSpace:
-    """Words are numbered by descending frequency."""
+@dataclass(frozen=True)
+class Space:
+    """A score is the cosine of two rows, plus their entry in `direct`. The most frequent words come first."""
 
-    def __init__(self, counts: StoredCounts, span: int, settings: ContextSettings) -> None:
-        self.words = words_by_frequency(counts)
-        self.vocabulary = Vocabulary.of(self.words)
-        self._settings, self._words = settings, len(self.words)
-        self._pairs, self._sums = [], np.zeros(self._words)
-        for x, y, shared, _ in stored_entries(counts, span, self.vocabulary):
-            for side in (x, y):
-                np.add.at(self._sums, side, shared.astype(np.float64))
-            self._pairs.append((x, y, shared.astype(np.float32)))
+    words: list[str]
+    vectors: Any  # a NumPy array, or a SciPy CSR array
+    lengths: Array
+    direct: Any = None  # a symmetric CSR array
 
-    def vectors(self, measure: str, words: Array) -> sparse.csr_array | Array:
-        """A row for each of the distinct `words`, whose cosines are that measure."""
-        return self.ppmi(words, self._words) if measure == "ppmi_cosine" else self.embeddings(words)
+    @classmethod
+    def of(cls, words: list[str], vectors: Any, direct: Any = None) -> "Space":
+        """A row of zeros gets the length 1, so its cosine with anything is 0."""
+        some = (vectors[at : at + _ROWS_AT_ONCE] for at in range(0, len(words), _ROWS_AT_ONCE))
+        squares = np.concatenate([[], *((rows * rows).sum(axis=1, dtype=np.float64) for rows in some)])
+        return cls(words, vectors, np.where(squares > 0, np.sqrt(squares), 1), direct)
 
-    def ppmi(self, words: Array, contexts: int) -> sparse.csr_array:
-        """max(0, ln(P(x,y) / (P(x) P(y)))), where P(y) is proportional to y's sum raised to 0.75."""
-        row_of = np.full(self._words, -1, np.int32)
-        row_of[words] = np.arange(len(words))
-        smoothed = self._sums**SMOOTHING
-        context_shares = smoothed / (smoothed.sum() or 1)
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
 
-        def entries() -> Iterator[tuple[Array, Array, Array]]:
-            for first, second, counts in self._pairs:
-                for x, y in ((first, second), (second, first)):
-                    wanted = np.flatnonzero((row_of[x] >= 0) & (y < contexts))
-                    x, y = x[wanted], y[wanted]
-                    lift = counts[wanted] / (self._sums[x] * context_shares[y])
-                    yield row_of[x[lift > 1]], y[lift > 1], np.log(lift[lift > 1])
+    def scores(self, first: Sequence[str], second: Sequence[str]) -> Array:
+        """For each pair of words, or NaN where one has no vector."""
+        x, y = (np.array([self._rows.get(word, -1) for word in side]) for side in (first, second))
+        scores, known = np.full(len(x), np.nan), np.flatnonzero((x >= 0) & (y >= 0))
+        for at in range(0, len(known), _ROWS_AT_ONCE):
+            some = known[at : at + _ROWS_AT_ONCE]
+            one, other = x[some], y[some]
+            products = (self.vectors[one].astype(np.float64) * self.vectors[other]).sum(axis=1)
+            scores[some] = np.where(one == other, 1, np.clip(products / self.lengths[one] / self.lengths[other], -1, 1))
+            if self.direct is not None:
+                scores[some] += self.direct[one, other]
+        return scores
 
-        return sparse_matrix(entries(), (len(words), contexts), np.float32)
-
-    def embeddings(self, words: Array) -> Array:
-        """Rows of U, unweighted. The most frequent words span the space, and any word is projected into it."""
-        size = min(self._words, self._settings.context_words)
-        strengths, directions = _truncated_svd(self.ppmi(np.arange(size), size), self._settings.dimensions)
-        return self.ppmi(words, size) @ (directions.T / strengths)
-
-
-def _truncated_svd(matrix: sparse.csr_array, dimensions: int) -> tuple[Array, Array]:
-    """The largest singular values that are not zero, descending, and their right vectors."""
-    if matrix.shape[0] <= 4 * dimensions or not matrix.nnz:
-        _, strengths, directions = np.linalg.svd(matrix.toarray())
-    else:
-        _, strengths, directions = svds(matrix, dimensions, return_singular_vectors="vh", random_state=0)
-    largest = np.argsort(-strengths)[:dimensions]
-    kept = largest[strengths[largest] > 1e-3 * strengths.max()]
-    return strengths[kept], directions[kept]
+    def nearest(self, word: str, among: int, limit: int) -> list[tuple[str, float]]:
+        """The best of the `among` most frequent other words."""
+        own, among = self.words.index(word), min(among, len(self.words))
+        products = _first_rows(self.vectors, among) @ _dense_row(self.vectors, own)
+        scores = products / self.lengths[:among] / self.lengths[own]
+        if self.direct is not None:
+            scores += _dense_row(self.direct, own)[:among]
+        best_first = np.argsort(-scores, kind="stable")
+        return [(self.words[row], float(scores[row])) for row in best_first[best_first != own][:limit]]
 
 
-def unit_rows(vectors: sparse.csr_array | Array) -> sparse.csr_array | Array:
-    """A row of zeros stays as it is, so its cosine with anything is 0."""
-    lengths = np.sqrt((vectors * vectors).sum(axis=1, dtype=np.float64))
-    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)).tocsr() @ vectors
+def _first_rows(matrix: Any, rows: int) -> Any:
+    """Without the copy that SciPy makes of a slice."""
+    if isinstance(matrix, np.ndarray):
+        return matrix[:rows]
+    first = type(matrix)((rows, matrix.shape[1]), dtype=matrix.dtype)
+    first.data, first.indices, first.indptr = matrix.data, matrix.indices, matrix.indptr[: rows + 1]
+    return first
 
 
-def cosines(vectors: sparse.csr_array | Array, x: Array, y: Array) -> Array:
-    """Of rows x[i] and y[i]."""
-    units, result = unit_rows(vectors), np.empty(len(x))
-    for at in range(0, len(x), 1000):
-        result[at : at + 1000] = (units[x[at : at + 1000]] * units[y[at : at + 1000]]).sum(axis=1)
-    return np.where(x == y, 1.0, np.clip(result, -1, 1))
+def _dense_row(matrix: Any, row: int) -> Array:
+    return matrix[row] if isinstance(matrix, np.ndarray) else matrix[[row]].toarray()[0]

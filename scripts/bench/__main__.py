@@ -3,7 +3,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import counting, elsewhere, later_jobs, reading
+from bench import counting, elsewhere, gensim_jobs, later_jobs, questions, reading
 from bench.workbench import Workbench
 
 SUITES = {
@@ -15,6 +15,13 @@ SUITES = {
         later_jobs.study,
         later_jobs.lookup,
         counting.windows,
+        questions.positions,
+        questions.groups,
+        questions.lines,
+        questions.explorer,
+        gensim_jobs.phrases,
+        gensim_jobs.coherence,
+        gensim_jobs.vectors,
         reading.formats,
         elsewhere.cluster,
         counting.listed,
@@ -26,7 +33,7 @@ SUITES = {
 parser = argparse.ArgumentParser(
     prog="scripts/benchmark",
     description="Times cooc beside its rivals. Run it while the machine does nothing else.",
-    epilog="suites:\n" + "\n".join(f"  {name:<9}{suite.__doc__}" for name, suite in SUITES.items()),
+    epilog="suites:\n" + "\n".join(f"  {name:<11}{suite.__doc__}" for name, suite in SUITES.items()),
     formatter_class=argparse.RawDescriptionHelpFormatter,
 )
 parser.add_argument("corpus", type=Path, help="a folder of Parquet files with a text column")
@@ -36,15 +43,17 @@ parser.add_argument("--glove", type=Path, metavar="FOLDER", help="holds GloVe's 
 parser.add_argument(
     "--earlier", type=Path, metavar="PYTHON", help="a Python that has release 0.1.0, to time beside this"
 )
+parser.add_argument("--topics", type=Path, metavar="FILE", help="for the suite `coherence`")
 arguments = parser.parse_args()
 
 os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
 with tempfile.TemporaryDirectory(prefix="cooc-bench-") as work:
     paths = (
         path and path.absolute()
-        for path in (arguments.corpus, arguments.benchmarks, arguments.glove, arguments.earlier)
+        for path in (arguments.corpus, arguments.benchmarks, arguments.glove, arguments.earlier, arguments.topics)
     )
     bench = Workbench(Path(work), *paths)
+    os.environ["COOC_CACHE"] = f"{work}/cache"
     os.chdir(work)  # or an earlier release would import this one from the checkout
     bench.warm_up()
     for name in arguments.suites:

@@ -31,6 +31,17 @@ def repeated(corpus: Path, times: int, folder: Path) -> Path:
     return folder
 
 
+def with_groups(corpus: Path, folder: Path) -> Path:
+    """With two fields that share the documents out evenly, over 100 and over 5,000 values."""
+    folder.mkdir()
+    done = 0
+    for number, texts in enumerate(texts_of(corpus)):
+        numbers, done = np.arange(done, done + len(texts)), done + len(texts)
+        table = pa.table({"text": texts, "hundred": numbers % 100, "thousands": numbers % 5000})
+        pq.write_table(table, folder / f"{number}.parquet", compression="zstd")
+    return folder
+
+
 def texts_of(corpus: Path) -> Iterator[pa.Array]:
     return (pq.read_table(file)["text"].combine_chunks() for file in sorted(corpus.glob("*.parquet")))
 

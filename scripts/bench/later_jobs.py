@@ -1,13 +1,10 @@
 """The suites for whatever reads counts."""
 
 import shutil
-import statistics
-import subprocess
 import sys
-import time
 from pathlib import Path
 
-from bench.timing import ratio, timed
+from bench.timing import median_seconds, ratio, timed
 from bench.workbench import AT_SPAN_11, COOC, RIVALS, ROOT, Workbench
 from cooc.settings.toml import parse_toml
 
@@ -71,15 +68,6 @@ def lookup(bench: Workbench) -> None:
     query = "FROM read_parquet($1) WHERE x = $2 OR y = $2"
     query = f"import duckdb, sys; duckdb.execute('{query}', sys.argv[1:]).fetchall()"
     for word in ("aardvark", "coffee", "water", "the"):
-        ours = _median_seconds(COOC, "top", "pairs-1", word)
-        rival = _median_seconds(sys.executable, "-c", query, "pairs-1/span_pairs/*.parquet", word)
+        ours = median_seconds(COOC, "top", "pairs-1", word)
+        rival = median_seconds(sys.executable, "-c", query, "pairs-1/span_pairs/*.parquet", word)
         ratio(f"{word}: cooc {ours:.2f} s / DuckDB {rival:.2f} s", ours / rival, "at most 2")
-
-
-def _median_seconds(*command: object) -> float:
-    seconds = []
-    for _ in range(5):
-        started = time.perf_counter()
-        subprocess.run(list(map(str, command)), check=True, capture_output=True)
-        seconds.append(time.perf_counter() - started)
-    return statistics.median(seconds)

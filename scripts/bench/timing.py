@@ -1,5 +1,6 @@
 """Runs a command as a whole process, and watches all of its descendants."""
 
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,7 @@ import psutil
 class Timing(NamedTuple):
     wall: float
     cpu: float
-    worker_bytes: int  # the largest resident size seen in a Spark Python worker
+    worker_bytes: int  # the largest resident size seen in a Spark Python worker, or in an export
 
 
 def timed(label: str, *command: object, poll_seconds: float = 0.25) -> Timing:
@@ -27,7 +28,7 @@ def timed(label: str, *command: object, poll_seconds: float = 0.25) -> Timing:
             for member in _family(process.pid):
                 with suppress(psutil.Error):
                     cpu[member.pid] = sum(member.cpu_times()[:2])
-                    if "pyspark.daemon" in member.cmdline():
+                    if {"pyspark.daemon", "export"} & set(member.cmdline()):
                         worker_bytes = max(worker_bytes, member.memory_info().rss)
         timing = Timing(time.perf_counter() - started, sum(cpu.values()), worker_bytes)
         if process.returncode:
@@ -37,6 +38,16 @@ def timed(label: str, *command: object, poll_seconds: float = 0.25) -> Timing:
         memory = f"{worker_bytes / 1e9:6.2f} GB a worker" if worker_bytes else ""
         print(f"  {label:<58}{timing.wall:8.1f} s{timing.cpu:8.0f} CPU s{memory}", flush=True)
     return timing
+
+
+def median_seconds(*command: object) -> float:
+    """Of five runs of a quick command."""
+    seconds = []
+    for _ in range(5):
+        started = time.perf_counter()
+        subprocess.run(list(map(str, command)), check=True, capture_output=True)
+        seconds.append(time.perf_counter() - started)
+    return statistics.median(seconds)
 
 
 def ratio(label: str, value: float, target: str) -> None:

@@ -23,14 +23,18 @@ class Workbench:
     benchmarks: Path
     glove: Path | None
     earlier: Path | None
+    topics: Path | None
 
     def warm_up(self) -> None:
         """The kernels compile once for each installation, which is not what is being timed."""
         self.tiny.write_text("Love and sex. Tiger or café.\n" * 9)
         (self.work / "warm.toml").write_text(
-            "[count]\nall_pairs = true\nspans = [3, 9]\nsentence_window = 2\n[score]\ntop_k = 1\nby = 'pmi'"
+            "[count]\nall_pairs = true\nspans = [3, 9]\nsentence_window = 2\npositions = 10\ngroup_by = 'file'\n"
+            "[score]\ntop_k = 1\nby = 'pmi'"
         )
         timed("", COOC, "run", "warm.toml", "--corpus", self.tiny, "--out", "warm")
+        timed("", COOC, "phrases", self.tiny, "--out", "warm-phrases")
+        timed("", COOC, "export", "warm/counts", "--measure", "embedding_cosine", "--out", "warm-vectors")
         for python in filter(None, (sys.executable, self.earlier)):
             timed(
                 "",
@@ -63,6 +67,12 @@ class Workbench:
     @cached_property
     def all_pairs_once(self) -> Timing:
         return self.all_pairs(1)
+
+    @cached_property
+    def positions_once(self) -> Timing:
+        return self.logged(
+            "cooc, all pairs, --positions 10", "positions", "count", self.corpus, "--all-pairs", "--positions", 10
+        )
 
     def listed(self, times: int) -> Timing:
         options = ("--pairs", self.wordsim, "--sentence-window", 0, "--overwrite")

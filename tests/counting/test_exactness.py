@@ -6,10 +6,10 @@ from itertools import combinations
 import pytest
 from pyspark.sql import functions as F
 
-from cooc.counting import balance, passes, tiles
+from cooc.counting import first_pass
 from cooc.engine.blocks import keys_by_partition
 from tests import reference
-from tests.harness import keyed, scores, tables, write
+from tests.harness import divide_finely, keyed, scores, tables, write
 
 CORPUS = reference.random_corpus(seed=1)
 WORDS = sorted({word for document in CORPUS for sentence in document for word in sentence})
@@ -19,11 +19,7 @@ WORDS = sorted({word for document in CORPUS for sentence in document for word in
 def division(request, monkeypatch):
     if request.param == "one task":
         return ["--partitions", 1]
-    monkeypatch.setattr(passes, "CHUNK_TOKENS", 25)
-    monkeypatch.setattr(passes, "_MERGE_BYTES", 100_000)
-    monkeypatch.setattr(balance, "_TASK_COST", 1500)
-    monkeypatch.setattr(balance, "_SMALLEST_TASK_COST", 1)
-    monkeypatch.setattr(tiles, "_SMALLEST_TASK_ROWS", 1)
+    divide_finely(monkeypatch, task_cost=1500)
     return ["--partitions", 7]
 
 
@@ -84,7 +80,7 @@ def test_listed_words_against_all(cooc, division):
 
 
 def test_a_vocabulary_beyond_the_limit_is_refused(cooc, monkeypatch):
-    monkeypatch.setattr(passes, "MAX_VOCABULARY", 2)
+    monkeypatch.setattr(first_pass, "MAX_VOCABULARY", 2)
     assert "Raise --min-count" in cooc.refuses(
         "count", write("c.txt", "a b c"), "--all-pairs", "--min-count", 1, "--out", "o"
     )

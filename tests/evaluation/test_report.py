@@ -1,12 +1,7 @@
 """The report in a real browser."""
 
 import csv
-import os
-import shutil
 from pathlib import Path
-
-import pytest
-from playwright.sync_api import sync_playwright
 
 from cooc.evaluation.benchmarks.items import Benchmark, Item
 from cooc.evaluation.report.published import published_figures
@@ -14,15 +9,6 @@ from tests.harness import ROOT, write
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 NAME = '@SUM(1)"><script>alert(2)</script>'
-
-
-@pytest.fixture
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium and not os.environ.get("CI"):
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 
 
 def test_the_page_is_whole_fits_any_screen_and_keeps_text_as_text(cooc, browser):

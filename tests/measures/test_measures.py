@@ -12,7 +12,7 @@ from scipy.stats import chi2_contingency
 import cooc
 from cooc.engine.engine import Engine
 from cooc.measures.arrays import measure_array
-from cooc.measures.catalog import MEASURES
+from cooc.measures.catalog import DEFAULT_MEASURES
 
 INPUTS = [f"{kind}_{of}" for kind in "fdw" for of in ("xy", "x", "y")] + ["tokens", "documents", "windows"]
 
@@ -21,7 +21,7 @@ INPUTS = [f"{kind}_{of}" for kind in "fdw" for of in ("xy", "x", "y")] + ["token
 def measure(request, spark):
     """From rows of (both, x, y, total), which serve as token, document and window counts alike."""
 
-    def compute(tables, names=tuple(MEASURES), delta=0.9, maxima=(40.0, 50.0)):
+    def compute(tables, names=tuple(DEFAULT_MEASURES), delta=0.9, maxima=(40.0, 50.0)):
         rows = [(*table[:3] * 3, *table[3:] * 3, *maxima) for table in tables]
         if request.param == "numpy":
             columns = dict(zip([*INPUTS, "max_x", "max_y"], np.array(rows, float).T, strict=True)) | {"same_word": 0}
@@ -116,7 +116,7 @@ def test_table_4_of_damani_and_ghonge(measure):
 
 
 def test_edges(measure):
-    never_met = dict.fromkeys(MEASURES, -inf) | {"npmi": -1, "ngd": inf, "ngd_window": inf}
+    never_met = dict.fromkeys(DEFAULT_MEASURES, -inf) | {"npmi": -1, "ngd": inf, "ngd_window": inf}
     never_met |= dict.fromkeys("pmi_sig pmis dice jaccard ochiai simpson sci dn_xy dn_yx bcm".split(), 0)
     g2 = 2 * (2 * log(4 / 3) + 2 * log(8 / 9))
     cases = {
@@ -126,8 +126,8 @@ def test_edges(measure):
         (10**9, 4 * 10**9, 4 * 10**9, 10**11): {"pmi": 1.832581},
         (2, 2, 2, 2): {"npmi": 1, "ngd": 0, "ngd_window": 0, "nss": 1, "ttest": 0, "chi2": 0, "llr": 0, "dn_xy": 0},
         (1, 2, 2, 2): {"ngd": inf, "nss": -inf},
-        (None, 2, 2, 9): dict.fromkeys(MEASURES),
-        (1, 2, None, 9): dict.fromkeys(MEASURES),
+        (None, 2, 2, 9): dict.fromkeys(DEFAULT_MEASURES),
+        (1, 2, None, 9): dict.fromkeys(DEFAULT_MEASURES),
     }
     for expected, found in zip(cases.values(), measure(list(cases), maxima=(0.0, 0.0)), strict=True):
         assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-6)

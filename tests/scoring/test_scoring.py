@@ -2,7 +2,7 @@ import math
 from pathlib import Path
 
 import cooc as api
-from cooc.measures.catalog import MEASURES
+from cooc.measures.catalog import DEFAULT_MEASURES
 from tests import reference
 from tests.harness import manifest, scores, write
 
@@ -20,14 +20,14 @@ def test_never_met_is_not_unknown(cooc):
     cooc("score", "counts", "--out", "scores")
     rows = {key[:2]: row for key, row in scores("scores").items()}
     assert len(rows) == 8
-    assert list(rows["a", "b"]) == ["x", "y", "span", "status", *COUNTS, *MEASURES]
+    assert list(rows["a", "b"]) == ["x", "y", "span", "status", *COUNTS, *DEFAULT_MEASURES]
     assert pick(rows["a", "b"], "status f_xy w_xy npmi dice pmi bcm") == ["ok", 0, 0, -1, 0, -math.inf, 0]
     assert pick(rows["a", "a"], "status f_xy d_xy w_xy dn_xy bcm") == ["ok", 1, 1, 1, 1, 1]
     assert (pick(rows["c", "a"], "f_x f_y sci"), pick(rows["a", "c"], "f_x f_y")) == ([2, 1, 0.5], [1, 2])
     assert pick(rows["a c", "b"], "status f_x f_xy w_x w_xy bcm") == ["ok", 1, 0, None, None, None]
     for unknown in (("a", "zzz"), ("", "a"), ("c a", "b")):
         assert pick(rows[unknown], "status f_xy") == ["unknown_word", None]
-        assert {rows[unknown][name] for name in MEASURES} == {None}
+        assert {rows[unknown][name] for name in DEFAULT_MEASURES} == {None}
 
     cooc("score", "counts", "--pairs", write("later.csv", "b,c\nb,a\nb c,a\n"), "--measures", "pmi", "--out", "later")
     later = {key[:2]: pick(row, "status f_xy w_xy") for key, row in scores("later").items()}

@@ -13,6 +13,7 @@ FORMATS = {
     "jsonl": "jsonl:JSONL",
     "tsv": "delimited:TSV",
     "csv": "delimited:CSV",
+    "baskets": "baskets:BASKETS",
     "text": "plain:TEXT",
 }
 

@@ -29,6 +29,8 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     columns = declared[1].split() if (declared := _DECLARATION.match(head)) else _USUAL_COLUMNS
     if (needed := "LEMMA" if settings.lemma else "FORM") not in columns:
         raise CoocError(f"{name} declares no column {needed}. {'Drop' if settings.lemma else 'Pass'} --lemma.")
+    if settings.tags and not {"UPOS", "XPOS"} & set(columns):
+        raise CoocError(f"{name} declares no column UPOS or XPOS. Drop --tags.")
     return Findings(columns)
 
 
@@ -44,6 +46,7 @@ class _Reader:
         self.joiner = joiner = Joiner(reading, True, "Start each of its texts with the line `# newdoc`.")
         self._numbers = Memo(lambda ids: list(map(_number_of, ids)))
         self._spaced, self._glued = Memo(joiner.snippets_for), Memo(lambda forms: joiner.snippets_for(forms, gap=""))
+        self._tags = Memo(joiner.tags_for)
         self._is_blank = Memo(lambda lemmas: [lemma in ("_", "") for lemma in lemmas])
         self._has_no_space = Memo(lambda remarks: ["SpaceAfter=No" in remark for remark in remarks])
 
@@ -61,11 +64,15 @@ class _Reader:
         counted = np.flatnonzero(is_word & self._are_counted(numbers, np.cumsum(is_blank)))
         snippets = np.where(is_blank, SENTENCE_END, NOTHING)
         snippets[counted] = self._snippets(lines, counted)
+        if self._reading.settings.tags:
+            tags = lines.cells(counted, self._columns.index("UPOS" if "UPOS" in self._columns else "XPOS"))
+            snippets[counted] = self.joiner.tagged(snippets[counted], self._tags(tags))
         return self.joiner.add(snippets, dict(self._openings(lines, np.flatnonzero(is_comment))))
 
     def _are_counted(self, numbers: Array, sentences: Array) -> Array:
         """By word form, a contraction stands for its words: `del` rather than `de` and `el`."""
-        if self._reading.settings.lemma or self._reading.settings.tokenizer == "whitespace":
+        settings = self._reading.settings
+        if settings.lemma or settings.tags or settings.tokenizer == "whitespace":
             return numbers > 0
         is_contraction = (numbers < 0) & (numbers > _EMPTY_NODE)
         covered = np.maximum.accumulate(np.where(is_contraction, (sentences << 32) - numbers, 0))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from cooc.corpus.formats.baskets import joined_items
 from cooc.corpus.formats.wikiextractor import article_text
 from cooc.corpus.runs import separated_runs
 from cooc.corpus.settings import ReadSettings
@@ -29,6 +30,10 @@ def _object_on(line: str) -> dict[str, Any] | None:
     return record if isinstance(record, dict) else None
 
 
+def _are_items(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str | None) for item in value)
+
+
 def _recognises(head: str) -> bool:
     return bool(re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', head))
 
@@ -45,8 +50,9 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
         )
     keys = list(dict.fromkeys(key for record in records for key in record))
     textual = [key for key in keys if any(isinstance(record.get(key, 0), str | None) for record in records)]
-    key = choose_text_column(name, keys, textual, settings.text_column)
-    return Findings(_Layout(key, "curid=" in str(records[0].get("url")) and "title" in keys), b"\n")
+    lists = [key for key in keys if any(record.get(key) and _are_items(record[key]) for record in records)]
+    key = choose_text_column(name, keys, [key for key in textual if key not in lists], settings.text_column, lists)
+    return Findings(_Layout(key, "curid=" in str(records[0].get("url")) and "title" in keys), b"\n", None, key in lists)
 
 
 def _parse(run: bytes, reading: Reading) -> Documents:
@@ -60,6 +66,12 @@ def _parse(run: bytes, reading: Reading) -> Documents:
             reading.bad_record("not a JSON object, or nested too deeply", line)
         elif key not in record:
             reading.bad_record(f"no key {key!r} among {list(record)[:20]}; --text-column names another", line)
+        elif reading.source.findings.has_items:
+            if _are_items(items := record.pop(key) or []):
+                texts.append(joined_items(items))
+                fields.append(record)
+            else:
+                reading.bad_record(f"{key!r} is not a list of strings", line)
         elif not isinstance(text := record.pop(key), str | None):
             reading.bad_record(f"{key!r} is not a string", line)
         elif (

@@ -75,6 +75,19 @@ class Joiner:
             pa.array([snippet.encode(errors="surrogateescape") for snippet in spelled], pa.binary())
         )
 
+    def tags_for(self, tags: list[str]) -> Array:
+        """The id of what each tag adds to its word."""
+        spelled = ["/" + ("_".join(tag.replace("/", "|").split()) or "_") + " " for tag in tags]
+        return self._snippets.add(pa.array([tag.encode(errors="surrogateescape") for tag in spelled], pa.binary()))
+
+    def tagged(self, snippets: Array, tags: Array) -> Array:
+        """The ids of `word/TAG`. Punctuation stays as it is."""
+        pairs, places = np.unique(snippets << 32 | tags, return_inverse=True)
+        known = self._snippets.words().cast(pa.large_binary())
+        spelled = zip(known.take(pairs >> 32).to_pylist(), known.take(pairs & 0xFFFFFFFF).to_pylist(), strict=True)
+        joined = [word[:-1] + tag if word.strip() else word for word, tag in spelled]
+        return self._snippets.add(pa.array(joined, pa.binary()))[places]
+
     def _snippet(self, token: str) -> str:
         if word := tagged_token(token):
             return word + " "

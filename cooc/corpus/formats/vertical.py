@@ -1,6 +1,7 @@
 """Vertical files, as in the Corpus Workbench and the WaCky corpora: a token a line, between tags."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class _Layout(NamedTuple):
     element: str
     marks_sentences: bool
     declared: list[str]
+    tag: int | None
 
 
 def _token_rows(head: str) -> list[list[str]]:
@@ -69,7 +71,8 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     if element is None and (others := [other for other in elements if other not in _SENTENCES]):
         doubt = f"has no <text> or <doc>, so it is one document. --document-element {others[0]} would part it there."
     marks_sentences = bool(set(elements) & set(_SENTENCES) or re.search(r"[^>\n]\n\n[^<\n]", head))
-    layout = _Layout(word, lemma, has_suffixes, element or "text", marks_sentences, declared)
+    tag = _tag_column(name, settings.tag_column, declared, rows, word) if settings.tags else None
+    layout = _Layout(word, lemma, has_suffixes, element or "text", marks_sentences, declared, tag)
     return Findings(layout, f"</{element}>\n".encode() if element else None, doubt)
 
 
@@ -80,6 +83,20 @@ def _column(name: str, role: str, given: int | None, declared: list[str]) -> int
     if role not in (names := [column.lower() for column in declared]):
         raise CoocError(f"{name} declares the columns {', '.join(declared)}. Give the {role}'s with --{role}-column.")
     return names.index(role)
+
+
+def _tag_column(name: str, given: int | None, declared: list[str], rows: list[list[str]], word: int) -> int:
+    """Undeclared, it is the only column that is nearly all capitals."""
+    if given:
+        return given - 1
+    likely = [at for at, column in enumerate(declared) if column.lower() in ("pos", "tag", "upos")][:1]
+    if not declared:
+        rows = [row for row in rows if "".join(row[word : word + 1]).islower()]
+        capitals = Counter(at for row in rows for at, cell in enumerate(row) if cell[:2].isupper())
+        likely = [at for at, n in capitals.items() if n > 0.9 * len(rows)]
+    if len(likely) != 1:
+        raise CoocError(f"It is not clear which column of {name} has the tags. Give its number with --tag-column.")
+    return likely[0]
 
 
 def _detected_lemma_column(name: str, rows: list[list[str]], word: int) -> int:
@@ -108,21 +125,23 @@ class _Reader:
         self.joiner = Joiner(reading, self._layout.marks_sentences, "Name a smaller --document-element.")
         self._roles = Memo(lambda lines: list(map(self._role_of, lines)))
         self._forms = Memo(lambda cells: self.joiner.snippets_for(list(map(decode_entities, cells))))
-        self._lemmas = Memo(self._lemma_snippets)
+        self._lemmas, self._tags = Memo(self._lemma_snippets), Memo(self.joiner.tags_for)
 
     def read(self, lines: Lines) -> Documents:
-        word, lemma = self._layout.word, self._layout.lemma
+        word, lemma, tag = self._layout.word, self._layout.lemma, self._layout.tag
         snippets = np.full(len(lines.starts), _TOKEN)
         unusual = np.flatnonzero((lines.first_bytes == ord("<")) | (lines.first_bytes <= ord(" ")))
         snippets[unusual] = self._roles(lines.whole(unusual))
-        is_short = (snippets == _TOKEN) & (lines.widths <= max(word, lemma or 0))
+        is_short = (snippets == _TOKEN) & (lines.widths <= max(word, lemma or 0, tag or 0))
         for line in np.flatnonzero(is_short):
-            self._reading.bad_record(f"no column {max(word, lemma or 0) + 1}", lines[line])
+            self._reading.bad_record(f"no column {max(word, lemma or 0, tag or 0) + 1}", lines[line])
         tokens, bounds = np.flatnonzero((snippets == _TOKEN) & ~is_short), np.flatnonzero(snippets == _DOCUMENT_BOUND)
         snippets[tokens] = self._forms(lines.cells(tokens, word))
         if lemma is not None:
             lemmas = self._lemmas(lines.cells(tokens, lemma))
             snippets[tokens] = np.where(lemmas == _UNKNOWN, snippets[tokens], lemmas)
+        if tag is not None:
+            snippets[tokens] = self.joiner.tagged(snippets[tokens], self._tags(lines.cells(tokens, tag)))
         keeps = self._reading.keeps_fields
         openings = {
             line: attributes_of(lines[line].decode(errors="replace")) if keeps else {} for line in bounds.tolist()

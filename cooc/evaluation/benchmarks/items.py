@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 DISTRACTOR = "distractor"
+TOPIC_JOINT = "\t"  # between the terms of a topic, which is an item's x
 
 
 class Item(NamedTuple):
@@ -39,8 +40,13 @@ class Benchmark:
         for item in self.items:
             if self.kind == "sentences":
                 yield from _word_pairs(item.x.split(), item.y.split())
+            elif self.kind == "topics":  # their pairs have windows of their own
+                yield from ((word, word) for word in item.x.split(TOPIC_JOINT))
             else:
                 yield item.x, item.y
+
+    def topics(self) -> list[list[str]]:
+        return [item.x.split(TOPIC_JOINT) for item in self.items if self.kind == "topics"]
 
 
 def _word_pairs(first: list[str], second: list[str]) -> Iterator[tuple[str, str]]:

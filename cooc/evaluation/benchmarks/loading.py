@@ -10,6 +10,7 @@ from cooc.evaluation.benchmarks.items import Benchmark, Item
 from cooc.evaluation.benchmarks.rated import read_rated, read_sentences, usual_thirty, with_distractors
 from cooc.evaluation.benchmarks.relations import read_relations
 from cooc.evaluation.benchmarks.synonyms import read_synonyms
+from cooc.evaluation.benchmarks.topics import read_rated_topics
 from cooc.store.location import Location
 from cooc.text.terms import Spelling
 
@@ -19,6 +20,7 @@ KINDS: dict[str, Callable[[Location, Spelling, Notify], list[Item]]] = {
     "sentences": read_sentences,
     "associations": read_rated,
     "relations": read_relations,
+    "topics": read_rated_topics,
 }
 
 
@@ -52,6 +54,11 @@ def load_benchmarks(
         benchmarks.append(Benchmark(name, spec.kind, items))
         if spec.kind == "sentences" and (thirty := usual_thirty(items)):
             benchmarks.append(Benchmark(f"{name}-30", spec.kind, thirty))
+        if spec.kind == "topics" and len(subsets := dict.fromkeys(item.label for item in items)) > 1:
+            benchmarks += [
+                Benchmark(f"{name}-{subset}", spec.kind, [item for item in items if item.label == subset])
+                for subset in subsets
+            ]
     names = [benchmark.name for benchmark in benchmarks]
     if twice := [name for name in names if names.count(name) > 1]:
         raise CoocError(f"Two benchmarks are both called {twice[0]!r}. Name them apart, with NAME=KIND:PATH.")

@@ -11,6 +11,7 @@ from cooc.evaluation.figures import Evaluated, Profile, Task
 from cooc.evaluation.report.charts import box_plot, span_curves
 from cooc.evaluation.report.published import NHV_MEASURES, published_figures
 from cooc.evaluation.statistics import dense_ranks
+from cooc.measures.catalog import uses_windows
 from cooc.store.manifest import Manifest
 
 _DISAGREEMENTS = 10
@@ -27,6 +28,7 @@ def render_report(evaluated: list[Evaluated], manifest: Manifest) -> str:
     templates.filters["figure"] = lambda value: "–" if np.isnan(value) else f"{value:.3f}".replace("-", "−")
     templates.filters["count"] = "{:,}".format
     templates.filters["percent"] = lambda share: "100%" if share == 1 else f"{min(share, 0.999):.1%}"
+    templates.tests["windowed"] = uses_windows
     main = [_column(one.tasks[0]) for one in evaluated]
     plain = [next(task for task in one.tasks if not task.protocol.endswith("_cv")) for one in evaluated]
     return templates.get_template("report.html.jinja").render(
@@ -34,7 +36,8 @@ def render_report(evaluated: list[Evaluated], manifest: Manifest) -> str:
         manifest=manifest,
         main=main,
         others=[_column(task) for one in evaluated for task in one.tasks[1:]],
-        measures=_by_mean_rank([one.tasks[0] for one in evaluated]),
+        measures=_by_mean_rank([one.tasks[0] for one in evaluated if one.benchmark.kind != "topics"]),
+        coherences=_by_mean_rank([one.tasks[0] for one in evaluated if one.benchmark.kind == "topics"]),
         curves=[(task, image) for task in plain if (image := span_curves(task))],
         profiles=[(one.benchmark, profile, box_plot(profile)) for one in evaluated for profile in _shown_profiles(one)],
         disagreements=[_disagreements(one) for one in evaluated if one.benchmark.kind in ("similarity", "sentences")],
@@ -55,7 +58,7 @@ def _column(task: Task) -> dict[str, Any]:
 
 def _by_mean_rank(tasks: list[Task]) -> list[str]:
     orders = [list(task.best_by_measure()) for task in tasks]
-    return sorted(orders[0], key=lambda measure: sum(order.index(measure) for order in orders))
+    return sorted(orders[0] if orders else [], key=lambda measure: sum(order.index(measure) for order in orders))
 
 
 def _shown_profiles(one: Evaluated) -> list[Profile]:

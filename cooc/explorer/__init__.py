@@ -1,0 +1,1 @@
+"""The look-ups as pages in a browser."""

@@ -1,0 +1,80 @@
+"""Where things go in the explorer's pictures. The templates draw them as SVG."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from matplotlib.ticker import MaxNLocator
+
+from cooc.lookup.collocates import Row
+
+WIDTH, HEIGHT = 480, 230
+_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 462, 12, 202
+_CENTRE, _RADII = (240, 165), (150, 135)
+
+
+def network(links: list[Row], centre: str) -> dict[str, Any]:
+    """The collocates on a ring, with linked ones side by side."""
+    around = [link["y"] for link in links if link["x"] == centre]
+    inner = [(link["x"], link["y"]) for link in links if link["x"] != centre]
+    ring: list[str] = []
+    while around:
+        linked = (word for word in around if ring and {(word, ring[-1]), (ring[-1], word)} & set(inner))
+        around.remove(following := next(linked, around[0]))
+        ring.append(following)
+    angles = {word: 2 * math.pi * at / len(ring) - math.pi / 2 for at, word in enumerate(ring)}
+    places = {
+        word: (round(_CENTRE[0] + _RADII[0] * math.cos(angle)), round(_CENTRE[1] + _RADII[1] * math.sin(angle)))
+        for word, angle in angles.items()
+    }
+    return {
+        "centre": _CENTRE,
+        "words": [(word, *places[word], round(math.cos(angles[word]), 1), math.sin(angles[word])) for word in ring],
+        "links": [(*places[x], *places[y]) for x, y in inner],
+    }
+
+
+def curve(points: Sequence[tuple[float, float]]) -> dict[str, Any]:
+    across = [x for x, _ in points]
+    low, high = min(across), max(across)
+    place_y, levels = _vertical([y for _, y in points])
+
+    def place_x(x: float) -> float:
+        return round(_LEFT + (_RIGHT - _LEFT) * ((x - low) / (high - low) if high > low else 0.5), 1)
+
+    ticks = [x for x in MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(low, high) if low <= x <= high]
+    return {
+        "points": [(place_x(x), place_y(y)) for x, y in points],
+        "levels": levels,
+        "ticks": [(place_x(x), f"{x:g}") for x in ticks],
+    }
+
+
+def bars(labels: Sequence[object], heights: Sequence[float | None]) -> dict[str, Any]:
+    known = [height if height is not None and math.isfinite(height) else 0 for height in heights]
+    step, (place_y, levels) = (_RIGHT - _LEFT) / len(known), _vertical(known)
+    every = math.ceil(len(known) * (2 + max(len(str(label)[:12]) for label in labels)) / 66)
+    return {
+        "bars": [
+            (
+                round(_LEFT + step * (at + 0.12), 1),
+                min(place_y(height), place_y(0)),
+                round(step * 0.76, 1),
+                abs(place_y(height) - place_y(0)),
+            )
+            for at, height in enumerate(known)
+        ],
+        "levels": levels,
+        "ticks": [(round(_LEFT + step * (at + 0.5), 1), str(label)[:12]) for at, label in enumerate(labels)][::every],
+    }
+
+
+def _vertical(values: Sequence[float]) -> tuple[Any, list[tuple[float, str]]]:
+    """The function that places a value, and the grid lines with their labels."""
+    is_whole = all(isinstance(value, int) for value in values)
+    ticks = MaxNLocator(4, steps=[1, 2, 5, 10], integer=is_whole).tick_values(min(0, *values), max(*values, 0) or 1)
+
+    def place(value: float) -> float:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * (value - ticks[0]) / (ticks[-1] - ticks[0]), 1)
+
+    return place, [(place(tick), f"{tick:,.10g}") for tick in ticks]

@@ -1,0 +1,1 @@
+"""Counts and scores in the files of other programs. One process does the work."""

@@ -1,0 +1,84 @@
+"""Joins listed phrases into single tokens: the longest match first, from left to right, within a sentence."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from cooc.kernels.arrays import Array
+from cooc.kernels.chunk import Chunk
+from cooc.kernels.jit import kernel, step
+from cooc.kernels.vocabulary import Vocabulary
+from cooc.text.terms import PHRASE_JOINT
+
+
+class PhraseJoiner:
+    """The phrases form a trie. Node i is word i for the first words, and the other nodes follow."""
+
+    def __init__(self, phrases: Collection[str]) -> None:
+        parts = [phrase.split(" ") for phrase in sorted(phrases)]
+        ids = {word: number for number, word in enumerate(dict.fromkeys(word for part in parts for word in part))}
+        edges: dict[tuple[int, int], int] = {}
+        ends = []
+        for first, *rest in parts:
+            node = ids[first]
+            for word in rest:
+                node = edges.setdefault((node, ids[word]), len(ids) + len(edges))
+            ends.append(node)
+        self._words = Vocabulary.of(pa.array(list(ids)))
+        self._joined = pa.array([PHRASE_JOINT.join(part) for part in parts])
+        self._ends, self._nodes = np.array(ends), len(ids) + len(edges)
+        sources, labels, targets = np.array(sorted((*edge, node) for edge, node in edges.items())).T.copy()
+        self._trie = np.searchsorted(sources, np.arange(self._nodes + 1)), labels, targets
+
+    def join(self, chunk: Chunk) -> Chunk:
+        vocabulary = Vocabulary.of(chunk.words)
+        token_of_node = np.full(self._nodes, -1, np.int32)
+        token_of_node[self._ends] = vocabulary.add(self._joined)
+        tokens, sentences = np.empty_like(chunk.tokens), np.zeros_like(chunk.sentences)
+        listed = self._words.find(chunk.words)
+        _join(chunk.tokens, chunk.sentences, listed, *self._trie, token_of_node, tokens, sentences)
+        documents = sentences[np.searchsorted(chunk.sentences, chunk.documents)]
+        return replace(
+            chunk, words=vocabulary.words(), tokens=tokens[: sentences[-1]], documents=documents, sentences=sentences
+        )
+
+
+@step
+def _child(node: int, word: int, first_edges: Array, labels: Array, targets: Array) -> int:
+    low, high = first_edges[node], first_edges[node + 1]
+    while low < high:
+        middle = (low + high) >> 1
+        if labels[middle] < word:
+            low = middle + 1
+        else:
+            high = middle
+    return targets[low] if low < first_edges[node + 1] and labels[low] == word else -1
+
+
+@kernel
+def _join(
+    tokens: Array,
+    sentences: Array,
+    listed: Array,
+    first_edges: Array,
+    labels: Array,
+    targets: Array,
+    token_of_node: Array,
+    joined: Array,
+    joined_sentences: Array,
+) -> None:
+    size = 0
+    for sentence in range(len(sentences) - 1):
+        at, end = sentences[sentence], sentences[sentence + 1]
+        while at < end:
+            token, node, ahead, at = tokens[at], np.int64(listed[tokens[at]]), at + 1, at + 1
+            while node >= 0 and ahead < end:
+                node = _child(node, listed[tokens[ahead]], first_edges, labels, targets)
+                ahead += 1
+                if node >= 0 and token_of_node[node] >= 0:
+                    token, at = token_of_node[node], ahead
+            joined[size] = token
+            size += 1
+        joined_sentences[sentence + 1] = size

@@ -1,0 +1,85 @@
+"""A subject is what a row of counts is about: a word, or a word within one group.
+
+Counters treat subjects as they treat words, so groups need no counters of their own. Where a table has distances or
+groups, a row's key is *labelled*: it holds them in the bits below the word.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cooc.kernels.arrays import Array
+from cooc.kernels.chunk import renumber
+from cooc.kernels.jit import kernel
+
+_GROUP_BITS, _DISTANCE_BITS = 14, 7
+LABEL_BITS = _GROUP_BITS + _DISTANCE_BITS
+_NO_DISTANCE = 1 << (_DISTANCE_BITS - 1)
+
+
+def labelled(words: Array, distances: Any = 0, groups: Any = 0) -> Array:
+    return words.astype(np.int64) << LABEL_BITS | (distances + _NO_DISTANCE) << _GROUP_BITS | groups
+
+
+def words_in(keys: Array) -> Array:
+    """Plain keys are words already, and have 32 bits."""
+    return (keys >> LABEL_BITS).astype(np.int32) if keys.dtype == np.int64 else keys
+
+
+def distances_in(keys: Array) -> Array:
+    return (keys >> _GROUP_BITS & (1 << _DISTANCE_BITS) - 1) - _NO_DISTANCE
+
+
+def groups_in(keys: Array) -> Array:
+    return keys & (1 << _GROUP_BITS) - 1
+
+
+class Subjects(NamedTuple):
+    """The subjects of some tokens, numbered by word and then by group."""
+
+    tokens: Array  # each token's subject, or -1
+    words: Array  # each subject's word
+    groups: Array | None
+
+    @classmethod
+    def of_words(cls, tokens: Array, words: int) -> "Subjects":
+        return cls(tokens, np.arange(words, dtype=np.int32), None)
+
+    @classmethod
+    def of(cls, tokens: Array, words: int, documents: Array, groups: Array | None) -> "Subjects":
+        """`groups` has a number for each document."""
+        if groups is None:
+            return cls.of_words(tokens, words)
+        numbers, found = np.empty_like(tokens), np.empty((2, len(tokens)), np.int32)
+        latest = np.full((words, 2), -1, np.int32)
+        size = _number_in_groups(tokens, documents, groups, np.argsort(groups, kind="stable"), latest, numbers, found)
+        order = np.argsort(found[0, :size], kind="stable")
+        ranks = np.full(size + 1, -1, np.int32)  # -1 finds the last, and so stays
+        ranks[order] = np.arange(size)
+        return cls(renumber(numbers, ranks), found[0].take(order), found[1].take(order))
+
+    def between(self, first_word: int, end_word: int) -> Array:
+        return np.arange(*np.searchsorted(self.words, np.array([first_word, end_word], np.int32)), dtype=np.int32)
+
+    def keys(self, subjects: Array, distances: Array | None = None) -> Array:
+        if self.groups is None and distances is None:
+            return self.words[subjects]
+        groups = 0 if self.groups is None else self.groups[subjects]
+        return labelled(self.words[subjects], 0 if distances is None else distances, groups)
+
+
+@kernel
+def _number_in_groups(
+    tokens: Array, documents: Array, groups: Array, by_group: Array, latest: Array, numbers: Array, found: Array
+) -> int:
+    """Goes through one group after another, so `latest` need hold only each word's last group and subject."""
+    size = 0
+    for document in by_group:
+        for at in range(documents[document], documents[document + 1]):
+            word = tokens[at]
+            if word >= 0 and latest[word, 0] != groups[document]:
+                latest[word, 0], latest[word, 1] = groups[document], size
+                found[0, size], found[1, size] = word, groups[document]
+                size += 1
+            numbers[at] = latest[word, 1] if word >= 0 else -1
+    return size

@@ -1,0 +1,29 @@
+"""The table of --metadata, which has a row for each file of the corpus."""
+
+from cooc.corpus.fields import with_file_fields
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.survey import Surveyed
+from cooc.engine.runtime import Runtime
+from cooc.errors import CoocError
+from cooc.lists.sheet import SPACES, read_sheet
+
+
+def files_with_fields(runtime: Runtime, files: list[Surveyed], settings: ReadSettings) -> list[Surveyed]:
+    return with_file_fields(files, settings, _table(runtime, settings.metadata), runtime.notify)
+
+
+def _table(runtime: Runtime, path: str | None) -> list[list[str]]:
+    """The header, then the rows, all as wide. A line of one cell above the header is a title."""
+    if not path:
+        return []
+    sheet = read_sheet(runtime.locate_list(path), runtime.notify)
+    first = next((at for at, row in enumerate(sheet.rows) if len(row.cells) > 1), 0)
+    header, *rows = sheet.rows[first:]
+    if not rows or sheet.delimiter in (None, SPACES):
+        raise CoocError(f"{sheet.name} needs a header and a row for each file, with commas, semicolons or tabs.")
+    if twice := [name for name in header.cells if name and header.cells.count(name) > 1]:
+        raise sheet.error(header, f"two columns are called {twice[0]!r}; rename one")
+    for row in rows:
+        if len(row.cells) > len(header.cells):
+            raise sheet.error(row, "this line has more cells than the header; quote a value that holds the delimiter")
+    return [[row.cell(column) for column in range(len(header.cells))] for row in (header, *rows)]

@@ -1,0 +1,34 @@
+"""How typical a word is of one part of a corpus against another."""
+
+import numpy as np
+from scipy.special import betaincinv
+
+from cooc.measures.arrays import measure_array
+from cooc.measures.catalog import DEFAULT_DELTA
+from cooc.measures.contingency import Value
+
+ALPHA = 0.05
+
+
+def keyness(focus: Value, reference: Value, focus_total: float, reference_total: float) -> dict[str, Value]:
+    """For arrays with the frequencies of every word that is in either part."""
+    table = {"f_xy": focus, "f_x": focus_total, "f_y": focus + reference, "tokens": focus_total + reference_total}
+    return {
+        **{name: measure_array(name, table, DEFAULT_DELTA) for name in ("llr_signed", "log_ratio")},
+        "simple_maths": (focus / focus_total * 1e6 + 1) / (reference / reference_total * 1e6 + 1),
+        "lrc": conservative_log_ratio(focus, reference, focus_total, reference_total, ALPHA / max(1, len(focus))),
+    }
+
+
+def conservative_log_ratio(
+    focus: Value, reference: Value, focus_total: float, reference_total: float, alpha: float
+) -> Value:
+    """The end of the log ratio's interval that is nearer to 0, or 0 if the interval holds it (Evert 2022)."""
+    is_overused = focus * reference_total >= reference * focus_total
+    more, fewer = np.where(is_overused, [focus, reference], [reference, focus])
+    # The quantile is slow, and most words have the same two counts as some other.
+    pairs: Value = more.astype(np.complex128) + 1j * fewer
+    distinct, places = np.unique(pairs, return_inverse=True)
+    share = betaincinv(distinct.real, distinct.imag + 1, alpha / 2)[places]
+    sizes = np.where(is_overused, reference_total / focus_total, focus_total / reference_total)
+    return np.where(is_overused, 1, -1) * np.maximum(np.log2(sizes * share / (1 - share)), 0) + 0.0

@@ -1,0 +1,1 @@
+"""Finding multi-word terms."""

@@ -1,0 +1,1 @@
+"""The coherence of a topic model's topics."""

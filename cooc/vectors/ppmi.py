@@ -1,0 +1,71 @@
+"""PPMI vectors and their truncated SVD, after Levy, Goldberg & Dagan (2015)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import svds
+
+from cooc.counting.pairs import Pairs
+from cooc.counting.stored import StoredCounts
+from cooc.kernels.arrays import Array
+from cooc.vectors.matrix import RankedWords, sparse_matrix
+from cooc.vectors.settings import ContextSettings
+
+SMOOTHING = 0.75
+
+
+class ContextSpace:
+    """Words are numbered by descending frequency."""
+
+    def __init__(self, counts: StoredCounts, span: int, settings: ContextSettings) -> None:
+        ranked = RankedWords(counts)
+        self.words, self._settings, self._words = ranked.words, settings, len(ranked.words)
+        self._sums = np.zeros(self._words)
+
+        def by_rank(pairs: Pairs) -> tuple[Array, Array, Array]:
+            return ranked.ranks[pairs.x], ranked.ranks[pairs.y], pairs.counts["f_xy"]
+
+        self._pairs = []
+        for x, y, shared in ranked.map(span, by_rank):
+            for side in (x, y):
+                np.add.at(self._sums, side, shared)
+            self._pairs.append((x, y, shared.astype(np.float32)))
+
+    def vectors(self, measure: str, words: Array) -> sparse.csr_array | Array:
+        """A row for each of the distinct `words`, whose cosines are that measure."""
+        return self.ppmi(words, self._words) if measure == "ppmi_cosine" else self.embeddings(words)
+
+    def ppmi(self, words: Array, contexts: int) -> sparse.csr_array:
+        """max(0, ln(P(x,y) / (P(x) P(y)))), where P(y) is proportional to y's sum raised to 0.75."""
+        row_of = np.full(self._words, -1, np.int32)
+        row_of[words] = np.arange(len(words))
+        smoothed = self._sums**SMOOTHING
+        context_shares = smoothed / (smoothed.sum() or 1)
+
+        def entries() -> Iterator[tuple[Array, Array, Array]]:
+            for first, second, counts in self._pairs:
+                for x, y in ((first, second), (second, first)):
+                    wanted = np.flatnonzero((row_of[x] >= 0) & (y < contexts))
+                    x, y = x[wanted], y[wanted]
+                    lift = counts[wanted] / (self._sums[x] * context_shares[y])
+                    yield row_of[x[lift > 1]], y[lift > 1], np.log(lift[lift > 1])
+
+        return sparse_matrix(entries(), (len(words), contexts), np.float32)
+
+    def embeddings(self, words: Array) -> Array:
+        """Rows of U, unweighted. The most frequent words span the space, and any word is projected into it."""
+        size = min(self._words, self._settings.context_words)
+        strengths, directions = _truncated_svd(self.ppmi(np.arange(size), size), self._settings.dimensions)
+        return self.ppmi(words, size) @ (directions.T / strengths)
+
+
+def _truncated_svd(matrix: sparse.csr_array, dimensions: int) -> tuple[Array, Array]:
+    """The largest singular values that are not zero, descending, and their right vectors."""
+    if matrix.shape[0] <= 4 * dimensions or not matrix.nnz:
+        _, strengths, directions = np.linalg.svd(matrix.toarray())
+    else:
+        _, strengths, directions = svds(matrix, dimensions, return_singular_vectors="vh", random_state=0)
+    largest = np.argsort(-strengths)[:dimensions]
+    kept = largest[strengths[largest] > 1e-3 * strengths.max()]
+    return strengths[kept], directions[kept]
