@@ -139,7 +139,7 @@ class RangeReader:
         counts = next(stored[name] for name in ("f_xy", "w_xy", "n") if name in stored)
         distances, groups = stored.get("distance", 0), stored.get("group_id", 0)
         if self._new_groups is not None:
-            x = labelled(x, distances, self._new_groups[tile.part.location.uri][groups])
+            x = labelled(x, distances, self._new_groups[tile.part.location.uri][groups] if "group_id" in stored else 0)
         entries = Entries(x, y, counts, stored.get("d_xy", stored.get("distance", counts)))
         is_chosen = np.True_ if self._chosen is None else self._chosen[groups]
         if bounds and not is_mixed:

@@ -90,5 +90,7 @@ def explained(log_of_jvm: Callable[[], str] | None = None) -> Iterator[None]:
         if known := explain(error, log_of_jvm() if log_of_jvm else ""):
             raise known from error
         if log_of_jvm:
-            raise Fault(" ".join(text_of(error).strip().split("\n")[:2])[:400]) from error
+            text = text_of(error).strip()
+            in_worker = re.findall(r"^[\w.]+Error: .*", text, re.MULTILINE) if "Python worker" in text[:200] else []
+            raise Fault((in_worker[-1] if in_worker else " ".join(text.split("\n")[:2]))[:400]) from error
         raise

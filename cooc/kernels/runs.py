@@ -5,7 +5,7 @@ import numpy as np
 from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.jit import kernel, prefetch, step
 
-_MIX = 0x2545F4914F6CDD1D
+_MIX, _HALF = np.uint64(0x2545F4914F6CDD1D), np.uint64(32)
 _LOOKAHEAD = 16
 
 
@@ -35,8 +35,9 @@ def number_runs(shorter: Array, next_words: Array) -> tuple[Array, Array]:
 
 @step
 def _hash(first: int, second: int) -> int:
-    state = (np.int64(first) << 32 | np.uint32(second)) * _MIX
-    return ((state ^ (state >> 32)) * _MIX >> 32) & 0xFFFFFFFF
+    """Unsigned, since the compiler takes it that signed numbers never overflow."""
+    state = (np.uint64(first) << _HALF ^ np.uint64(second)) * _MIX
+    return np.int64((state ^ (state >> _HALF)) * _MIX >> _HALF)
 
 
 @kernel

@@ -88,7 +88,7 @@ def _phrase_rows(facts: WordFacts, settings: PhraseSettings, received: Iterator[
             words = runs[places[examples[some]], :length]
             spelled = pc.binary_join_element_wise(*(facts.words.take(ids).cast(pa.string()) for ids in words.T), " ")
             yield pa.record_batch(
-                [spelled, np.full(len(some), length), f[some], d[some], facts.scores(words, f[some])], SCHEMA
+                [spelled, np.full(len(some), length), f[some], d[some], facts.scores(words, f[some])], schema=SCHEMA
             )
         goes_on = np.flatnonzero(np.append(f >= settings.min_count, False)[ids])  # -1 finds the last
         places, shorter = places[goes_on], ids[goes_on]
