@@ -85,8 +85,8 @@ LOOK_LIKE_TESTS = ("llr", "llr_signed", "chi2", "ttest", "t_score", "z_score")
 CONTEXT_MEASURES = {
     "ppmi_cosine": ("cosine of the words' PPMI vectors, contexts smoothed by 0.75", "Levy et al. 2015"),
     "svd_cosine": ("cosine of those vectors after a truncated SVD", "Levy et al. 2015"),
-    "embedding_cosine": ("cosine of embeddings of the positions up to 10", "after Stratos et al. 2015"),
-    "relatedness": ("a cosine of those embeddings, plus direct co-occurrence", "cooc"),
+    "embedding_cosine": ("cosine of embeddings of the positions up to 10", "cooc"),
+    "relatedness": ("that cosine, plus a twentieth of any positive pmi within 10 tokens", "cooc"),
 }
 FROM_POSITIONS = ("embedding_cosine", "relatedness")  # these have no span
 

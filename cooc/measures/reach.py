@@ -42,4 +42,4 @@ class Reach:
         return self.weight == "flat"
 
 
-EMBEDDING_REACH = Reach(10, 10, "harmonic")
+EMBEDDING_REACH = Reach(10, 10)

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -35,19 +36,18 @@ def vectors_of(
     if measure in FROM_POSITIONS:
         from cooc.vectors.embedding import embedded
 
-        spaces = embedded(counts, settings)
+        space = embedded(counts, settings)
     else:
         from cooc.vectors.ppmi import ContextSpace
 
         contexts = ContextSpace(counts, span or 0, settings)
         words, is_partial = contexts.words.to_pylist(), needed is not None and measure == "ppmi_cosine"
         rows = np.flatnonzero([not is_partial or word in (needed or ()) for word in words])
-        spaces = {measure: Space.of([words[row] for row in rows], contexts.vectors(measure, rows))}
+        space = Space.of([words[row] for row in rows], contexts.vectors(measure, rows))
         if is_partial:
-            return spaces[measure]
-    for name, made in spaces.items():
-        _keep(_folder(counts, name, span, settings), made, notify)
-    return spaces[measure]
+            return space
+    _keep(_folder(counts, measure, span, settings), space, notify)
+    return space if measure == "relatedness" else replace(space, direct=None)
 
 
 def kept_vectors(counts: StoredCounts, measure: str, span: int | None, settings: ContextSettings) -> Space | None:
@@ -66,9 +66,11 @@ def kept_vectors(counts: StoredCounts, measure: str, span: int | None, settings:
 def _folder(counts: StoredCounts, measure: str, span: int | None, settings: ContextSettings) -> Path:
     cache = os.environ.get("COOC_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "cooc")
     chosen = None if counts.chosen is None else counts.chosen.tolist()
-    shape = settings.dimensions, settings.context_words, None if measure in FROM_POSITIONS else span
+    recipe = FROM_POSITIONS if measure in FROM_POSITIONS else (measure, span)  # those two share their vectors
     return Path(
-        os.path.expanduser(cache), "vectors", fingerprint_of([counts.manifest["id"], chosen, measure, shape])[:24]
+        os.path.expanduser(cache),
+        "vectors",
+        fingerprint_of([counts.manifest["id"], chosen, recipe, settings.dimensions, settings.context_words])[:24],
     )
 
 

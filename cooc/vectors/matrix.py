@@ -60,7 +60,7 @@ def sparse_matrix(
     entries: Iterable[tuple[Array, Array, Array]], shape: tuple[int, int], dtype: Any
 ) -> sparse.csr_array:
     parts = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, dtype))]
-    parts += [(rows, columns, values.astype(dtype)) for rows, columns, values in entries]
+    parts += [(rows, columns, values.astype(dtype, copy=False)) for rows, columns, values in entries]
     rows, columns, values = map(np.concatenate, zip(*parts, strict=True))
     del parts
     return sparse.csr_array((values, (rows, columns)), shape=shape)

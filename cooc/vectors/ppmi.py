@@ -13,6 +13,7 @@ from cooc.vectors.matrix import RankedWords, sparse_matrix
 from cooc.vectors.settings import ContextSettings
 
 SMOOTHING = 0.75
+_DIMENSIONS = 500
 
 
 class ContextSpace:
@@ -56,7 +57,9 @@ class ContextSpace:
     def embeddings(self, words: Array) -> Array:
         """Rows of U, unweighted. The most frequent words span the space, and any word is projected into it."""
         size = min(self._words, self._settings.context_words)
-        strengths, directions = _truncated_svd(self.ppmi(np.arange(size), size), self._settings.dimensions)
+        strengths, directions = _truncated_svd(
+            self.ppmi(np.arange(size), size), self._settings.dimensions or _DIMENSIONS
+        )
         return self.ppmi(words, size) @ (directions.T / strengths)
 
 

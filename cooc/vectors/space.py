@@ -19,7 +19,7 @@ class Space:
     words: list[str]
     vectors: Any  # a NumPy array, or a SciPy CSR array
     lengths: Array
-    direct: Any = None  # a symmetric CSR array
+    direct: Any = None  # a CSR array, with each pair once: in the row of its later word
 
     @classmethod
     def of(cls, words: list[str], vectors: Any, direct: Any = None) -> "Space":
@@ -42,7 +42,7 @@ class Space:
             products = (self.vectors[one].astype(np.float64) * self.vectors[other]).sum(axis=1)
             scores[some] = np.where(one == other, 1, np.clip(products / self.lengths[one] / self.lengths[other], -1, 1))
             if self.direct is not None:
-                scores[some] += self.direct[one, other]
+                scores[some] += self.direct[np.maximum(one, other), np.minimum(one, other)]
         return scores
 
     def nearest(self, word: str, among: int, limit: int) -> list[tuple[str, float]]:
@@ -52,6 +52,10 @@ class Space:
         scores = products / self.lengths[:among] / self.lengths[own]
         if self.direct is not None:
             scores += _dense_row(self.direct, own)[:among]
+            in_later_rows = np.flatnonzero(self.direct.indices[: self.direct.indptr[among]] == own)
+            scores[np.searchsorted(self.direct.indptr, in_later_rows, side="right") - 1] += self.direct.data[
+                in_later_rows
+            ]
         best_first = np.argsort(-scores, kind="stable")
         return [(self.words[row], float(scores[row])) for row in best_first[best_first != own][:limit]]
 

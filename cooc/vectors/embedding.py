@@ -1,0 +1,111 @@
+"""Embeddings from the positions. docs/similarity.md gives the recipe, and says what it was chosen on.
+
+A word's nearest neighbours, with their sides told apart, show what kind of word it is. The wider window shows what it
+is about. Each gives half of the dimensions.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
+
+from cooc.counting.pairs import Pairs
+from cooc.counting.stored import StoredCounts
+from cooc.kernels.arrays import Array
+from cooc.measures.arrays import measure_array
+from cooc.measures.catalog import DEFAULT_DELTA
+from cooc.measures.reach import EMBEDDING_REACH, Reach
+from cooc.vectors.matrix import RankedWords, sparse_matrix
+from cooc.vectors.ppmi import SMOOTHING
+from cooc.vectors.settings import ContextSettings
+from cooc.vectors.space import Space
+
+_NEAR = Reach(2, 2, "harmonic")
+_DIMENSIONS, _CONTEXTS, _BASIS_WORDS = 1200, 10_000, 25_000
+_WIDE_WEIGHT, _DIRECT_WEIGHT = 0.75, 0.05
+Entries = tuple[Array, Array, Array]
+
+
+def embedded(counts: StoredCounts, settings: ContextSettings) -> Space:
+    """Its cosines are `embedding_cosine`. With its direct part they are `relatedness`."""
+    dimensions, basis = settings.dimensions or _DIMENSIONS, min(_BASIS_WORDS, settings.context_words)
+    ranked = RankedWords(counts.within(_NEAR))
+    contexts = _Contexts(ranked, min(_CONTEXTS, settings.context_words, len(ranked.words)))
+    near = _reduced(contexts.near(), basis, dimensions - dimensions // 2, lambda strengths: 1 / strengths)
+
+    matrix, direct = contexts.wide(RankedWords(counts.within(EMBEDDING_REACH)), counts.totals["tokens"])
+    # The first dimension says only how frequent a word is.
+    wide = _reduced(matrix, basis, dimensions // 2 + 1, lambda strengths: strengths**-0.75, skipped=1)
+    del matrix
+    wide *= _WIDE_WEIGHT**0.5
+    return Space.of(ranked.words.to_pylist(), np.hstack([near, wide]), direct)
+
+
+class _Contexts:
+    """The most frequent words, as columns. Each is expected by its frequency to the power 0.75."""
+
+    def __init__(self, ranked: RankedWords, size: int) -> None:
+        self._ranked, self._size, self._f = ranked, size, ranked.frequencies.astype(np.float64)
+        self._shares = self._f**SMOOTHING / (self._f**SMOOTHING).sum()
+
+    def near(self) -> sparse.csr_array:
+        """Positive PMI, with a column for each side of each context."""
+
+        def entries(pairs: Pairs) -> list[Entries]:
+            found = []
+            for side, name in enumerate(("n_left", "n_right")):
+                x, y, lift = self._lifts(pairs, pairs.counts[name], _NEAR.places / 2)
+                found.append((x[lift > 1], y[lift > 1] + side * self._size, np.log(lift[lift > 1])))
+            return found
+
+        parts = (part for found in self._ranked.map(None, entries) for part in found)
+        return sparse_matrix(parts, (len(self._f), 2 * self._size), np.float32)
+
+    def wide(self, ranked: RankedWords, tokens: int) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """ln(1 + observed/expected); and the direct part, from the positive PMI of any two words."""
+        places, words = EMBEDDING_REACH.places, len(self._f)
+
+        def entries(pairs: Pairs) -> tuple[Entries, Entries]:
+            n = pairs.counts["n_left"] + pairs.counts["n_right"]
+            x, y, lift = self._lifts(pairs, n, places)
+            one, other = ranked.ranks[pairs.x], ranked.ranks[pairs.y]
+            once = np.flatnonzero(one > other)
+            one, other = one[once], other[once]
+            table = {"f_xy": n[once], "f_x": places * self._f[one], "f_y": places * self._f[other]}
+            pmi = measure_array("pmi", table | {"tokens": places * tokens}, DEFAULT_DELTA).astype(np.float32)
+            return (x, y, np.log1p(lift)), (one[pmi > 0], other[pmi > 0], _DIRECT_WEIGHT * pmi[pmi > 0])
+
+        direct: list[Entries] = []
+
+        def context_entries() -> Iterator[Entries]:
+            for of_contexts, of_pairs in ranked.map(None, entries):
+                direct.append(of_pairs)
+                yield of_contexts
+
+        matrix = sparse_matrix(context_entries(), (words, self._size), np.float32)
+        return matrix, sparse_matrix((direct.pop() for _ in range(len(direct))), (words, words), np.float32)
+
+    def _lifts(self, pairs: Pairs, n: Array, places: float) -> Entries:
+        y = self._ranked.ranks[pairs.y]
+        met = np.flatnonzero((y < self._size) & (n > 0))
+        x, y = self._ranked.ranks[pairs.x[met]], y[met]
+        return x, y, (n[met] / (places * self._f[x] * self._shares[y])).astype(np.float32)
+
+
+def _reduced(
+    matrix: sparse.csr_array, basis: int, dimensions: int, weigh: Callable[[Array], Array], skipped: int = 0
+) -> Array:
+    """Rows of length 1. The first `basis` rows span the space; they are so full that dense arithmetic is faster."""
+    frequent = matrix[:basis].toarray()
+    _, strengths, directions = randomized_svd(
+        frequent, min(dimensions, *frequent.shape), n_iter=2, power_iteration_normalizer="LU", random_state=0
+    )
+    kept = np.flatnonzero(strengths > 1e-3 * strengths[0])[skipped:]
+    projection = np.ascontiguousarray(directions[kept].T * weigh(strengths[kept]))
+    rows = np.empty((matrix.shape[0], len(kept)), np.float32)
+    rows[:basis] = frequent @ projection
+    del frequent
+    rows[basis:] = matrix[basis:] @ projection
+    rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-12)[:, None]
+    return rows
