@@ -75,8 +75,9 @@ class Counts:
         with explained():
             counts = self._stored.view(chosen)
             is_hidden = hiding(self._runtime, counts, chosen.tag, chosen.stop_words)
-            (rows,) = Collocates(counts, [node_of(counts, word)], chosen.span).best([counts], chosen, is_hidden)
-        if note := caveat(counts, [chosen.measure or usual_measure(counts)]):
+            node = node_of(counts, word)
+            (rows,) = Collocates(counts, [node], chosen.span).best([counts], chosen, is_hidden)
+        if note := caveat(counts, [chosen.measure or usual_measure(counts)], [node]):
             self._runtime.notify(note)
         return pd.DataFrame(rows, columns=None if rows else ["x", "y"])
 

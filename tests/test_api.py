@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import pytest
 from chispa import assert_df_equality
 
@@ -73,3 +74,22 @@ def test_two_counts_at_once_leave_the_session_as_it_was(spark, documents, tmp_pa
         list(pool.map(count, "ab"))
     assert dict(spark.sql("SET").collect()) == before
     assert tables(tmp_path / "a") == tables(tmp_path / "b") == reference.count(CORPUS, [10])
+
+
+def test_a_notebooks_documents_and_questions(cooc, spark):
+    texts = ["Green tea is hot.", "Hot tea, hot milk.", None]
+    options = {"all_pairs": True, "positions": 2, "min_count": 1}
+    frame = pd.DataFrame({"text": texts, "year": [1990, None, 2000]})
+    counts = api.count(frame, group_by=["year"], **options)
+    assert counts.top("tea", window=(1, 0), measure="frequency")[["y", "n_left"]].values.tolist() == [
+        ["green", 1],
+        ["hot", 1],
+    ]
+    assert counts.pair("tea", "hot", window=2, where="year=1990")[["n_left", "n_right"]].tolist() == [0, 1]
+    matrix, words = counts.matrix(window=2)
+    assert (words[:2], matrix[0, 1], matrix[0, 0]) == (["hot", "tea"], 3, 2)
+
+    baskets = api.count([["Green Tea ", "milk"], ["green tea"]], all_pairs=True, document_window=True, min_count=1)
+    assert baskets.pair("green tea", "milk")[["w_x", "w_xy", "lift"]].tolist() == [2, 1, 1.0]
+    with pytest.raises(api.CoocError, match="does not exist"):
+        api.count(["texts/a.txt", "texts/b.txt"], **options)

@@ -31,7 +31,7 @@ def top(runtime: Runtime, arguments: Namespace) -> None:
         tell(
             f"{node.name} adds up {len(node.words):,} words: {', '.join(node.words[:8])}{', …' * (len(node.words) > 8)}"
         )
-    if note := caveat(counts, [measure]):
+    if note := caveat(counts, [measure], [node]):
         tell(note)
     if not any(best):
         least = settings.min_pair_count
@@ -71,7 +71,7 @@ def pair(runtime: Runtime, arguments: Namespace) -> None:
     if arguments.format == "table":
         if not (counts.settings.windows or counts.reach):
             tell("The window measures and BCM are blank: they need a count with --sentence-window 3.")
-        if note := caveat(counts, list(row)):
+        if note := caveat(counts, list(row), [x, y]):
             tell(note)
     show_record(row, arguments.format)
 

@@ -15,6 +15,7 @@ from cooc.text.terms import Spelling
 from cooc.text.wildcards import has_wildcards, pattern_of
 
 _USUAL_WINDOW = (5,)
+_AS_LETTERS, _AS_WILDCARDS = str.maketrans("*?", "\ua7fb\ua7fc"), str.maketrans("\ua7fb\ua7fc", "*?")
 # What may stand between the letters of a word until the text has been mended.
 _MARK_OR_HYPHEN = rf"(?:\pM|\x{{180F}}|{SOFT_HYPHEN}\s*)*"
 
@@ -29,11 +30,9 @@ class _Phrase:
     """One or more words in a row, each of which may have wildcards."""
 
     def __init__(self, flag: str, entry: str, spelling: Spelling) -> None:
-        cleaned = spelling.cleaned(entry)
-        parts = [cleaned.strip()] if spelling.has_items else cleaned.split()
-        self.words = [
-            w for part in parts for w in ([spelling.word(part)] if has_wildcards(part) else spelling.words(part))
-        ]
+        # Letters stand in for the wildcards while the entry is cut into words.
+        hidden = entry.translate(_AS_LETTERS) if has_wildcards(entry) else entry
+        self.words = [word.translate(_AS_WILDCARDS) if hidden != entry else word for word in spelling.words(hidden)]
         if not self.words:
             raise CoocError(f"{flag} needs a word, and {entry!r} holds none. Give one, as in {flag} tea.")
         tag = "(/[^/]*)?" * spelling.has_tags

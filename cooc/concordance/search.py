@@ -16,7 +16,7 @@ from cooc.concordance.settings import LineSettings
 from cooc.corpus.fields import text_of
 from cooc.corpus.pieces import Piece, pieces_of, read_piece
 from cooc.corpus.survey import Surveyed, examined, survey, with_tokenizer
-from cooc.counting.conditions import choices_in, field_of, in_order, shown
+from cooc.counting.conditions import choices_in, condition_for, field_of, in_order, shown
 from cooc.engine.runtime import PathLike, Runtime
 from cooc.errors import CoocError
 from cooc.lists.metadata import files_with_fields
@@ -95,7 +95,12 @@ def _search(settings: LineSettings, piece: Piece) -> tuple[Surveyed, _Found]:
 
     @cache
     def is_taken(condition: int, value: str | None) -> bool:
-        return any(choice.takes(value) for choice in conditions[condition][1])
+        """Which values exist is not known here, so one with a comma is refused where it could mean its parts."""
+        choices = conditions[condition][1]
+        if len(choices) > 1 and value == settings.where[condition].partition("=")[2]:
+            quoted = condition_for(conditions[condition][0], value)
+            raise CoocError(f"{value!r} is both one value and a list of several. For the one, write {quoted}")
+        return any(choice.takes(value) for choice in choices)
 
     def is_chosen(fields: Fields) -> bool:
         for field, value in fields.items() if conditions else ():

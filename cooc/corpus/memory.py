@@ -12,25 +12,24 @@ from cooc.corpus.fields import text_of
 from cooc.corpus.source import choose_text_column
 from cooc.errors import CoocError, suggest
 
-_URI = re.compile(r"(?!http)[a-z][a-z0-9]+://\S+")
+_PATH = re.compile(r"(?!http)(\S*/\S*|\S+\.(txt|csv|tsv|jsonl?|parquet|xml|vrt|conllu|gz|bz2|xz|zst))")
 
 
 def paths_in(documents: Any) -> list[Any]:
-    """Strings in a list are texts, unless each one is a URI or names something on the disk."""
+    """Strings in a list are texts, unless each one exists or looks like a path."""
     if isinstance(documents, str | os.PathLike):
         return [documents]
     if not isinstance(documents, list) or not all(isinstance(entry, str | os.PathLike) for entry in documents):
         return []
-    are_paths = [
-        isinstance(entry, os.PathLike) or bool(_URI.fullmatch(entry)) or os.path.exists(entry) for entry in documents
-    ]
-    named = [entry for entry, is_path in zip(documents, are_paths, strict=True) if is_path]
-    if len(named) < len(documents) and any(
-        isinstance(entry, os.PathLike) or os.path.splitext(entry)[1] for entry in named
-    ):
-        stray = documents[are_paths.index(False)]
-        raise CoocError(f"{named[0]} is a file, and {stray[:80]!r} is none. Give paths that exist, or only texts.")
-    return documents if all(are_paths) else []
+    are_paths = (
+        isinstance(entry, os.PathLike) or _PATH.fullmatch(entry) or os.path.exists(entry) for entry in documents
+    )
+    if all(are_paths):
+        return documents
+    for entry in documents:
+        if isinstance(entry, os.PathLike) or (_PATH.fullmatch(entry) and os.path.exists(entry)):
+            raise CoocError(f"{entry} is a path, and other entries are none. Give only paths, or only texts.")
+    return []
 
 
 def table_of(documents: Any, text_column: str | None, fields: Sequence[str]) -> pa.Table:
@@ -49,7 +48,9 @@ def table_of(documents: Any, text_column: str | None, fields: Sequence[str]) -> 
     except (pa.ArrowException, UnicodeError) as error:
         raise CoocError(f"Each document must be a string, or each a list of strings ({error}). Convert them.") from None
     values = {
-        name: pa.array([None if pd.isna(value) else text_of(value) for value in frame[name].tolist()], pa.string())
+        name: pa.array(
+            [None if pd.isna(value) is True else text_of(value) for value in frame[name].tolist()], pa.string()
+        )
         for name in fields
     }
     return pa.table({column: texts} | values)

@@ -36,6 +36,12 @@ def field_of(condition: str) -> str:
     return field.strip()
 
 
+def condition_for(field: str, value: str | None) -> str:
+    """The one that takes just this value."""
+    text = shown(value)
+    return f"{field}=" + ('"' + text.replace('"', '""') + '"' if set(text) & set(',"') else text)
+
+
 @dataclass(frozen=True)
 class Choice:
     """One value, or with `high` a range that holds both its ends. An empty end is open."""
@@ -48,7 +54,9 @@ class Choice:
             return value is self.low
         own, low, high = ordinal(value), ordinal(self.low), ordinal(self.high)
         if self.high is None:
-            is_code = any(re.match(r"0\d", text) for text in (value, self.low))  # 007 is not 7
+            is_code = any(
+                re.match(r"0\d|.*\.\d*[1-9]", text) for text in (value, self.low)
+            )  # 007 is not 7, nor 1.10 1.1
             return value == self.low or bool(own and low and not is_code and own[: len(low)] == low)
         if (low or not self.low) and (high or not self.high):
             return bool(own and (not low or own[: len(low)] >= low) and (not high or own[: len(high)] <= high))
@@ -66,9 +74,11 @@ def choices_in(condition: str, known: Collection[str | None] = ()) -> list[Choic
         if cell in known:
             return Choice(cell)
         low, dots, high = (part.strip() for part in cell.partition(".."))
+        if dots and any(re.match(r"\d\d?[/.-]\d\d?[/.-]\d\d", end) for end in (low, high)):
+            raise CoocError(f"The day and the month in {cell} could be either way round. Save dates as 2020-06-30.")
         if dots:
             return Choice(low, high)
         return Choice(None if low == MISSING or (low in ("", "null") and None in known) else low)
 
-    cells = [text] if text in known else next(csv.reader([text.replace("\n", " ")], skipinitialspace=True), [])
+    cells = [text] if text in known else next(csv.reader([re.sub("[\r\n\0]", " ", text)], skipinitialspace=True), [])
     return list(map(choice, cells or [""]))

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -85,6 +85,8 @@ class TextInput:
 
         if runtime.engine.is_frame(documents):
             return cls.of_frame(runtime, documents, settings)
+        if isinstance(documents, Mapping | bytes) or not isinstance(documents, Iterable | os.PathLike):
+            raise CoocError(f"A {type(documents).__name__} is no corpus. Give paths, a list of texts, or a DataFrame.")
         if not isinstance(documents, str | os.PathLike) and not hasattr(documents, "columns"):
             documents = list(documents)
         if paths := paths_in(documents):

@@ -193,7 +193,7 @@ class WordPage(_NodePage):
         measure = settings.measure or usual_measure(counts)
         (rows,) = self._collocates.best([counts], settings, hiding(self.site.runtime, counts, settings.tag, None))
         listed = "These counts have only listed pairs. --all-pairs or --words would give every collocate."
-        note = listed if counts.scope.knows_its_pairs else caveat(counts, [measure])
+        note = listed if counts.scope.knows_its_pairs else caveat(counts, [measure], [self.node])
         together = "n_xy" if counts.reach else MEASURES[measure].inputs[0]
         command = command_line("top", [self.site.path, self.entries[0]], settings)
         return Panel(rows, command, note, details={"measure": measure, "together": together})

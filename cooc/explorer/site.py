@@ -7,7 +7,7 @@ from itertools import islice
 
 import pyarrow as pa
 
-from cooc.counting.conditions import in_order, ordinal, shown
+from cooc.counting.conditions import condition_for, in_order, ordinal
 from cooc.counting.stored import open_counts
 from cooc.engine.runtime import Runtime
 from cooc.lookup.nodes import tags_of
@@ -53,7 +53,7 @@ class Site:
         """Some that can be typed into a group's box."""
         values = {field: in_order(set(values))[:_CHOICES] for field, values in self.fields.items()}
         return [
-            f"{field}={shown(value)}"
+            condition_for(field, value)
             for field in sorted(values, key=lambda f: len(values[f]))
             for value in values[field]
         ]

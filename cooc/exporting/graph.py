@@ -14,7 +14,7 @@ from cooc.exporting.settings import ExportSettings
 from cooc.lists.readers import read_words
 from cooc.lookup.collocates import usual_measure
 from cooc.lookup.network import network_of
-from cooc.lookup.nodes import hiding, node_of, paired_nodes
+from cooc.lookup.nodes import Node, hiding, node_of, paired_nodes
 from cooc.store.draft import Draft
 from cooc.text.output import printable
 
@@ -27,6 +27,8 @@ def write_network(runtime: Runtime, counts: StoredCounts, settings: ExportSettin
             runtime.locate_list(settings.words), replace(counts.spelling, has_tags=False), runtime.notify
         )
         seeds += [node_of(counts, word) for word in listed]
+    if len(seeds) > 1:  # sums of words could overlap, or be each other's partners
+        seeds = [Node(word, [word]) for word in dict.fromkeys(word for seed in seeds for word in seed.words)]
     links = network_of(counts, seeds, settings, hiding(runtime, counts, settings.tag, settings.stop_words))
     if not links:
         raise CoocError("None of these words has a collocate, so there is no network. Lower --min-pair-count.")

@@ -5,7 +5,7 @@ from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import Surveyed
 from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
-from cooc.lists.sheet import SPACES, read_sheet
+from cooc.lists.sheet import SPACES, parse_sheet, read_lines
 
 
 def files_with_fields(runtime: Runtime, files: list[Surveyed], settings: ReadSettings) -> list[Surveyed]:
@@ -16,7 +16,8 @@ def _table(runtime: Runtime, path: str | None) -> list[list[str]]:
     """The header, then the rows, all as wide. A line of one cell above the header is a title."""
     if not path:
         return []
-    sheet = read_sheet(runtime.locate_list(path), runtime.notify)
+    file = runtime.locate_list(path)
+    sheet = parse_sheet(str(file), read_lines(file, runtime.notify), runtime.notify, has_comments=False)
     first = next((at for at, row in enumerate(sheet.rows) if len(row.cells) > 1), 0)
     header, *rows = sheet.rows[first:]
     if not rows or sheet.delimiter in (None, SPACES):

@@ -55,11 +55,12 @@ def read_sheet(file: Location, notify: Notify) -> Sheet:
     return parse_sheet(str(file), read_lines(file, notify), notify)
 
 
-def parse_sheet(name: str, lines: list[str], notify: Notify) -> Sheet:
+def parse_sheet(name: str, lines: list[str], notify: Notify, has_comments: bool = True) -> Sheet:
     declared = re.fullmatch(r'"?sep=(.)"?', lines[0].strip(" "))
-    content = ["" if _is_aside(line) or (declared and at == 0) else line for at, line in enumerate(lines)]
-    content = [line if '"' in line else line.partition(" # ")[0] for line in content]
-    if hashtags := [at for at, line in enumerate(lines, 1) if re.match(r"#\w", line)]:
+    content = ["", *lines[1:]] if declared else lines
+    if has_comments:
+        content = ["" if _is_aside(line) else line if '"' in line else line.partition(" # ")[0] for line in content]
+    if hashtags := [at for at, line in enumerate(lines, 1) if has_comments and re.match(r"#\w", line)]:
         notify(f"{name}: lines that start with #, such as line {hashtags[0]}, are comments. Quote a word that does.")
     delimiter = declared[1] if declared else _delimiter_of(content)
     rows = list(_rows(name, content, delimiter))

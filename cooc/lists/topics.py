@@ -13,18 +13,25 @@ from cooc.store.location import Location
 
 Topic = list[str]  # its words as they were given, the best first
 _WORD_KEYS = ("representation", "words", "topwords", "keywords", "terms", "topic")
-_LABEL = re.compile(r"^\s*(topic\s*#?\d+\s*[:.)]?|\d+\s*[:.)])\s", re.IGNORECASE)
+_LABEL = re.compile(r"^\s*(topic\s*#?\d+\s*[:.)]?|\d+\s*[:.)])(\s|$)", re.IGNORECASE)
 _WEIGHTED = re.compile(r'[\d.]+\*"([^"]*)"')  # as gensim prints a word
 
 
 def read_topics(file: Location, notify: Notify) -> list[Topic]:
     lines = read_lines(file, notify)
     text = "\n".join(lines).strip()
+    if _WEIGHTED.search(text):
+        return [_WEIGHTED.findall(topic[0]) for topic in re.finditer(r'([\d.]+\*"[^"]*"(\s*\+\s*)?)+', text)]
     if text.startswith(("[", "{")):
         return topics_in(_parsed_json(str(file), text), str(file))
-    if _WEIGHTED.search(text):
-        return [_WEIGHTED.findall(line) for line in lines if _WEIGHTED.search(line)]
-    sheet = parse_sheet(str(file), [_LABEL.sub("", line) for line in lines], notify)
+    if sum(bool(_LABEL.match(line)) for line in lines) > 1:  # a single one is the first of a header's columns
+        lines = [_LABEL.sub("", line) for line in lines]
+    sheet = parse_sheet(str(file), lines, notify)
+    names, body = column_names(sheet.rows[0]), sheet.rows[1:]
+    if len(columns := [at for at, name in enumerate(names) if re.fullmatch(r"topic\d+", name)]) > 1:  # as from R
+        return [list(filter(None, (row.cell(at) for row in body))) for at in columns]
+    if "topic" in names and (word := next((name for name in ("term", "word") if name in names), None)):
+        return _topics_of_long_table(sheet, names.index("topic"), names.index(word))
     return [words for _, words in topic_rows(sheet)[1]]
 
 
@@ -32,13 +39,15 @@ def topic_rows(sheet: Sheet) -> tuple[list[str], list[tuple[Row, Topic]]]:
     """The header's cells, if there is one, and each row with its topic."""
     rows, names = sheet.rows, column_names(sheet.rows[0])
     numbered = [at for at, name in enumerate(names) if re.fullmatch(r"(top)?(word|term)\d+", name)]
+    if list(filter(None, names)) == [str(n) for n in range(len(list(filter(None, names))))]:  # as pandas names columns
+        numbered = [at for at, name in enumerate(names) if name]
     named = [names.index(key) for key in _WORD_KEYS if key in names]
     if len(numbered) > 1:
         return rows[0].cells, [(row, list(filter(None, map(row.cell, numbered)))) for row in rows[1:]]
     if named and len(rows) > 1 and all(len(_words_in(row.cell(named[0]))) > 1 for row in rows[1:]):
         return rows[0].cells, [(row, _words_in(row.cell(named[0]))) for row in rows[1:]]
     firsts = [row.cells[0] for row in rows]
-    has_index = any(firsts == list(map(str, range(start, start + len(rows)))) for start in (0, 1))
+    has_index = len(set(firsts)) == len(rows) and all(re.fullmatch(r"-?\d{1,3}", first) for first in firsts)
     found = []
     for row in rows:
         cells = list(filter(None, row.cells[has_index:]))
@@ -55,10 +64,23 @@ def topic_rows(sheet: Sheet) -> tuple[list[str], list[tuple[Row, Topic]]]:
     return [], found
 
 
+def _topics_of_long_table(sheet: Sheet, topic: int, word: int) -> list[Topic]:
+    """A word on each row. A last column of weights gives their order, unless it holds ranks."""
+    rows, last = sheet.rows[1:], column_names(sheet.rows[0])[-1]
+    if last != "rank" and len(sheet.rows[0].cells) - 1 not in (topic, word):
+        rows = sorted(rows, key=lambda row: -(number_in(row.cells[-1]) or 0))
+    topics: dict[str, Topic] = {row.cell(topic): [] for row in sheet.rows[1:]}
+    for row in rows:
+        topics[row.cell(topic)].append(row.cell(word))
+    return list(topics.values())
+
+
 def topics_in(value: Any, name: str = "topics") -> list[Topic]:
     """From lists of words, of (word, weight), or of (number, those); or from a mapping to any of these."""
     if isinstance(value, Mapping):
         value = value.get("topics", value)
+    if not isinstance(value, Iterable):
+        raise CoocError(f"{name} holds no list of topics. Give a list of words for each topic.")
     topics = [_topic_in(topic, name) for topic in (value.values() if isinstance(value, Mapping) else value)]
     if not any(len(topic) > 1 for topic in topics):
         raise CoocError(f"{name} holds no topic of two words or more. Give a list of words for each topic.")
@@ -76,6 +98,8 @@ def _topic_in(topic: Any, name: str) -> Topic:
     entries = list(topic) if isinstance(topic, Iterable) else [None]
     if len(entries) == 2 and isinstance(entries[0], Number):
         return _topic_in(entries[1], name)
+    if len(entries) == 2 and isinstance(entries[1], Number):  # with its own coherence
+        return _topic_in(entries[0], name)
     words = [
         next((part for part in entry if isinstance(part, str)), None) if isinstance(entry, list | tuple) else entry
         for entry in entries

@@ -41,12 +41,15 @@ def usual_measures(counts: StoredCounts) -> tuple[str, ...]:
     return REACH_MEASURES if counts.reach else DEFAULT_MEASURES + ("lift", "npmi_window") * bool(has_other_windows)
 
 
-def caveat(counts: StoredCounts, measures: Sequence[str]) -> str | None:
-    """On spans E takes no account of the span's width, so measures that look like tests are none."""
-    if counts.reach or not (named := [name for name in measures if name in LOOK_LIKE_TESTS]):
-        return None
+def caveat(counts: StoredCounts, measures: Sequence[str], nodes: Sequence[Node] = ()) -> str | None:
+    """What spans cannot do: their E takes no account of their width, and they cannot be added up exactly."""
+    notes = []
+    if named := [name for name in measures if name in LOOK_LIKE_TESTS]:
+        notes.append(f"{', '.join(named)} can rank pairs, but not test significance")
+    if any(len(node.words) > 1 for node in nodes):
+        notes.append("a sum over several words can count an occurrence twice")
     way = "use --window 5" if counts.settings.positions else "count with --positions 10 and use --window 5"
-    return f"On spans, {', '.join(named)} can rank pairs, but not test significance. For a test, {way}."
+    return f"On spans, {'; and '.join(notes)}. To avoid that, {way}." if notes and not counts.reach else None
 
 
 class Collocates:
@@ -109,6 +112,10 @@ class Collocates:
         counts, first, second = views[0], self._nodes[0], self._only[0]
         for name in measures if counts.reach else ():
             counts.require_inputs_of(name)
+        if not counts.reach and first.words != second.words and set(first.words) & set(second.words):
+            raise CoocError(
+                f"{first.name!r} and {second.name!r} share a word, which on spans cannot meet itself. Use --window."
+            )
         x, y = (self._names.numbers_of([node.name]) for node in (first, second))
         found: list[Columns] = [{} for _ in views]
         for table in ["position_pairs"] if counts.reach else ["span_pairs", "window_pairs"]:
@@ -141,8 +148,11 @@ class Collocates:
     def frequencies(self) -> dict[str, float]:
         """How often one node meets each partner."""
         pairs = _frequent(_summed(self._rows(self._counts.table_for("frequency")), self._counts), least=1)
-        spelled = list(self._names)
-        return dict(zip((spelled[y] for y in pairs["y"]), _seen(pairs).tolist(), strict=True))
+        if not len(pairs["y"]):
+            return {}
+        spelled, x, y = list(self._names), pairs.pop("x"), pairs.pop("y")
+        rows = Terms([self._counts], self._names, y, self._members).score_rows(0, x, y, pairs)
+        return dict(zip((spelled[at] for at in y), rows.count_behind(None).tolist(), strict=True))
 
     def by_distance(self) -> list[Row]:
         """How often the one partner stands at each distance from the node."""

@@ -51,19 +51,23 @@ class MeasureSettings(_Scoring):
 @dataclass(frozen=True)
 class TopSettings(_Hiding, _Limit, MeasureSettings):
     min_pair_count: int | None = option(
-        None, "leave out pairs seen less often (default: 3, or 1 if that leaves none)", int, low=1, alias="--min-count"
+        None,
+        "leave out pairs with a lower count, after any --weight (default: 3, or 1 if that leaves none)",
+        int,
+        low=1,
+        alias="--min-count",
     )
 
 
 @dataclass(frozen=True)
 class PerSettings(Settings):
     per: str | None = option(None, "apart for each value of this field", metavar="FIELD")
-    bin: float | None = option(None, "join numbers or years in steps of N", float, metavar="N", low=0)
+    bin: float | None = option(None, "join numbers or years in steps of N", float, metavar="N", low=0.000001)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.bin is not None and not (self.per and self.bin):
-            raise CoocError("--bin takes a step above 0 and goes with --per, as in --per year --bin 10.")
+        if self.bin and not self.per:
+            raise CoocError("--bin goes with --per, as in --per year --bin 10.")
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ class Trend(NamedTuple):
 
     def points(self) -> list[tuple[float, float]]:
         """Where each value lies, in years for a date, and its score. Text and scores that are not finite have none."""
-        placed = ((ordinal(row["value"]), row[self.measure]) for row in self.rows)
+        placed = [(ordinal(row["value"]), row[self.measure]) for row in self.rows]
+        if any(place and len(place) > 1 and not 1 <= place[1] <= 12 for place, _ in placed):
+            return []  # seasons or weeks, such as 1998-99, which only look like months
         return [
             (_position(place), score) for place, score in placed if place and score is not None and math.isfinite(score)
         ]

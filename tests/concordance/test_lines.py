@@ -26,6 +26,7 @@ def test_lines_show_the_text_as_written_with_the_node_aligned(cooc_without_spark
         ("ångström", "\u212bngström"),
         ("λόγος", "Λ\u1f79ΓΟΣ"),
         ("govern*", "the Government's"),
+        ("anti-*", "the anti-war vote"),
         ("New York", "new-york"),
         ("שלום", "אמר שלום"),
     ],

@@ -50,6 +50,16 @@ def test_fields_of_paths_partitions_and_records(cooc_without_spark):
     assert "They have file, kind, day" in cooc.refuses("lines", "c", "--word", "tea", "--where", "dya=1")
 
 
+def test_values_that_look_like_something_else(cooc_without_spark):
+    for name in "ab":
+        write(f"c/{name}.txt", f"tea {name}")
+    write("files.csv", 'file,title,by,part\na.txt,Speech # 1,Smith,1.1\nb.txt,Other,"Smith, J",1.10\n')
+    options = ["c", "--metadata", "files.csv", "--where"]
+    assert nodes(cooc_without_spark, *options, "part=1.1") == nodes(cooc_without_spark, *options, "by=Smith") == ["a"]
+    assert 'by="Smith, J"' in cooc_without_spark.refuses("lines", "--word", "tea", *options, "by=Smith, J")
+    assert "2020-06-30" in cooc_without_spark.refuses("lines", "--word", "tea", *options, "part=1/1/2020..6/30/2020")
+
+
 def test_tags_keep_their_case_and_punctuation_has_none(cooc_without_spark):
     write("a.vrt", "<text>\n<s>\nHot\tJJ\thot\nteas\tNNS\ttea\nand/or\tCC\tand/or\n.\tSENT\t.\n</s>\n</text>\n")
     assert shown_words(cooc_without_spark, "a.vrt", "--tags") == ["hot/JJ teas/NNS and/or/CC"]

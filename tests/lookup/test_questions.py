@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from cooc.lookup.trend import Trend
 from tests.harness import ROOT, write
 from tests.lookup import tagged
 
@@ -103,6 +104,11 @@ def test_trends_and_collocates_for_each_value(cooc):
     assert pair[0]["log_dice"] == next(row["log_dice"] for row in apart if row["y"] == "tea/NOUN")
 
 
+def test_seasons_are_not_taken_for_months():
+    rows = [{"value": season, "f": n} for n, season in enumerate(["1998-99", "1999-00", "2000-01", "2001-02"])]
+    assert Trend("tea", "season", "f", rows).statistics() == {"p_value": None, "slope": None}
+
+
 def test_the_files_for_glove_and_gephi(cooc):
     cooc("export", "counts", "--window", 2, "--weight", "harmonic", "--format", "glove", "--out", "glove")
     vocabulary = [line.split() for line in Path("glove/vocab.txt").read_text().splitlines()]
@@ -134,6 +140,7 @@ def test_the_files_for_glove_and_gephi(cooc):
         ("top counts tea --where year=1996 --where year=1997..", "at once"),
         ("top counts tea --window 2 --measure bcm", "Drop --window"),
         ("top counts tea --per party --bin 5", "numbers or dates"),
+        ("pair counts drink drink/VERB", "Use --window"),
         ("top counts zz*", "wider pattern"),
         ("keywords counts --where year=0..", "--against"),
         ("trend counts tea", "year, party"),

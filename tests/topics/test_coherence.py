@@ -91,6 +91,11 @@ TWO = [["tea", "café", "2020"], ["war", "peace", "army"]]
         ",word1,word2,word3\n0,tea,café,2020\n1,war,peace,army",
         "Topic,Count,Representation\n-1,9,\"['tea', 'café', '2020']\"\n0,5,\"['war', 'peace', 'army']\"",
         '(0, \'0.5*"tea" + 0.3*"café" + 0.2*"2020"\')\n(1, \'0.5*"war" + 0.3*"peace" + 0.1*"army"\')',
+        "Topic #0:\ntea café 2020\nTopic #1:\nwar peace army",
+        ",0,1,2\n0,tea,café,2020\n1,war,peace,army",
+        "-1,tea,café,2020\n7,war,peace,army",
+        "Topic 1,Topic 2\ntea,war\ncafé,peace\n2020,army",
+        "topic,term,beta\n1,café,.2\n2,war,.9\n1,tea,.3\n2,peace,.5\n1,2020,.1\n2,army,.1",
         json.dumps(TWO),
         "\n".join(json.dumps({"id": 1, "words": topic}) for topic in TWO),
         json.dumps({at: [[word, 0.1] for word in topic] for at, topic in enumerate(TWO)}),
@@ -108,5 +113,6 @@ def test_topics_as_libraries_give_them():
         == topics_in(np.array(TWO))
         == TWO
     )
+    assert topics_in([([(0.1, word) for word in topic], -1.5) for topic in TWO]) == TWO
     with pytest.raises(CoocError, match="not their ids"):
         topics_in([[1, 2, 3]])

@@ -77,3 +77,42 @@ def test_an_exported_matrix_holds_the_score_jobs_values(cooc, measure):
     words, matrix = Path("matrix/vocabulary.txt").read_text().split(), sparse.load_npz("matrix/matrix.npz").tocoo()
     found = {(words[x], words[y]): value for x, y, value in zip(matrix.row, matrix.col, matrix.data, strict=True)}
     assert found == pytest.approx({key[:2]: row[measure] for key, row in scores("scores").items() if key[2] == 3})
+
+
+def test_embeddings_follow_their_recipe_and_are_kept(cooc, monkeypatch):
+    """With as many dimensions as words the SVD is exact, so it can be compared with NumPy's."""
+    cooc(
+        "count",
+        write("c.txt", reference.as_lines(CORPUS)),
+        *"--all-pairs --min-count 3 --positions 10 --out counts".split(),
+    )
+    counted, f = reference.positions(CORPUS, 10), np.array([COUNTED["words"][word][0] for word in WORDS])
+    by_chance = np.outer(f, f**0.75 / (f**0.75).sum())
+
+    def sides(*window):
+        return np.array([[reference.in_window(counted, x, y, *window)[:2] for y in WORDS] for x in WORDS]).transpose(
+            2, 0, 1
+        )
+
+    near, wide = np.log(np.maximum(np.hstack(sides(2, 2, "harmonic") / 1.5 / by_chance), 1)), sides(10, 10).sum(axis=0)
+    left, strengths, _ = np.linalg.svd(np.log1p(wide / 20 / by_chance))
+    topical = (left * strengths**0.25)[:, 1:][:, strengths[1:] > 1e-3 * strengths[0]]
+    cosines = (all_cosines(np.linalg.svd(near, full_matrices=False)[0]) + 0.75 * all_cosines(topical)) / 1.75
+    lifts = wide * COUNTED["totals"]["tokens"] / 20 / np.outer(f, f)
+    related = cosines + 0.05 * np.log(np.maximum(lifts, 1)) * (1 - np.eye(len(f)))
+
+    write("pairs.csv", "".join(f"{WORDS[5]},{word}\n" for word in WORDS))
+    cooc("score", "counts", "--pairs", "pairs.csv", "--measures", "embedding_cosine,relatedness", "--out", "scores")
+    found = scores("scores")
+    for measure, expected in (("embedding_cosine", cosines), ("relatedness", related)):
+        assert [found[WORDS[5], word, 10][measure] for word in WORDS] == pytest.approx(expected[5], abs=1e-3)
+    monkeypatch.setattr("cooc.vectors.embedding.embedded", lambda *_: pytest.fail("the vectors were not kept"))
+    cooc("export", "counts", "--measure", "relatedness", "--out", "exported")
+    for source in ("counts", "exported"):
+        nearest = {
+            row["y"]: row["relatedness"]
+            for row in cooc.json("similar", source, WORDS[5], "--measure", "relatedness", "-n", 99)
+        }
+        assert nearest == pytest.approx(
+            {word: n for word, n in zip(WORDS, related[5], strict=True) if word != WORDS[5]}, abs=1e-3
+        )

@@ -86,16 +86,16 @@ def _column(name: str, role: str, given: int | None, declared: list[str]) -> int
 
 
 def _tag_column(name: str, given: int | None, declared: list[str], rows: list[list[str]], word: int) -> int:
-    """Undeclared, it is the only column that is nearly all capitals."""
+    """Undeclared, it is the first column that is nearly all capitals."""
     if given:
         return given - 1
-    likely = [at for at, column in enumerate(declared) if column.lower() in ("pos", "tag", "upos")][:1]
+    likely = [at for at, column in enumerate(declared) if column.lower() in ("pos", "tag", "upos")]
     if not declared:
-        rows = [row for row in rows if "".join(row[word : word + 1]).islower()]
+        rows = [row for row in rows if decode_entities("".join(row[word : word + 1])).islower()]
         capitals = Counter(at for row in rows for at, cell in enumerate(row) if cell[:2].isupper())
-        likely = [at for at, n in capitals.items() if n > 0.9 * len(rows)]
-    if len(likely) != 1:
-        raise CoocError(f"It is not clear which column of {name} has the tags. Give its number with --tag-column.")
+        likely = sorted(at for at, n in capitals.items() if n > 0.9 * len(rows))
+    if not likely:
+        raise CoocError(f"No column of {name} looks like tags. Give its number with --tag-column, or drop --tags.")
     return likely[0]
 
 
