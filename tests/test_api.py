@@ -54,7 +54,9 @@ def test_mistakes_raise_the_one_exception(documents, tmp_path):
         "two strings": lambda: api.count(documents, tmp_path / "c", pairs=["ab"]),
         "lemma is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, lemma=True),
         "document is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, document="paragraph"),
-        "'ice cream' is none": lambda: api.count(documents, tmp_path / "c", words=["tea", "ice cream"]),
+        "'ice cream' is none": lambda: api.count(
+            documents, tmp_path / "c", words=["tea", "ice cream"], text_column="my.body"
+        ),
         "words is empty": lambda: api.count(documents, tmp_path / "c", words=[], all_pairs=True),
         "no input 'fxy'": lambda: api.measure("pmi", fxy="c"),
     }

@@ -101,7 +101,15 @@ class Matcher:
                     continue
             start, end = places[first][1], places[first + length - 1][2]
             left, right = text[max(0, start - 3 * self._width) : start], text[end : end + 3 * self._width]
-            yield Line(_tidy(left)[-self._width :], _tidy(text[start:end]), _tidy(right)[: self._width])
+            yield Line(
+                _cut(_tidy(left)[::-1], self._width)[::-1], _tidy(text[start:end]), _cut(_tidy(right), self._width)
+            )
+
+
+def _cut(text: str, width: int) -> str:
+    """At a space, in a script that has them."""
+    space = text.rfind(" ", width // 2, width + 1)
+    return text[: space if len(text) > width and space >= 0 else width]
 
 
 def _tidy(text: str) -> str:

@@ -108,7 +108,7 @@ def _added_topic_windows(summands: Sequence[StoredCounts]) -> pa.Table:
 
 
 def _all_words(parts: list[Part]) -> pa.Array:
-    return alphabetical(list(row_groups(parts)))["word"].combine_chunks()
+    return alphabetical(row_groups(parts))["word"].combine_chunks()
 
 
 def _listed_terms(counts: StoredCounts) -> pa.Array:
@@ -150,7 +150,7 @@ def _pair_rows(
 
 
 def _maxima_of(word_parts: list[Part], windows: int, ranges: Iterator[WordRange]) -> Iterator[Block]:
-    words = alphabetical(list(row_groups(word_parts)))
+    words = alphabetical(row_groups(word_parts))
     maxima, word_windows = Maxima(len(words)), words["w"].to_numpy()
     for _, entries in RangeReader(words["word"].combine_chunks()).entries(next(ranges)):
         maxima.add_both_ways(entries, word_windows, windows)

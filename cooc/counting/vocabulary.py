@@ -1,6 +1,6 @@
 """The words that a count pairs, read from its word table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -39,8 +39,18 @@ def selected_words(parts: list[Part], min_count: int, chosen: Array) -> Iterator
                 yield pa.table([words.dictionary, *sums], schema=SCHEMAS["words"]).filter(is_frequent)
 
 
-def alphabetical(tables: list[pa.Table]) -> pa.Table:
-    """Rows of word tables in the order of their UTF-8 bytes, which is how words are numbered."""
+def alphabetical(tables: Iterable[pa.Table]) -> pa.Table:
+    """Rows of word tables in the order of their UTF-8 bytes, which is how words are numbered.
+
+    A column at a time, and its memory given back at once: ten million words would otherwise fill a worker.
+    """
+    import pyarrow.compute as pc  # deferred: look-ups use this module, and do not come here
+
     wide = SCHEMAS["words"].set(0, pa.field("word", pa.large_string()))
-    rows = pa.concat_tables([wide.empty_table(), *(table.cast(wide) for table in tables)])
-    return rows.sort_by("word").combine_chunks()
+    columns = pa.concat_tables([wide.empty_table(), *(table.cast(wide) for table in tables)]).columns
+    columns[0] = columns[0].combine_chunks()
+    order = pc.sort_indices(columns[0])
+    for at in range(len(columns)):
+        pa.default_memory_pool().release_unused()
+        columns[at] = columns[at].take(order)
+    return pa.table(columns, schema=wide)

@@ -10,7 +10,7 @@ from cooc.lookup.collocates import Row
 
 WIDTH, HEIGHT = 480, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 462, 12, 202
-_CENTRE, _RADII = (240, 165), (150, 135)
+_CENTRE, _RADII = (240, 165), (128, 135)
 
 
 def network(links: list[Row], centre: str) -> dict[str, Any]:

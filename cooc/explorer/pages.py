@@ -1,5 +1,6 @@
 """The explorer's pages. Each method named in `panels` asks one look-up, with settings taken from the address."""
 
+import re
 import shlex
 from contextlib import nullcontext
 from dataclasses import replace
@@ -50,7 +51,7 @@ CONTROLS = (
     "per",
     "bin",
 )
-_USUAL_REACH, _NETWORK_WORDS, _SIMILAR_WORDS, _COMMONEST = 5, 12, 15, 120
+_USUAL_REACH, _NETWORK_WORDS, _SIMILAR_WORDS, _COMMONEST = 5, 12, 15, 60
 _TOKENS_FOR_QUICK_VECTORS = 300_000
 
 
@@ -69,7 +70,12 @@ class Page:
     def commonest(self) -> Panel:
         query = f"SELECT word, f, d FROM '{self.site.path}/words/*.parquet' ORDER BY f DESC, word LIMIT {_COMMONEST}"
         rows = self.site.frequent.select(["word", "f", "d"])[:_COMMONEST].to_pylist()
-        return Panel(rows, shlex.join(["duckdb", "-c", query]))
+        return Panel(
+            rows,
+            f'duckdb -c "{query}"'
+            if re.fullmatch(r"[\w ./:-]+", self.site.path)
+            else shlex.join(["duckdb", "-c", query]),
+        )
 
     def given(self, name: str) -> str | None:
         return self.query[name][-1] if name in self.query else None
@@ -119,7 +125,7 @@ class _NodePage(Page):
         if counted.format == "baskets" and not self.window:
             reach = MAX_SPAN
         chosen = {"near": near[0], "window": reach} if near else {"near": None, "window": None}
-        settings = self._settings(LineSettings, **reading, **chosen, word=word, width=60)
+        settings = self._settings(LineSettings, **reading, **chosen, word=word, width=55)
         return Panel(concordance(site.runtime, site.corpus, settings), command_line("lines", site.corpus, settings))
 
 

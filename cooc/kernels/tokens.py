@@ -50,4 +50,4 @@ def find_tokens(text: Array, offsets: Array, roles: Array, starts: Array, ends: 
 @kernel
 def lower_ascii(text: Array, spared: int) -> None:
     for at in range(len(text)):
-        text[at] |= 32 * ((np.uint8(text[at] - 65) < 26) & (text[at] != spared))
+        text[at] |= 32 * ((np.uint8(text[at] - 65) < 26) & (text[at] != np.uint8(spared)))

@@ -28,6 +28,7 @@ from cooc.store.buffers import Array
 
 Row = dict[str, Any]
 _USUAL_LEAST = 3
+_WORTH_NO_SORT = 50  # rows of one node
 
 
 def usual_measure(counts: StoredCounts) -> str:
@@ -66,6 +67,7 @@ class Collocates:
         self._names = Names()
         self._members = {int(self._names.numbers_of([name])[0]): words for name, words in (*nodes, *(only or ()))}
         self._rows = cache(self._fetch)
+        self._last_terms: tuple[Array, Terms] | None = None
 
     def best(
         self, views: Sequence[StoredCounts], settings: TopSettings, is_hidden: Callable[[str], bool] | None = None
@@ -86,7 +88,7 @@ class Collocates:
             _frequent(_summed(rows, view), settings.min_pair_count) for rows, view in zip(parts, views, strict=True)
         ]
         needed = np.unique(np.concatenate([rows["y"] for rows in pairs]))
-        terms = Terms(views, self._names, needed, self._members)
+        terms = self._terms(views, needed)
         both, of_x, of_y = MEASURES[measure].inputs[:3]
         kinds = count_columns(counts.reach) if counts.reach else dict.fromkeys((of_x, of_y, both), int)
         span = {} if counts.reach else {"span": None if uses_windows(measure) else self._span}
@@ -95,7 +97,7 @@ class Collocates:
             x, y = found.pop("x"), found.pop("y")
             if not len(x):
                 return []
-            rows = terms.score_rows(view, x, y, found)
+            rows = terms.score_rows(views[view], view, x, y, found)
             scores = rows.measure(measure, settings.delta)
             return [
                 {"x": spelled[x[at]], "y": spelled[y[at]], **span}
@@ -126,7 +128,7 @@ class Collocates:
         for number, stored in enumerate(found):
             are_sums = len(first.words) + len(second.words) > 2
             rows = terms.score_rows(
-                number, x, y, {name: n for name, n in stored.items() if name[0] in "fn" or not are_sums}
+                views[number], number, x, y, {name: n for name, n in stored.items() if name[0] in "fn" or not are_sums}
             )
             described.append(
                 {"x": first.name, "y": second.name, **({} if counts.reach else {"span": self._span})}
@@ -151,7 +153,7 @@ class Collocates:
         if not len(pairs["y"]):
             return {}
         spelled, x, y = list(self._names), pairs.pop("x"), pairs.pop("y")
-        rows = Terms([self._counts], self._names, y, self._members).score_rows(0, x, y, pairs)
+        rows = Terms([self._counts], self._names, y, self._members).score_rows(self._counts, 0, x, y, pairs)
         return dict(zip((spelled[at] for at in y), rows.count_behind(None).tolist(), strict=True))
 
     def by_distance(self) -> list[Row]:
@@ -163,6 +165,14 @@ class Collocates:
         is_covered = self.pair(["frequency"], DEFAULT_DELTA)["status"] == "ok" or bool(rows)
         distances = filter(None, range(-farthest, farthest + 1))
         return [{"distance": distance, "n": int(sums[distance]) if is_covered else None} for distance in distances]
+
+    def _terms(self, views: Sequence[StoredCounts], needed: Array) -> Terms:
+        """A narrower reach asks about some of the same words, which need not be read again."""
+        if len(views) > 1 or views[0].chosen is not self._counts.chosen:
+            return Terms(views, self._names, needed, self._members)
+        if not (self._last_terms and np.isin(needed, self._last_terms[0]).all()):
+            self._last_terms = needed, Terms(views, self._names, needed, self._members)
+        return self._last_terms[1]
 
     def _fetch(self, table: str) -> Columns:
         own, others = (
@@ -194,7 +204,11 @@ def _summed(rows: Columns, counts: StoredCounts) -> Columns:
     """One row for each pair, over the groups, the node's words and the distances within reach."""
     if not rows:
         return dict.fromkeys("xy", np.empty(0, np.int64))
-    keys, places = np.unique(rows["x"] << 32 | rows["y"], return_inverse=True)
+    if len(rows["x"]) > _WORTH_NO_SORT and rows["x"].min() == rows["x"].max():
+        has_met = np.bincount(rows["y"]) > 0
+        keys, places = rows["x"][0] << 32 | np.flatnonzero(has_met), (np.cumsum(has_met) - 1)[rows["y"]]
+    else:
+        keys, places = np.unique(rows["x"] << 32 | rows["y"], return_inverse=True)
     amounts = {name: values for name, values in rows.items() if name.endswith("_xy")}
     if counts.reach:
         amounts = {f"n_{side}": rows["n"] * counts.reach.weights(side)[rows["distance"]] for side in ("left", "right")}

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from cooc.store.buffers import Array, numbers, position_of, strings_at
 from cooc.store.parts import Part, PartReader
 
 Columns = dict[str, Array]
-_OPEN_FILES = 64
 
 
 class Names(dict[str, int]):
@@ -128,34 +128,41 @@ def _are_alike(own: pa.DictionaryArray, partners: pa.DictionaryArray, rows: Arra
 
 def word_rows(table: list[Part], words: Mapping[str, int]) -> Columns:
     """The words' rows, with each word's number as `word` and NaN for null. Frequent words come first in the files."""
-    sought, found = _Sought(words), []
-    is_missing = np.zeros(max(words.values(), default=0) + 1, np.bool_)
-    is_missing[list(words.values())] = True
-    with ExitStack() as opened:
-        readers = [opened.enter_context(part.open(dictionaries=["word"])) for part in table[:_OPEN_FILES]]
-        for group in range(max((len(reader.groups) for reader in readers), default=0)):
-            for reader in readers:
-                if (
-                    is_missing.any()
-                    and group in reader.groups
-                    and reader.rows_in(group)
-                    and sought.may_be_in(reader, group, "word")
-                ):
-                    found.append(_word_rows_in(reader, group, sought))
-                    is_missing[found[-1]["word"]] = False
-    if table[_OPEN_FILES:]:
-        found.append(
-            word_rows(table[_OPEN_FILES:], {word: number for word, number in words.items() if is_missing[number]})
-        )
+    missing, parts, found = set(words), list(table), []
+    for group in count():
+        for part in list(parts if missing else ()):
+            rows = (_remembered_word_group if part.check else _word_group)(part, group)
+            if rows is None:
+                parts.remove(part)
+            elif hits := list(rows.codes.keys() & missing):
+                missing.difference_update(hits)
+                known = np.full(len(rows.codes), -1)
+                known[list(map(rows.codes.__getitem__, hits))] = list(map(words.__getitem__, hits))
+                places = np.flatnonzero(known[rows.words] >= 0)
+                found.append({"word": known[rows.words[places]]} | {name: n[places] for name, n in rows.counts.items()})
+        if not (missing and parts):
+            break
     return _joined(found)
 
 
-def _word_rows_in(reader: PartReader, group: int, sought: _Sought) -> Columns:
-    spelled, *counts = (column.chunk(0) for column in reader.read(group).columns)
-    words = sought.numbers_in(spelled)
-    rows = np.flatnonzero(words >= 0)
-    values = [np.full(len(rows), np.nan) if column.null_count else numbers(column)[rows] for column in counts]
-    return dict(zip(reader.columns, [words[rows], *values], strict=True))
+class _WordGroup(NamedTuple):
+    codes: dict[str, int]
+    words: Array  # each row's code
+    counts: Columns
+
+
+def _word_group(part: Part, group: int) -> _WordGroup | None:
+    with part.open(dictionaries=["word"]) as reader:
+        if group not in reader.groups or not reader.rows_in(group):
+            return None
+        spelled, *counts = (column.chunk(0) for column in reader.read(group).columns)
+    values = [np.full(len(column), np.nan) if column.null_count else numbers(column) for column in counts]
+    codes = dict(zip(spelled.dictionary.to_pylist(), count()))
+    return _WordGroup(codes, numbers(spelled.indices), dict(zip(reader.columns[1:], values, strict=True)))
+
+
+# For a process that asks many questions. A part's check stands for its content, so an entry cannot go stale.
+_remembered_word_group = lru_cache(maxsize=32)(_word_group)
 
 
 def _joined(found: list[Columns]) -> Columns:

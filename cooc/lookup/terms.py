@@ -29,7 +29,8 @@ class Terms:
         self._words |= {word: names[word] for words in members.values() for word in words}
         self._table = cache(self._read)
 
-    def score_rows(self, view: int, x: Array, y: Array, pair_counts: Columns) -> ScoreRows:
+    def score_rows(self, counts: StoredCounts, view: int, x: Array, y: Array, pair_counts: Columns) -> ScoreRows:
+        """`counts` has the groups of the view with that number, and any reach."""
         column = cache(lambda name: self.column(view, name))
 
         def stored(name: str) -> Array:
@@ -44,7 +45,7 @@ class Terms:
             kind, _, side = name.partition("_")
             return column(kind)[x if side == "x" else y] if side in ("x", "y") else np.full(len(x), np.nan)
 
-        return ScoreRows(NUMPY, self._views[view], stored)
+        return ScoreRows(NUMPY, counts, stored)
 
     def column(self, view: int, name: str) -> Array:
         """By number. Of several words only f can be added up: they may share documents and windows."""

@@ -54,9 +54,7 @@ class Trend(NamedTuple):
         p_value, slope = self.statistics().values()
         if p_value is None:
             return "No test of trend: it needs scores for at least three numbers or dates."
-        left_out = (
-            f" {len(self.rows) - len(self.points()):,} values have no finite score or no place, and are left out."
-        )
+        left_out = f" {len(self.rows) - len(self.points()):,} values without a finite score or an order are left out."
         return (
             f"Theil-Sen slope: {slope:+.4g} for each step of 1 in {self.field}. Mann-Kendall's p: {p_value:.3g}."
             + left_out * (len(self.points()) < len(self.rows))

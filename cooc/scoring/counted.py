@@ -68,6 +68,7 @@ def _candidates(
     """The best partners of each word among this task's pairs."""
     lexicon, by, k = Lexicon(counts), str(settings.by), settings.top_k or 1
     best: dict[int, BestPartners] = defaultdict(lambda: BestPartners(len(lexicon.words), k))
+    most_held = max(_MOST_HELD - len(lexicon.words), _MOST_HELD // 4)  # a large lexicon leaves less room
 
     def blocks() -> Iterator[Block]:
         for span, partners in best.items():
@@ -91,7 +92,7 @@ def _candidates(
             best[pairs.span].add(
                 Candidates(chosen.x, chosen.y, scores[places], np.column_stack(list(chosen.counts.values())))
             )
-        if sum(partners.kept for partners in best.values()) > _MOST_HELD:
+        if sum(partners.kept for partners in best.values()) > most_held:
             yield from blocks()
     yield from blocks()
 

@@ -1,6 +1,7 @@
 """What is known about each paired term, as arrays that a pair's two ids index."""
 
 from functools import cache
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -20,13 +21,15 @@ class Lexicon:
 
     def __init__(self, counts: StoredCounts) -> None:
         self._counts = counts
-        terms = alphabetical([*counts.terms("words", counts.settings.min_count), *counts.terms("phrases", 1)])
+        terms = alphabetical(chain(counts.terms("words", counts.settings.min_count), counts.terms("phrases", 1)))
         self.words: pa.Array = terms["word"].combine_chunks()
-        self.vocabulary = Vocabulary.of(self.words)
         self.frequencies: Array = terms["f"].to_numpy().astype(np.float64)
         self._columns = {"f": self.frequencies, "d": terms["d"].to_numpy().astype(np.float64)}
         if counts.settings.windows:
             self._columns["w"] = terms["w"].to_numpy().astype(np.float64)
+        del terms
+        pa.default_memory_pool().release_unused()
+        self.vocabulary = Vocabulary.of(self.words)
         if counts.has("window_maxima"):
             self._columns["max"] = strongest(NUMPY, counts, *self._by_id("window_maxima", ["w_xt", "w_t"])[1:])
         self.is_listed: Array | None = self._by_id("listed_words", [])[0] > 0 if counts.has("listed_words") else None

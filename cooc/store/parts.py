@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ import pyarrow.parquet as pq
 from cooc.errors import CoocError
 from cooc.store.location import Location
 
+_Bounds = dict[tuple[int, str], tuple[Any, Any] | None]  # by row group and column
 _TRAILER_BYTES = 8  # the footer's length, and PAR1
 
 RUN_PART = re.compile(r"part-\d+-(?P<run>[0-9a-f]{12})-[0-9a-f]{8}\.parquet")  # as a task names its file
@@ -39,9 +41,9 @@ class Part(NamedTuple):
                 stream = opened.enter_context(self.location.open_for_arrow())
                 footer = _read_footer(stream, self.size)
                 self._compare(footer)
-                metadata = pq.read_metadata(pa.BufferReader(b"PAR1" + footer))
+                metadata, bounds = _parsed(footer)
                 options = {"read_dictionary": dictionaries, "page_checksum_verification": True, "pre_buffer": False}
-                reader = PartReader(self, pq.ParquetFile(stream, metadata=metadata, **options))
+                reader = PartReader(self, pq.ParquetFile(stream, metadata=metadata, **options), bounds)
             yield reader
 
     @contextmanager
@@ -68,8 +70,9 @@ class Part(NamedTuple):
 
 
 class PartReader:
-    def __init__(self, part: Part, parquet: pq.ParquetFile) -> None:
+    def __init__(self, part: Part, parquet: pq.ParquetFile, bounds: _Bounds) -> None:
         self._part, self._parquet, self.metadata = part, parquet, parquet.metadata
+        self._bounds = bounds
         self.columns: list[str] = parquet.schema_arrow.names
         self.groups = range(parquet.num_row_groups)
 
@@ -93,14 +96,22 @@ class PartReader:
 
     def bounds(self, group: int, column: str) -> tuple[Any, Any] | None:
         """The least and the greatest value in a row group, if Parquet's statistics have them."""
-        with self._part.reading():
-            statistics = self.metadata.row_group(group).column(self.columns.index(column)).statistics
-            return (statistics.min, statistics.max) if statistics and statistics.has_min_max else None
+        if (group, column) not in self._bounds:
+            with self._part.reading():
+                found = self.metadata.row_group(group).column(self.columns.index(column)).statistics
+                self._bounds[group, column] = (found.min, found.max) if found and found.has_min_max else None
+        return self._bounds[group, column]
 
     def may_hold(self, group: int, column: str, value: str | int | None) -> bool:
         """None stands for any value."""
         bounds = None if value is None else self.bounds(group, column)
         return bounds is None or bounds[0] <= value <= bounds[1]
+
+
+@lru_cache(maxsize=256)
+def _parsed(footer: bytes) -> tuple[pq.FileMetaData, _Bounds]:
+    """With room for its row groups' bounds, which a process that asks many questions then works out once."""
+    return pq.read_metadata(pa.BufferReader(b"PAR1" + footer)), {}
 
 
 def digest_of(content: bytes) -> str:

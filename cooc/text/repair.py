@@ -30,7 +30,8 @@ def with_broken_words_joined(data: bytes) -> bytes:
 def mended(text: str) -> str:
     """In NFC, with ligatures spelt out and no variation selectors."""
     text = _DRAWING_ONLY.sub(lambda found: unicodedata.normalize("NFKC", found[0]) * found[0].isalpha(), text)
-    if max(map(len, text.split(" "))) > MAX_TOKEN_BYTES:
+    half = MAX_TOKEN_BYTES // 2
+    if any(text.find(" ", at, at + half) < 0 for at in range(0, len(text) - half + 1, half)):
         # Ordering marks takes quadratic time, and their token is overlong with or without the rest of them.
         text = _long_run_of_marks().sub(r"\1", text)
     return unicodedata.normalize("NFC", text)

@@ -32,9 +32,7 @@ def vectors(bench: Workbench) -> None:
         bench.positions_once.wall
         + timed("cooc export, vectors", COOC, "export", "positions", *options, "--out", "vectors").wall
     )
-    print(
-        f"  cooc similar, from the kept vectors: {median_seconds(COOC, 'similar', 'positions', 'coffee', *options):.2f} s"
-    )
+    print(f"  cooc similar, again: {median_seconds(COOC, 'similar', 'positions', 'coffee', *options):.2f} s")
     ratio("cooc / word2vec", ours / _gensim(bench, "word2vec"), "at most 0.1")
 
 

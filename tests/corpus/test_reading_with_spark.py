@@ -76,7 +76,7 @@ def tokens_by_task(spark, path, partitions=3):
         yield Block("n", 0, sum(len(text.split()) for part in corpus for text in part.texts.to_pylist()))
 
     runtime, settings = Runtime(spark), CountSettings(all_pairs=True)
-    corpus = corpus_of_files(runtime.engine, survey([runtime.locate(path)], settings, print), settings, partitions)
+    corpus = corpus_of_files(runtime.engine, survey([runtime.locate(path)], settings, print), settings, (), partitions)
     return [n for documents in corpus.documents for n in documents.send(count_spaces).collect()]
 
 

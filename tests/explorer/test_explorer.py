@@ -80,7 +80,8 @@ def test_counts_with_nothing_optional_say_what_would_help(browser):
         page.goto("/?word=cofee")
         page.click("main >> text=coffee")
         assert "--positions" in page.inner_text("#left") and "--group-by" in page.inner_text("#trend")
-        assert page.locator("#network circle").count() > 2 and page.locator("#similar li").count() > 2
+        assert page.locator("#network circle").count() == page.locator("#collocates tbody tr").count() > 0
+        assert page.locator("#similar li").count() > 2
         page.click("#collocates td a")
         assert "--corpus" in page.inner_text("#lines") and "--positions" in page.inner_text("#distances")
         page.click("text=Keywords")
@@ -108,7 +109,11 @@ def test_each_table_is_what_its_command_gives(client, cooc_without_spark, addres
     for name, command in (panel for panel in panels if panel[0] != "network"):
         style = "--output-format" if name == "lines" else "--format"
         typed = list(
-            csv.DictReader(cooc_without_spark(*shlex.split(html.unescape(command))[1:], style, "csv").out.splitlines())
+            csv.DictReader(
+                cooc_without_spark(
+                    *shlex.split(html.unescape(re.sub("</?span>", "", command)))[1:], style, "csv"
+                ).out.splitlines()
+            )
         )
         served = list(csv.DictReader(client.get(f"{address}&csv={name}").text.splitlines()))
         assert typed == served and served

@@ -9,6 +9,7 @@ def test_every_frequent_run_is_counted_exactly(cooc, monkeypatch):
     monkeypatch.setattr(counting, "CHUNK_TOKENS", 100)
     monkeypatch.setattr(counting, "_TOKENS_PER_BUCKET", 800)
     corpus = reference.random_corpus(seed=4, documents=120, words=200)
+    corpus += corpus[:9]
     options = "--min-count 2 --max-length 5 --partitions 2 --out found".split()
     cooc("phrases", write("c.txt", reference.as_lines(corpus)), *options)
     runs = [

@@ -28,7 +28,9 @@ def test_the_guide_runs_and_shows_what_comes_out(cooc, data):
             commands = [shlex.split(line, comments=True)[1:] for line in block.replace("\\\n", " ").splitlines()]
             printed = " ".join(" ".join(cooc(*command).out for command in commands).split())
         else:
-            assert [line for line in block.splitlines() if " ".join(line.split()).rstrip("…") not in printed] == []
+            assert [
+                line for line in block.splitlines() if " ".join(line.split()).removesuffix("…") not in printed
+            ] == []
 
     names = ("n_left", "n_right", "mi", "t_score", "llr_signed", "log_dice")
     for partner, expected in {
