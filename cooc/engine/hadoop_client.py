@@ -19,6 +19,12 @@ from py4j.java_gateway import GatewayParameters, JavaClass, JavaGateway, launch_
 from pyspark import SparkFiles
 
 _JVM_OPTIONS = ["-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-XX:-UsePerfData"]
+# Closing an HDFS file waits until a datanode has reported, and by default asks again only after 0.4 s. These
+# values, beside the defaults, ask sooner and wait as long in all.
+_QUICK_CLOSE = {
+    "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": ("400", "25"),
+    "dfs.client.block.write.locateFollowingBlock.retries": ("5", "9"),
+}
 _USERS = "org.apache.hadoop.security.UserGroupInformation"
 _COPIER = "org.apache.commons.io.IOUtils"
 
@@ -33,7 +39,11 @@ class HadoopClient:
 
     @classmethod
     def of_session(cls, spark: Any) -> "HadoopClient":
-        return cls(spark.sparkContext._gateway, spark._jsparkSession.sessionState().newHadoopConf())
+        client = cls(spark.sparkContext._gateway, spark._jsparkSession.sessionState().newHadoopConf())
+        if all(client.setting(name) in ("", usual) for name, (usual, _) in _QUICK_CLOSE.items()):
+            for name, (_, quick) in _QUICK_CLOSE.items():
+                client.configuration.set(name, quick)
+        return client
 
     def java(self, name: str) -> Any:
         if name not in self._classes:

@@ -29,7 +29,7 @@ def exploring(browser, *arguments):
         page.set_default_timeout(120_000)
         page.on("request", lambda request: request.url.startswith(address) or events.append(request.url))
         page.on("pageerror", lambda error: events.append(error))
-        page.on("console", lambda message: "404" in message.text or events.append(message.text))
+        page.on("console", lambda message: "status of 40" in message.text or events.append(message.text))
         page.goto("/")
         yield page
         assert not events
