@@ -15,6 +15,8 @@ Topic = list[str]  # its words as they were given, the best first
 _WORD_KEYS = ("representation", "words", "topwords", "keywords", "terms", "topic")
 _LABEL = re.compile(r"^\s*(topic\s*#?\d+\s*[:.)]?|\d+\s*[:.)])(\s|$)", re.IGNORECASE)
 _WEIGHTED = re.compile(r'[\d.]+\*"([^"]*)"')  # as gensim prints a word
+_TERM_END = re.compile(r"(?<!&amp);|(?<!\d),|,(?!\d)")  # not those in at&amp;t and 1,000
+_LONGEST_MEAN_TERM = 3  # words
 
 
 def read_topics(file: Location, notify: Notify) -> list[Topic]:
@@ -114,7 +116,10 @@ def _words_in(cell: str) -> Topic:
         return weighted
     if cell.startswith("["):  # a Python list, as pandas saves one
         return [word for _, word in re.findall(r"""(['"])(.*?)\1""", cell) if word]
-    return [word.strip() for word in re.split(r"[,;]" if re.search("[,;]", cell) else r"\s", cell) if word.strip()]
+    spaced = cell.split()
+    terms = [term.strip() for term in re.split(_TERM_END if len(spaced) > 1 else "[,;]", cell) if term.strip()]
+    # A stray comma in a word must not make two long terms of a topic that spaces part.
+    return terms if len(terms) > 1 and len(spaced) <= _LONGEST_MEAN_TERM * len(terms) else spaced
 
 
 def _parsed_json(name: str, text: str) -> Any:

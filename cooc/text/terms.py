@@ -23,6 +23,7 @@ PHRASE_JOINT = "_"
 _LETTER_OR_NUMBER = re.compile(r"[^\W_]")
 _RUN, _ITEM = re.compile(r"\S+"), re.compile(rf"\S(?:[^{ITEM_SEPARATOR}]*\S)?")
 _CLINGING = '"“”„«»,;:!?'
+_LIST_SYNTAX = " \t\n'\"[](),;"  # what clings to the words of a printed list
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,12 @@ class Spelling:
     def term(self, entry: str) -> str:
         """A word, a phrase with single spaces between its words, or "" for an entry without a token."""
         return " ".join(self.words(entry))
+
+    def whole_term(self, entry: str) -> str:
+        """The term, or the entry itself if a sign at its end would be lost: a model's `c++` is not the word `c`."""
+        cleaned = self.cleaned(entry).strip(_LIST_SYNTAX)
+        places = list(self.places(cleaned))
+        return self.term(cleaned) if places and (places[0][1], places[-1][2]) == (0, len(cleaned)) else entry
 
     @property
     def separator(self) -> str:

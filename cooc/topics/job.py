@@ -47,7 +47,7 @@ def coherence(
     from cooc.counting.topic_windows import TopicCounter
 
     given = [topic[: settings.top_n] for topic in topics]
-    terms = [list(dict.fromkeys(text.spelling.term(word) or word for word in topic)) for topic in given]
+    terms = [list(dict.fromkeys(map(text.spelling.whole_term, topic))) for topic in given]
     counter = TopicCounter(terms, sorted({WIDTHS[measure] for measure in settings.measures}))
     scan = Scan(text.settings, text.spelling, CHUNK_TOKENS, word_buckets=0, topics=counter, keeps_chunks=False)
     with first_pass.scanned(runtime, text.corpus(), scan) as (blocks, summary):

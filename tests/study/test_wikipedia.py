@@ -1,5 +1,7 @@
 """On 69M tokens of Wikipedia, against the figures of an independent plain implementation."""
 
+import csv
+
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
@@ -56,3 +58,14 @@ def test_all_pairs_equal_the_listed_ones(study, data):
     wanted = [("span", "=", 10), ("x", "in", {x for x, _, _ in above}), ("y", "in", {y for _, y, _ in above})]
     listed = pq.read_table(study / "scores/scores", filters=wanted).to_pylist()
     assert above == {key: row for row in listed if (key := (row["x"], row["y"], 10)) in above}
+
+
+def test_coherence_agrees_with_the_ratings(data, tmp_path):
+    file = data / "topics/lau2016.tsv"
+    cooc_in(tmp_path, "coherence", data / "wiki-core", "--topics", file, "--out", "found")
+    found, rated = pd.read_csv(tmp_path / "found/coherence.csv"), pd.read_csv(file, sep="\t", quoting=csv.QUOTE_NONE)
+    assert (found.c_npmi[0], found.c_v[0]) == pytest.approx((0.1270, 0.6983), abs=5e-5)
+    ranked = found[["c_npmi", "c_v"]].fillna(-1)  # a topic without a value comes last
+    for domain, expected in {"wiki": (0.511, 0.557), "news": (0.605, 0.639)}.items():
+        agreement = ranked[rated.domain == domain].corrwith(rated["top-10"], method="spearman")
+        assert tuple(agreement) == pytest.approx(expected, abs=0.002)

@@ -13,6 +13,7 @@ from cooc.counting import scan
 from cooc.errors import CoocError
 from cooc.lists.topics import read_topics, topics_in
 from cooc.store.local import LocalPath
+from cooc.text.terms import Spelling
 from tests import reference
 from tests.harness import write
 
@@ -103,6 +104,27 @@ TWO = [["tea", "café", "2020"], ["war", "peace", "army"]]
 )
 def test_topics_as_people_save_them(tmp_path, saved):
     assert read_topics(LocalPath(str(write(tmp_path / "topics", saved))), lambda _: None) == TWO
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("author 1,000 client", ["author", "1,000", "client"]),
+        ("phone at&amp;t bell", ["phone", "at&amp;t", "bell"]),
+        ("a b c d ;e f g", ["a", "b", "c", "d", ";e", "f", "g"]),
+        ("new york, 1,000, los angeles", ["new york", "1,000", "los angeles"]),
+        ("new york;los angeles;san diego", ["new york", "los angeles", "san diego"]),
+        ("2019,2020,year", ["2019", "2020", "year"]),
+    ],
+)
+def test_a_comma_within_a_word_does_not_part_the_topic(tmp_path, cell, words):
+    file = write(tmp_path / "topics", f"topic\trating\n{cell}\t1\nwar peace\t2\n")
+    assert read_topics(LocalPath(str(file)), lambda _: None) == [words, ["war", "peace"]]
+
+
+def test_a_word_keeps_the_signs_at_its_ends():
+    given = ["Tea", "['Tea',", "New-York", "c++", "#if", "—"]
+    assert list(map(Spelling().whole_term, given)) == ["tea", "tea", "new york", "c++", "#if", "—"]
 
 
 def test_topics_as_libraries_give_them():

@@ -28,7 +28,7 @@ def read_rated_topics(file: Location, spelling: Spelling, notify: Notify) -> lis
     for number, (row, words) in enumerate(rows):
         if (gold := number_in(row.cell(rating))) is None:
             raise sheet.error(row, f"the rating in the column {header[rating]!r} is no number")
-        terms = TOPIC_JOINT.join(spelling.term(word) or word for word in words[:_TOP_WORDS])
+        terms = TOPIC_JOINT.join(map(spelling.whole_term, words[:_TOP_WORDS]))
         label = "" if subset is None else row.cell(subset)
         items.append(Item(number, terms, "", gold, label, " ".join(words[:_TOP_WORDS]), ""))
     return items
