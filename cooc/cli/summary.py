@@ -42,6 +42,8 @@ def _show_counts(stored: Stored) -> None:
     if stored.has("groups"):
         show(f"Groups by {' and '.join(manifest['settings']['group_by'])}: {stored.parts['groups'][0].rows:,}.")
     rows = _at_usual_span(_first_rows(stored.parts["span_pairs"], 5000))
+    if not rows and stored.has("topic_windows"):
+        return
     show("Some of the pairs:" if rows else "No two of the words met within the span.")
     show_rows(sorted(rows, key=lambda row: -row["f_xy"])[:5])
 

@@ -13,13 +13,12 @@ def files_with_fields(runtime: Runtime, files: list[Surveyed], settings: ReadSet
 
 
 def _table(runtime: Runtime, path: str | None) -> list[list[str]]:
-    """The header, then the rows, all as wide. A line of one cell above the header is a title."""
+    """The header, then the rows, all as wide."""
     if not path:
         return []
     file = runtime.locate_list(path)
-    sheet = parse_sheet(str(file), read_lines(file, runtime.notify), runtime.notify, has_comments=False)
-    first = next((at for at, row in enumerate(sheet.rows) if len(row.cells) > 1), 0)
-    header, *rows = sheet.rows[first:]
+    sheet = parse_sheet(str(file), read_lines(file, runtime.notify), runtime.notify, is_list=False)
+    header, *rows = sheet.without_title(runtime.notify).rows
     if not rows or sheet.delimiter in (None, SPACES):
         raise CoocError(f"{sheet.name} needs a header and a row for each file, with commas, semicolons or tabs.")
     if twice := [name for name in header.cells if name and header.cells.count(name) > 1]:

@@ -36,6 +36,13 @@ class Sheet:
         shown = (self.delimiter or "").join(row.cells)[:80]
         return CoocError(f"{self.name}, line {row.line}: {problem}. The line reads {shown!r}.")
 
+    def without_title(self, notify: Notify) -> "Sheet":
+        """Leaves out rows of one cell that stand above several columns."""
+        start = next((at for at, row in enumerate(self.rows) if len(row.cells) > 1), 0)
+        if start:
+            notify(f"{self.name}: what stands above line {self.rows[start].line} is taken as a title.")
+        return Sheet(self.name, self.rows[start:], self.delimiter)
+
 
 def number_in(cell: str) -> float | None:
     """Takes a decimal comma too. `nan` and `inf` are words."""
@@ -55,15 +62,16 @@ def read_sheet(file: Location, notify: Notify) -> Sheet:
     return parse_sheet(str(file), read_lines(file, notify), notify)
 
 
-def parse_sheet(name: str, lines: list[str], notify: Notify, has_comments: bool = True) -> Sheet:
+def parse_sheet(name: str, lines: list[str], notify: Notify, is_list: bool = True) -> Sheet:
+    """A list has comments, and an entry on each line. Any other table has none, and its cells may hold line breaks."""
     declared = re.fullmatch(r'"?sep=(.)"?', lines[0].strip(" "))
     content = ["", *lines[1:]] if declared else lines
-    if has_comments:
+    if is_list:
         content = ["" if _is_aside(line) else line if '"' in line else line.partition(" # ")[0] for line in content]
-    if hashtags := [at for at, line in enumerate(lines, 1) if has_comments and re.match(r"#\w", line)]:
+    if hashtags := [at for at, line in enumerate(lines, 1) if is_list and re.match(r"#\w", line)]:
         notify(f"{name}: lines that start with #, such as line {hashtags[0]}, are comments. Quote a word that does.")
     delimiter = declared[1] if declared else _delimiter_of(content)
-    rows = list(_rows(name, content, delimiter))
+    rows = list(_rows(name, content, delimiter, is_list))
     if not rows:
         raise CoocError(f"{name} has no entries. Put one on each line.")
     margin = min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
@@ -103,7 +111,7 @@ def _delimiter_of(lines: list[str]) -> str | None:
     return SPACES if 2 * sum(len(line.split()) > 1 for line in bare) >= len(bare) else None
 
 
-def _rows(name: str, lines: list[str], delimiter: str | None) -> Iterator[Row]:
+def _rows(name: str, lines: list[str], delimiter: str | None, is_list: bool) -> Iterator[Row]:
     if delimiter == SPACES:
         lines = [" ".join(line.split()) for line in lines]
     reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter or "\x1f", skipinitialspace=True)
@@ -113,7 +121,8 @@ def _rows(name: str, lines: list[str], delimiter: str | None) -> Iterator[Row]:
             cells = next(reader)
         except csv.Error:
             cells = ["\n"]
-        if any("\n" in cell for cell in cells):
+        runs_to_the_end = reader.line_num == len(lines) and any(cell.endswith("\n") for cell in cells[-1:])
+        if cells == ["\n"] or runs_to_the_end or (is_list and any("\n" in cell for cell in cells)):
             raise CoocError(f"{name}, line {first}: a quote is not closed on its line. Close it, or remove it.")
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:

@@ -20,7 +20,7 @@ _LONGEST_MEAN_TERM = 3  # words
 
 
 def read_topics(file: Location, notify: Notify) -> list[Topic]:
-    lines = read_lines(file, notify)
+    lines = ["" if line.startswith("```") else line for line in read_lines(file, notify)]
     text = "\n".join(lines).strip()
     if _WEIGHTED.search(text):
         return [_WEIGHTED.findall(topic[0]) for topic in re.finditer(r'([\d.]+\*"[^"]*"(\s*\+\s*)?)+', text)]
@@ -28,7 +28,7 @@ def read_topics(file: Location, notify: Notify) -> list[Topic]:
         return topics_in(_parsed_json(str(file), text), str(file))
     if sum(bool(_LABEL.match(line)) for line in lines) > 1:  # a single one is the first of a header's columns
         lines = [_LABEL.sub("", line) for line in lines]
-    sheet = parse_sheet(str(file), lines, notify)
+    sheet = parse_sheet(str(file), lines, notify).without_title(notify)
     names, body = column_names(sheet.rows[0]), sheet.rows[1:]
     if len(columns := [at for at, name in enumerate(names) if re.fullmatch(r"topic\d+", name)]) > 1:  # as from R
         return [list(filter(None, (row.cell(at) for row in body))) for at in columns]

@@ -35,6 +35,15 @@ def test_metadata_as_spreadsheets_save_it(cooc_without_spark, saved):
     assert "speaker has 007" in cooc_without_spark.refuses("lines", "--word", "tea", *options, "speaker=7")
 
 
+def test_a_cell_of_the_metadata_may_hold_a_line_break(cooc_without_spark):
+    for name in "ab":
+        write(f"c/{name}.txt", f"tea {name}")
+    options = ["c", "--metadata", write("files.csv", 'file,note,year\na,"one\ntwo",1990\nb,,2000\n'), "--where"]
+    assert nodes(cooc_without_spark, *options, "year=1990") == ["a"]
+    write("files.csv", 'file,note,year\na,"one,1990\nb,,2000\n')
+    assert "line 2: a quote is not closed" in cooc_without_spark.refuses("lines", "--word", "tea", *options, "year=1")
+
+
 def test_fields_of_paths_partitions_and_records(cooc_without_spark):
     cooc = cooc_without_spark
     for folder, word, day in (

@@ -97,6 +97,8 @@ TWO = [["tea", "café", "2020"], ["war", "peace", "army"]]
         "-1,tea,café,2020\n7,war,peace,army",
         "Topic 1,Topic 2\ntea,war\ncafé,peace\n2020,army",
         "topic,term,beta\n1,café,.2\n2,war,.9\n1,tea,.3\n2,peace,.5\n1,2020,.1\n2,army,.1",
+        "Our topics,,\n,,\ntea,café,2020\nwar,peace,army",
+        "```\ntea café 2020\nwar peace army\n```",
         json.dumps(TWO),
         "\n".join(json.dumps({"id": 1, "words": topic}) for topic in TWO),
         json.dumps({at: [[word, 0.1] for word in topic] for at, topic in enumerate(TWO)}),

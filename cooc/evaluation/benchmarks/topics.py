@@ -15,7 +15,7 @@ _SUBSET_COLUMNS = ("domain", "corpus", "dataset", "source")
 
 def read_rated_topics(file: Location, spelling: Spelling, notify: Notify) -> list[Item]:
     """The first ten words count. Of ratings for several lengths, `top-10` is taken; else the last column."""
-    sheet = read_sheet(file, notify)
+    sheet = read_sheet(file, notify).without_title(notify)
     header, rows = topic_rows(sheet)
     names = [re.sub(r"[\W_]", "", name.lower()) for name in header]
     if not names or not rows:
