@@ -1,8 +1,10 @@
 """The runtime of the Python API: the caller's Spark session, or one that starts when it is first needed."""
 
 import atexit
+import logging
 import shutil
 import tempfile
+import warnings
 from typing import Any
 
 from pyspark import SparkContext
@@ -49,6 +51,9 @@ def _own_session() -> SparkSession:
 
     local = LocalSpark(None, None, {}, is_verbose=False, is_light=False)
     atexit.register(local.stop)
+    # This runs first. Py4J goes on freeing objects in the JVM, and would log a stack when that has ended.
+    atexit.register(logging.root.addFilter, lambda record: "py4j" not in record.pathname)
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # cooc sends it Arrow alone
     return local.session()
 
 

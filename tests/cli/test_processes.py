@@ -103,6 +103,14 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     assert "Turney" in run(tmp_path / "site/bin/cooc", "fetch", "esl", cwd=tmp_path, env=env).out
 
 
+def test_a_script_without_a_session_gets_one_and_ends_quietly(tmp_path):
+    script = (
+        "import cooc; counts = cooc.count(['Green tea is hot.', 'Hot tea, cold milk.'], all_pairs=True, min_count=1);"
+        "print(counts.pair('tea', 'hot')['f_xy'])"
+    )
+    assert tuple(run(sys.executable, "-c", script, cwd=tmp_path)) == (0, "2\n", "")
+
+
 def test_a_killed_jvm_is_one_message_and_spares_the_earlier_output(folder):
     old, process = manifest(folder / "out")["id"], launch(*COUNT, cwd=folder)
     while not list(folder.glob(".out.cooc-staging-*/.span_pairs-attempts")):
