@@ -14,6 +14,7 @@ os.environ["PYTHONPATH"] = str(Path(__file__).parent.parent)
 
 import pytest
 from hypothesis import HealthCheck, settings
+from servers.processes import QUICK_JVM
 
 from tests.harness import Cooc
 
@@ -51,13 +52,14 @@ def spark(mounted, tmp_path_factory):
     session = (
         SparkSession.builder.master("local[2,2]")
         .config("spark.driver.memory", "3g")
-        .config("spark.driver.extraJavaOptions", "-XX:+UseParallelGC -XX:TieredStopAtLevel=1")
+        .config("spark.driver.extraJavaOptions", QUICK_JVM)
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.ui.enabled", False)
         .config("spark.ui.showConsoleProgress", False)
         .config("spark.sql.shuffle.partitions", 2)
         .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("warehouse")))
         .config("spark.python.sql.dataFrameDebugging.enabled", False)
+        .config("spark.python.daemon.module", "tests.worker_daemon")
         .config("spark.hadoop.fs.viewfs.mounttable.test.link./mount", mounted.as_uri())
         .getOrCreate()
     )

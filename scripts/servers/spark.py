@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Mapping
 
-from servers.processes import HOST, SPARK_HOME, Daemons, answers, free_ports
+from servers.processes import HOST, QUICK_JVM, SPARK_HOME, Daemons, answers, free_ports
 
 _SCALA = next((SPARK_HOME / "jars").glob("spark-core_*")).name.removeprefix("spark-core_")[:4]
-_ENVIRONMENT = {"SPARK_HOME": str(SPARK_HOME), "SPARK_SCALA_VERSION": _SCALA}
+_ENVIRONMENT = {"SPARK_HOME": str(SPARK_HOME), "SPARK_SCALA_VERSION": _SCALA, "SPARK_DAEMON_JAVA_OPTS": QUICK_JVM}
 
 
 def start_standalone(daemons: Daemons) -> str:
@@ -29,7 +29,7 @@ def start_standalone(daemons: Daemons) -> str:
 def start_connect(daemons: Daemons, environment: Mapping[str, str]) -> str:
     (port,) = free_ports(1)
     settings = [f"connect.grpc.binding.address={HOST}", f"connect.grpc.binding.port={port}", f"driver.host={HOST}"]
-    settings += ["ui.enabled=false", "sql.shuffle.partitions=2", "driver.extraJavaOptions=-XX:TieredStopAtLevel=1"]
+    settings += ["ui.enabled=false", "sql.shuffle.partitions=2", f"driver.extraJavaOptions={QUICK_JVM}"]
     daemons.start(
         "connect",
         *(

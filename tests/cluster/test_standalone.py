@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
-from servers.processes import Daemons
+from servers.processes import QUICK_JVM, Daemons
 from servers.spark import start_standalone
 
 from tests import reference
@@ -26,7 +26,7 @@ class Cluster:
     def submit(self, job, *arguments, cwd, properties=()):
         fitted = ["spark.sql.shuffle.partitions=2", "spark.ui.enabled=false", "spark.driver.host=127.0.0.1"]
         fitted += ["spark.scheduler.minRegisteredResourcesRatio=1", "spark.cores.max=4", "spark.task.cpus=2"]
-        fitted += [f"spark.{role}.defaultJavaOptions=-XX:TieredStopAtLevel=1" for role in ("driver", "executor")]
+        fitted += [f"spark.{role}.defaultJavaOptions={QUICK_JVM}" for role in ("driver", "executor")]
         options = [f"--conf={setting}" for setting in (*fitted, *properties)]
         return submit("Standalone", job, *arguments, cwd=cwd, instead=self._instead, options=options)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from pyarrow import fs
 from servers.hadoop import Hadoop
-from servers.processes import HOST, SPARK_HOME, Daemons
+from servers.processes import HOST, QUICK_JVM, SPARK_HOME, Daemons
 from servers.s3 import BUCKET, S3A_JARS
 
 from tests import reference
@@ -41,7 +41,8 @@ class Site:
             "spark.driver.host": HOST,
             "spark.sql.shuffle.partitions": "2",
             **{f"spark.{role}.extraClassPath": S3A_JARS for role in ("driver", "executor")},
-            **{f"spark.{role}.defaultJavaOptions": "-XX:TieredStopAtLevel=1" for role in ("driver", "executor")},
+            **{f"spark.{role}.defaultJavaOptions": QUICK_JVM for role in ("driver", "executor")},
+            "spark.yarn.am.extraJavaOptions": QUICK_JVM,
             **{
                 f"spark.{role}Env.{name}": value
                 for role in ("executor", "yarn.appMaster")
@@ -53,6 +54,7 @@ class Site:
         )
         self._env = {"HADOOP_CONF_DIR": str(self.hadoop.conf), "SPARK_CONF_DIR": str(daemons.folder / "spark")}
         self._env["AWS_EC2_METADATA_DISABLED"] = "true"
+        self._env["SPARK_SUBMIT_OPTS"] = QUICK_JVM
         self._env["HADOOP_USER_NAME"] = "analyst"  # HDFS spares its superuser some checks
         self.hadoop.shell("-chmod", "777", "/")
 
