@@ -16,7 +16,7 @@ HOST = "127.0.0.1"
 FETCHED = Path(__file__).parents[2] / ".cluster"  # by scripts/fetch-cluster
 SPARK_HOME = Path(str(getattr(find_spec("pyspark"), "origin", ""))).parent
 JAVA_HOME = os.environ.get("JAVA_HOME") or str(Path(str(shutil.which("java"))).resolve().parents[1])
-# Short jobs never repay the optimising compiler. Without it the code cache shrinks to 48 MB, which Spark overflows.
+# For short jobs: only the quick compiler, with the usual code cache, which that choice would cut to 48 MB.
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:MetaspaceSize=256m -XX:+UseParallelGC"
 
 
