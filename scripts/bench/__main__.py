@@ -40,21 +40,17 @@ parser.add_argument("corpus", type=Path, help="a folder of Parquet files with a 
 parser.add_argument("benchmarks", type=Path, help="the folder that cooc fetch fills, with TOEFL and ESL for `study`")
 parser.add_argument("--suites", nargs="+", choices=SUITES, default=list(SUITES), metavar="SUITE", help="(default: all)")
 parser.add_argument("--glove", type=Path, metavar="FOLDER", help="holds GloVe's vocab_count and cooccur")
-parser.add_argument(
-    "--earlier", type=Path, metavar="PYTHON", help="a Python that has release 0.1.0, to time beside this"
-)
 parser.add_argument("--topics", type=Path, metavar="FILE", help="for the suite `coherence`")
 arguments = parser.parse_args()
 
 os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
 with tempfile.TemporaryDirectory(prefix="cooc-bench-") as work:
     paths = (
-        path and path.absolute()
-        for path in (arguments.corpus, arguments.benchmarks, arguments.glove, arguments.earlier, arguments.topics)
+        path and path.absolute() for path in (arguments.corpus, arguments.benchmarks, arguments.glove, arguments.topics)
     )
     bench = Workbench(Path(work), *paths)
     os.environ["COOC_CACHE"] = f"{work}/cache"
-    os.chdir(work)  # or an earlier release would import this one from the checkout
+    os.chdir(work)
     bench.warm_up()
     for name in arguments.suites:
         print(f"{name}: {SUITES[name].__doc__}", flush=True)

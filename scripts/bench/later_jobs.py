@@ -38,28 +38,13 @@ def merging(bench: Workbench) -> None:
 
 
 def study(bench: Workbench) -> None:
-    """all benchmark sets: count, score and evaluate; the last two also by --earlier, on counts of its own"""
+    """all benchmark sets: count, score and evaluate"""
     file = ROOT / "conf" / "all-benchmarks.toml"
     specs = parse_toml(file.name, file.read_bytes())["benchmarks"]
     sets = [f"--benchmark={spec.replace(':', f':{bench.benchmarks}/', 1)}" for spec in specs]
-    seconds = []
-    for name, python in (("cooc", sys.executable), ("0.1.0", bench.earlier)):
-        if python:
-            command = (python, "-m", "cooc")
-            timed(
-                f"{name} count: all sets, 8 spans, windows, BCM",
-                *command,
-                "count",
-                bench.corpus,
-                *sets,
-                "--out",
-                f"{name}/counts",
-            )
-            score = timed(f"{name} score", *command, "score", f"{name}/counts", "--out", f"{name}/scores")
-            evaluate = timed(f"{name} evaluate", *command, "evaluate", f"{name}/scores", "--out", f"{name}/results")
-            seconds.append(score.wall + evaluate.wall)
-    if bench.earlier:
-        ratio("score + evaluate, now / 0.1.0", seconds[0] / seconds[1], "at most 0.6")
+    bench.count("cooc count: all sets, 8 spans, windows, BCM", bench.corpus, "study/counts", *sets)
+    timed("cooc score", COOC, "score", "study/counts", "--out", "study/scores")
+    timed("cooc evaluate", COOC, "evaluate", "study/scores", "--out", "study/results")
 
 
 def lookup(bench: Workbench) -> None:

@@ -1,20 +1,26 @@
 """The suite for the readers."""
 
 import bz2
-import subprocess
-import sys
+import time
+from collections import Counter
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
 from bench import corpora
-from bench.workbench import RIVALS, Workbench
+from bench.workbench import Workbench
+from cooc.corpus.pieces import Piece, read_piece
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.survey import survey, with_tokenizer
+from cooc.kernels.tokenizer import Tokenizer
+from cooc.store.local import LocalPath
+from cooc.text.documents import Documents
 
 _DUMP = "test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 
 
 def formats(bench: Workbench) -> None:
-    """millions of tokens a second that one core reads and tokenizes, by format; also by --earlier"""
+    """millions of tokens a second that one core reads and tokenizes, by format (the better of two readings)"""
     texts = [text for part in islice(corpora.texts_of(bench.corpus), 2) for text in part.to_pylist()]
     files = list(corpora.in_every_format(texts, bench.work))
     if gensim := find_spec("gensim"):
@@ -22,12 +28,14 @@ def formats(bench: Workbench) -> None:
         for name, content in (("dump.xml", bz2.decompress(packed)), ("dump.xml.bz2", packed)):
             files.append(bench.work / name)
             files[-1].write_bytes(content)
-    rates = [
-        subprocess.run(
-            [str(python), RIVALS / "reading_rate.py", *files], check=True, capture_output=True
-        ).stdout.split()
-        for python in filter(None, (sys.executable, bench.earlier))
-    ]
-    for file, now, *earlier in zip(files, *(map(float, column) for column in rates), strict=True):
-        beside = f"; 0.1.0: {earlier[0]:5.2f}, so {now / earlier[0]:.1f}×" if earlier else ""
-        print(f"  {file.name:<18}{now:6.2f}{beside}", flush=True)
+    for file in files:
+        print(f"  {file.name:<18}{max(_rate(file), _rate(file)):6.2f}", flush=True)
+
+
+def _rate(file: Path) -> float:
+    started = time.perf_counter()
+    surveyed = survey([LocalPath(str(file))], ReadSettings(), print)
+    settings = with_tokenizer(ReadSettings(), surveyed)
+    documents = (part for part in read_piece(Piece(surveyed[0], 0), settings) if isinstance(part, Documents))
+    chunks = Tokenizer(settings.spelling, "auto", Counter()).chunks(documents, 10**7)
+    return sum(len(chunk.tokens) for chunk in chunks) / (time.perf_counter() - started) / 1e6

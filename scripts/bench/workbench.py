@@ -22,7 +22,6 @@ class Workbench:
     corpus: Path
     benchmarks: Path
     glove: Path | None
-    earlier: Path | None
     topics: Path | None
 
     def warm_up(self) -> None:
@@ -35,17 +34,7 @@ class Workbench:
         timed("", COOC, "run", "warm.toml", "--corpus", self.tiny, "--out", "warm")
         timed("", COOC, "phrases", self.tiny, "--out", "warm-phrases")
         timed("", COOC, "export", "warm/counts", "--measure", "embedding_cosine", "--out", "warm-vectors")
-        for python in filter(None, (sys.executable, self.earlier)):
-            timed(
-                "",
-                python,
-                "-m",
-                "cooc",
-                "run",
-                ROOT / "tests/fixtures/study/study.toml",
-                "--out",
-                f"warm-{python == self.earlier}",
-            )
+        timed("", COOC, "run", ROOT / "tests/fixtures/study/study.toml", "--out", "warm-study")
 
     @property
     def tiny(self) -> Path:

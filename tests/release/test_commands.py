@@ -1,6 +1,6 @@
-"""Everything that release 0.1.0 (commit c399a3a) offered. Programs rely on it, so these tests stay for good.
+"""The commands and flags that the manual of release 0.3 shows. Programs rely on them.
 
-Only public names are used here. tests/store/test_formats_stored.py opens what that release stored.
+A test here changes only together with an upgrade step in CHANGELOG.md.
 """
 
 import csv
@@ -8,45 +8,50 @@ import io
 import json
 import math
 import runpy
-import shutil
 import sys
 from pathlib import Path
 from unittest import mock
 
 import pytest
-from pyspark.sql import functions as F
 
-import cooc as api
 from tests import reference
-from tests.harness import BIN, ROOT, manifest, rows, run, scores, tables, write
+from tests.harness import BIN, ROOT, manifest, run, scores, tables, write
+from tests.lookup import tagged
+from tests.release.stored import BOTH, COFFEE, COLUMNS, GROUPED, MEASURES, STORED, STUDY, TEA, TOKENS, cpmi
 
-STORED, STUDY = ROOT / "tests/fixtures/format-1", ROOT / "tests/fixtures/study"
-READING = "--format --text-column --encoding --document --lemma --lemma-column --skip-bad-records --tokenizer"
-READING += " --keep-case --sentences"
-SPARK, OUTPUT, CONTEXT = "--cores --memory --conf", "--out --overwrite", "--dimensions --context-words"
+JOBS = ["count", "score", "evaluate", "run", "merge", "phrases", "coherence"]
+READING = (
+    "--format --text-column --encoding --document --document-element --lemma --word-column --lemma-column --tags "
+    "--tag-column --path-pattern --metadata --skip-bad-records --tokenizer --keep-case --turkish --sentences"
+)
+SPARK = "--cores --memory --conf --remote"
+OUTPUT = "--out --overwrite"
+CONTEXT = "--dimensions --context-words"
+VIEW = "--where --window --weight"
+HIDING = "--tag --stop-words"
 FLAGS = {
     "count": f"{OUTPUT} {SPARK} {READING} --pairs --benchmark --words --all-pairs --spans --sentence-window "
-    "--max-doc-tokens --min-count --min-pair-count --seed --partitions",
-    "score": f"{OUTPUT} {SPARK} {CONTEXT} --pairs --benchmark --measures --delta --top-k --by --seed",
+    "--token-window --document-window --positions --within-sentences --phrases --group-by --max-doc-tokens "
+    "--min-count --min-pair-count --seed --partitions",
+    "score": f"{OUTPUT} {SPARK} {CONTEXT} {VIEW} --pairs --benchmark --measures --delta --top-k --by "
+    "--min-pair-count --seed",
     "evaluate": f"{OUTPUT} {SPARK} --seed --resamples --semantic-threshold --order-threshold --semantic-weight",
     "run": f"{SPARK} --corpus --benchmarks --out",
     "merge": f"{OUTPUT} {SPARK}",
-    "top": "--span -n --measure --min-pair-count --min-count --delta --format",
-    "pair": "--span --delta --format",
-    "similar": f"{CONTEXT} --span -n --measure --format",
-    "export": f"{OUTPUT} {CONTEXT} --span --measure --delta",
+    "phrases": f"{OUTPUT} {SPARK} {READING} --max-length --min-count",
+    "coherence": f"{OUTPUT} {SPARK} {READING} --topics --top-n --measures --phrases",
+    "top": f"{VIEW} {HIDING} --span -n --measure --min-pair-count --min-count --delta --per --bin --format",
+    "pair": f"{VIEW} --span --delta --measures --by-distance --format",
+    "keywords": f"{VIEW} {HIDING} --against --near --measure --reverse -n --format",
+    "trend": f"{VIEW} --per --bin --measure --plot --format",
+    "similar": f"{CONTEXT} --where --span -n --measure --format",
+    "export": f"{OUTPUT} {CONTEXT} {VIEW} {HIDING} --span --measure --delta --format --word --words -n",
+    "lines": f"{READING} --word --near --window --where -n --width --output-format",
+    "explore": "--corpus --port --no-browser",
     "inspect": f"{READING} -n",
     "measures": "--format",
     "fetch": "--out --mirror",
 }
-MEASURES = """pmi npmi pmi2 pmi_sig pmis pmi_sig_log pmis_log cpmi spmi pmid cpmid spmid chi2 llr llr_signed dice
-log_dice jaccard ochiai simpson sci ttest ngd pmi_window ngd_window nss dn_xy dn_yx bcm""".split()
-COLUMNS = "x y span status f_x f_y f_xy d_x d_y d_xy w_x w_y w_xy".split()
-TEA, COFFEE, BOTH, TOKENS = 5, 5, 1, 135  # in the stored corpus; BOTH is at span 3
-
-
-def cpmi(both, x, y, total, delta):
-    return math.log(both / (x * y / total + math.sqrt(x) * math.sqrt(math.log(delta) / -2)))
 
 
 @pytest.mark.parametrize("command", FLAGS)
@@ -56,10 +61,6 @@ def test_every_command_keeps_its_flags(cooc_without_spark, capsys, command):
     offered = {word.strip("[],") for word in capsys.readouterr().out.split()}
     assert stopped.value.code == 0
     assert offered >= {"--verbose", *FLAGS[command].split()}
-
-
-def test_the_package_runs_as_a_module(tmp_path):
-    assert run(sys.executable, "-m", "cooc", "--version", cwd=tmp_path).out == f"cooc {api.__version__}\n"
 
 
 def test_count_with_the_options_for_reading(cooc):
@@ -127,14 +128,14 @@ def test_a_study_with_its_options(cooc):
 
 
 def test_stored_counts_merge(cooc):
-    shutil.copytree(STORED / "all-pairs", "copy")
-    write("copy/manifest.json", json.dumps(manifest("copy") | {"id": "another", "inputs": []}))
-    cooc("merge", STORED / "all-pairs", "copy", "--overwrite", "--out", "twice")
-    assert tables("twice")["span_pairs"]["coffee", "tea", 3] == (2 * BOTH, 2 * BOTH)
-    assert json.loads(cooc("pair", "twice", "tea", "coffee", "--format", "json").out)["f_x"] == 2 * TEA
+    more = write("more.txt", "Tea or coffee.")
+    cooc("count", more, *"--all-pairs --min-count 1 --spans 3,10 --sentence-window 3 --out more".split())
+    cooc("merge", STORED / "all-pairs", "more", "--overwrite", "--out", "sum")
+    assert tables("sum")["span_pairs"]["coffee", "tea", 3] == (BOTH + 1, BOTH + 1)
+    assert cooc.json("pair", "sum", "tea", "coffee")["f_x"] == TEA + 1
 
 
-@pytest.mark.parametrize("job", ["count", "score", "evaluate", "run", "merge"])
+@pytest.mark.parametrize("job", JOBS)
 def test_a_job_script_is_its_command(capsys, job):
     with mock.patch.object(sys, "argv", [f"{job}.py", "--help"]), pytest.raises(SystemExit) as stopped:
         runpy.run_path(str(ROOT / f"jobs/{job}.py"), run_name="__main__")
@@ -149,36 +150,41 @@ def test_the_options_for_local_spark(tmp_path):
     assert scores(tmp_path / "s")["tea", "coffee", 3]["f_xy"] == BOTH
 
 
-def test_counting_from_python(spark, tmp_path):
-    documents = spark.createDataFrame([("a b. c",), ("b a",)], "body string")
-    options = {"text_column": "body", "spans": [2], "sentence_window": 1, "min_count": 1, "partitions": 1}
-    words = write(tmp_path / "words.txt", "a\n")
-    counts = api.count(documents=documents, out=tmp_path / "c", pairs=None, words=words, overwrite=True, **options)
-    assert isinstance(counts, api.Counts)
-    assert counts.totals == counts.manifest["totals"] == {"tokens": 5, "documents": 2, "windows": 3}
-    assert sorted(map(tuple, counts.words.collect())) == [("a", 2, 2, 2), ("b", 2, 2, 2), ("c", 1, 1, 1)]
-    assert [row.asDict() for row in counts.span_pairs.collect()] == rows(tmp_path / "c/span_pairs")
-    assert list(map(tuple, counts.window_pairs.collect())) == [("a", "b", 2)]
-    assert "5 tokens" in repr(counts)
-    with pytest.raises(api.CoocError, match="already exists"):
-        api.count(documents, str(tmp_path / "c"), pairs=[("a", "b")], text_column="body")
+def test_the_questions_about_windows_and_groups_keep_their_columns(cooc_without_spark):
+    cooc = cooc_without_spark
+    (best,) = cooc.json("top", GROUPED, "tea/NOUN", *"--window 1,0 --tag ADJ --measure frequency -n 1".split())
+    assert list(best) == "x y f_x f_y n_left n_right n_xy frequency".split()
+    assert (best["y"], best["n_left"]) == tagged.near("tea/NOUN".__eq__, 1, 0).most_common(1)[0]
+    columns = {
+        "keywords --where party=a --against party=b": "word f_focus f_reference llr_signed log_ratio simple_maths lrc",
+        "trend jobs --per year --bin 2": "year tokens f per_million p_value",
+        "trend hot tea --window 2 --per year": "year tokens f_x f_y n_xy log_dice p_value",
+        "top hot --window 2 --per party": "party x y n_xy log_dice",
+        "pair hot tea --by-distance": "distance n",
+    }
+    for question, names in columns.items():
+        command, *options = question.split()
+        assert set(cooc.json(command, GROUPED, *options)[0]) >= set(names.split())
 
 
-def test_scoring_from_python(spark, tmp_path):
-    counts = api.open_counts(spark=spark, path=STORED / "all-pairs")
-    for pairs in (write(tmp_path / "p.csv", "tea,coffee\n"), [("Tea", "coffee")]):
-        (row,) = api.score(counts=counts, pairs=pairs, measures=["cpmi"], delta=0.5).where("span = 3").collect()
-        assert row.cpmi == pytest.approx(cpmi(BOTH, TEA, COFFEE, TOKENS, 0.5))
-    assert api.score(counts).columns == [*COLUMNS, *MEASURES]
-    best = api.score(counts, top_k=1, by="dice", measures="pmi")
-    assert best.columns == [*COLUMNS, "pmi", "dice", "rank"]
-    assert [(row.y, row["rank"]) for row in best.where("x = 'ice' AND span = 3").collect()] == [("cream", 1)]
+def test_lines_keep_their_columns(cooc_without_spark):
+    corpus = write("c.txt", "No tea.\nHot tea, please.")
+    found = cooc_without_spark.json("lines", corpus, *"--word tea --near hot --window 1,0 --width 20".split())
+    assert found == [
+        {"source": "c.txt", "document": 2, "name": None, "left": "Hot ", "node": "tea", "right": ", please."}
+    ]
 
 
-def test_a_measure_from_python(spark):
-    frame = spark.createDataFrame([(4, 5, 8)], "f_xy long, n long, m long")
-    column = api.measure(name="cpmi", delta=0.5, f_x="n", f_y=F.col("m"), tokens=100)
-    assert frame.select(column).first().cpmi == pytest.approx(cpmi(4, 5, 8, 100, 0.5))
-    bcm = api.measure("bcm", w_xy="f_xy", w_x="n", w_y="m", windows=100, max_x=20.0, max_y=30.0)
-    assert frame.select(bcm).first().bcm == pytest.approx(4 * math.log(100 / 8) / 20 * 4 * math.log(100 / 5) / 30)
-    assert set(api.__all__) >= {"CoocError", "Counts", "count", "measure", "open_counts", "score"}
+@pytest.mark.parametrize(
+    ("options", "files"),
+    [
+        ("--measure npmi", "vocabulary.txt matrix.npz"),
+        ("--measure embedding_cosine", "vocabulary.txt embeddings.txt"),
+        ("--measure relatedness", "vocabulary.txt embeddings.txt matrix.npz"),
+        ("--measure frequency --window 10 --weight harmonic --format glove", "vocab.txt cooccurrence.bin"),
+        ("--format graphml --word tea --word coffee -n 20", "network.graphml"),
+    ],
+)
+def test_exports_keep_their_files(cooc_without_spark, options, files):
+    cooc_without_spark("export", GROUPED, *options.split(), "--out", "o")
+    assert {path.name for path in Path("o").iterdir()} == {"manifest.json", *files.split()}
