@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from cooc.errors import CoocError
 
 if TYPE_CHECKING:
-    from cooc.api import Counts, coherence, count, measure, open_counts, score
+    from cooc.api.functions import Counts, coherence, count, measure, open_counts, score
 
 __version__ = "0.3.0"
 __all__ = ["CoocError", "Counts", "coherence", "count", "measure", "open_counts", "score"]
@@ -19,5 +19,5 @@ def __getattr__(name: str) -> Any:
     if name in __all__:
         from importlib import import_module
 
-        return getattr(import_module("cooc.api"), name)
+        return getattr(import_module("cooc.api.functions"), name)
     raise AttributeError(f"module 'cooc' has no attribute {name!r}")

@@ -59,7 +59,9 @@ class Cooc:
 
 def divide_finely(monkeypatch, task_cost):
     """Makes a tiny corpus take the paths of a large one: many chunks, buckets and tasks."""
-    from cooc.counting import balance, first_pass, passes, tiles
+    from cooc.counts import tiles
+    from cooc.jobs.count import passes
+    from cooc.scan import balance, first_pass
 
     monkeypatch.setattr(passes, "CHUNK_TOKENS", 25)
     monkeypatch.setattr(first_pass, "_MERGE_BYTES", 100_000)

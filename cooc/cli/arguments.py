@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from typing import Any, NoReturn, TypeVar
 
 from cooc import __version__
-from cooc.concordance.settings import LineSettings
 from cooc.corpus.settings import ReadSettings
-from cooc.counting.settings import CountSettings
+from cooc.counts.settings import CountSettings
 from cooc.errors import CoocError, suggest
-from cooc.evaluation.settings import EvaluateSettings
-from cooc.exporting.settings import ExportSettings
-from cooc.lookup.settings import (
+from cooc.export.settings import ExportSettings
+from cooc.jobs.coherence.settings import CoherenceSettings
+from cooc.jobs.evaluate.settings import EvaluateSettings
+from cooc.jobs.phrases.settings import PhraseSettings
+from cooc.jobs.score.settings import ScoreSettings
+from cooc.query.concordance.settings import LineSettings
+from cooc.query.settings import (
     KeywordSettings,
     MeasureSettings,
     PairSettings,
@@ -19,10 +22,7 @@ from cooc.lookup.settings import (
     SimilarSettings,
     TopSettings,
 )
-from cooc.phrases.settings import PhraseSettings
-from cooc.scoring.settings import ScoreSettings
 from cooc.settings.options import Settings, flag_of
-from cooc.topics.settings import CoherenceSettings
 from cooc.vectors.settings import ContextSettings
 
 S = TypeVar("S", bound=Settings)

@@ -5,16 +5,16 @@ from argparse import Namespace
 
 from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_rows
-from cooc.counting.conditions import shown
-from cooc.counting.stored import open_counts
+from cooc.counts.conditions import shown
+from cooc.counts.stored import open_counts
 from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
-from cooc.lookup.settings import KeywordSettings, MeasureSettings, PerSettings
-from cooc.lookup.trend import trend_of, with_value
+from cooc.query.settings import KeywordSettings, MeasureSettings, PerSettings
+from cooc.query.trend import trend_of, with_value
 
 
 def keywords(runtime: Runtime, arguments: Namespace) -> None:
-    from cooc.lookup.keywords import keywords
+    from cooc.query.keywords import keywords
 
     settings, counts = (
         settings_from(arguments, KeywordSettings),
@@ -37,7 +37,7 @@ def trend(runtime: Runtime, arguments: Namespace) -> None:
         raise CoocError(f"{plot} already exists. Pass --overwrite to replace it, or choose another --plot.")
     found = trend_of(counts, [arguments.x, *[arguments.y] * (arguments.y is not None)], per, settings)
     if plot:
-        from cooc.lookup.plots import trend_plot
+        from cooc.query.plots import trend_plot
 
         image = trend_plot(found, kind)
         plot.parent.make_folder()

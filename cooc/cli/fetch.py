@@ -6,8 +6,8 @@ from pathlib import Path
 from cooc.cli.terminal import show
 from cooc.engine.runtime import Runtime, is_uri
 from cooc.errors import CoocError, suggest
-from cooc.evaluation.benchmarks.fetch import fetch as download
-from cooc.evaluation.benchmarks.sources import known_datasets
+from cooc.lists.benchmarks.fetch import fetch as download
+from cooc.lists.benchmarks.sources import known_datasets
 
 
 def fetch(runtime: Runtime, arguments: Namespace) -> None:

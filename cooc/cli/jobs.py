@@ -8,38 +8,38 @@ from cooc.cli.terminal_runtime import TerminalRuntime
 
 
 def count(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.counting.job import count_files
-    from cooc.counting.settings import CountSettings
+    from cooc.counts.settings import CountSettings
+    from cooc.jobs.count.job import count_files
 
     settings = settings_from(arguments, CountSettings)
     summarise(count_files(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime.lap())
 
 
 def score(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.scoring import job
-    from cooc.scoring.settings import ScoreSettings
+    from cooc.jobs.score import job
+    from cooc.jobs.score.settings import ScoreSettings
 
     settings = settings_from(arguments, ScoreSettings)
     summarise(job.score(runtime, arguments.counts, arguments.out, settings, arguments.overwrite), runtime.lap())
 
 
 def evaluate(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.evaluation import job
-    from cooc.evaluation.settings import EvaluateSettings
+    from cooc.jobs.evaluate import job
+    from cooc.jobs.evaluate.settings import EvaluateSettings
 
     settings = settings_from(arguments, EvaluateSettings)
     summarise(job.evaluate(runtime, arguments.scores, arguments.out, settings, arguments.overwrite), runtime.lap())
 
 
 def merge(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.counting import merge as job
+    from cooc.jobs.merge import job
 
     summarise(job.merge(runtime, arguments.parts, arguments.out, arguments.overwrite), runtime.lap())
 
 
 def run(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.study.file import read_study
-    from cooc.study.job import run_study
+    from cooc.jobs.study.file import read_study
+    from cooc.jobs.study.job import run_study
 
     study = read_study(runtime, arguments.study, arguments.corpus, arguments.benchmarks, arguments.out)
     for stored in run_study(runtime, study):
@@ -47,16 +47,16 @@ def run(runtime: TerminalRuntime, arguments: Namespace) -> None:
 
 
 def phrases(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.phrases.job import find_phrases
-    from cooc.phrases.settings import PhraseSettings
+    from cooc.jobs.phrases.job import find_phrases
+    from cooc.jobs.phrases.settings import PhraseSettings
 
     settings = settings_from(arguments, PhraseSettings)
     summarise(find_phrases(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime.lap())
 
 
 def coherence(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.topics.job import coherence_of_files
-    from cooc.topics.settings import CoherenceSettings
+    from cooc.jobs.coherence.job import coherence_of_files
+    from cooc.jobs.coherence.settings import CoherenceSettings
 
     paths, settings = (arguments.inputs, arguments.topics, arguments.out), settings_from(arguments, CoherenceSettings)
     summarise(coherence_of_files(runtime, *paths, settings, arguments.overwrite), runtime.lap())

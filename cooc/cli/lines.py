@@ -5,9 +5,9 @@ from argparse import Namespace
 
 from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_rows, tell, width_of
-from cooc.concordance.search import concordance
-from cooc.concordance.settings import LineSettings
 from cooc.engine.runtime import Runtime
+from cooc.query.concordance.search import concordance
+from cooc.query.concordance.settings import LineSettings
 from cooc.text.output import printable
 
 

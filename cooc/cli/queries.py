@@ -5,15 +5,15 @@ from itertools import zip_longest
 
 from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_record, show_rows, tell
-from cooc.counting.conditions import shown
-from cooc.counting.stored import open_counts
+from cooc.counts.conditions import shown
+from cooc.counts.stored import open_counts
 from cooc.engine.runtime import Runtime
-from cooc.lookup.collocates import Collocates, Row, caveat, usual_measure
-from cooc.lookup.nodes import hiding, node_of
-from cooc.lookup.settings import PairSettings, PerSettings, TopSettings
-from cooc.lookup.trend import spanning, views_per, with_value
 from cooc.measures.catalog import CONTEXT_MEASURES, LEGEND, MEASURES
 from cooc.measures.reach import Reach
+from cooc.query.collocates import Collocates, Row, caveat, usual_measure
+from cooc.query.nodes import hiding, node_of
+from cooc.query.settings import PairSettings, PerSettings, TopSettings
+from cooc.query.trend import spanning, views_per, with_value
 
 _COLUMNS_AT_ONCE = 6
 

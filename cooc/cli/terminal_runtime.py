@@ -19,7 +19,7 @@ from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 
 if TYPE_CHECKING:
-    from cooc.engine.local import LocalSpark
+    from cooc.engine.spark.local import LocalSpark
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -35,7 +35,7 @@ def _is_in_yarn_container() -> bool:
 def tell_failure(message: str, code: int) -> int:
     tell(message)
     if _is_in_yarn_container():
-        from cooc.engine.submitted import submitted_session, tell_yarn
+        from cooc.engine.spark.submitted import submitted_session, tell_yarn
 
         tell_yarn(submitted_session(is_verbose=True), message, code)
     return code
@@ -90,7 +90,7 @@ class TerminalRuntime(Runtime):
         if not self.is_verbose:
             _silence_pyspark()
         if self._local is None and not (_is_submitted() or self._remote):
-            from cooc.engine.local import LocalSpark
+            from cooc.engine.spark.local import LocalSpark
 
             self._local = LocalSpark(self._cores, self._heap, self._properties, self.is_verbose, is_light)
 
@@ -129,8 +129,8 @@ class TerminalRuntime(Runtime):
         return self._local.last_words() if self._local else ""
 
     def _session(self) -> Any:
-        from cooc.engine.remote import remote_session
-        from cooc.engine.submitted import submitted_session
+        from cooc.engine.spark.remote import remote_session
+        from cooc.engine.spark.submitted import submitted_session
 
         if self._remote:
             return remote_session(self._remote)

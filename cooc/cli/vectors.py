@@ -5,9 +5,9 @@ from argparse import Namespace
 from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_rows
 from cooc.cli.terminal_runtime import TerminalRuntime
-from cooc.exporting.settings import ExportSettings
-from cooc.lookup.settings import SimilarSettings
-from cooc.lookup.similar import nearest_words
+from cooc.export.settings import ExportSettings
+from cooc.query.settings import SimilarSettings
+from cooc.query.similar import nearest_words
 
 
 def similar(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -16,7 +16,7 @@ def similar(runtime: TerminalRuntime, arguments: Namespace) -> None:
 
 
 def export(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.exporting import job
+    from cooc.export import job
 
     settings = settings_from(arguments, ExportSettings)
     stored = job.export(runtime, arguments.counts, arguments.out, settings, arguments.overwrite)

@@ -17,9 +17,9 @@ from cooc.corpus.pieces import Piece, Run, parse_run, pieces_of, read_piece
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import Surveyed, examined
 from cooc.engine.blocks import Batches, Block
-from cooc.engine.engine import FEW_BLOCKS_AT_ONCE, ROWS_IN_A_BATCH, Engine
 from cooc.engine.progress import TaskProgress, task_number
-from cooc.engine.tasks import Partitions
+from cooc.engine.spark.engine import FEW_BLOCKS_AT_ONCE, ROWS_IN_A_BATCH, Engine
+from cooc.engine.spark.tasks import Partitions
 from cooc.text.documents import Documents
 
 _TASK_BYTES, _SMALLEST_TASK_BYTES = 256 << 20, 2 << 20

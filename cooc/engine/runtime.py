@@ -16,8 +16,8 @@ from cooc.store.location import Location
 if TYPE_CHECKING:  # importing pyspark takes longer than a look-up, so it waits until Spark is needed
     from pyspark.sql import SparkSession
 
-    from cooc.engine.engine import Engine
-    from cooc.engine.hadoop_client import HadoopClient
+    from cooc.engine.spark.engine import Engine
+    from cooc.engine.spark.hadoop_client import HadoopClient
 
 PathLike = str | os.PathLike[str]
 
@@ -37,7 +37,7 @@ class Runtime:
 
     @cached_property
     def engine(self) -> "Engine":
-        from cooc.engine.engine import Engine
+        from cooc.engine.spark.engine import Engine
 
         return Engine(self.spark)
 
@@ -73,7 +73,7 @@ class Runtime:
                 f"Spark Connect has no way to Hadoop's file systems, so cooc cannot reach {path}. Use s3:// or a "
                 "folder that the client and the workers share, and count other files with cooc.count(spark.read...)."
             )
-        from cooc.engine.hadoop import locate
+        from cooc.engine.spark.hadoop import locate
 
         return locate(self._hadoop, path)
 
@@ -83,14 +83,14 @@ class Runtime:
     def locate_list(self, path: PathLike) -> Location:
         """Like `locate`, for the small files that only the driver reads. These may have come by --files."""
         if not (self.bare_paths_are_local or is_uri(os.fspath(path)) or self.is_connect):
-            from cooc.engine.submitted import shipped_file
+            from cooc.engine.spark.submitted import shipped_file
 
             path = shipped_file(self.spark, os.fspath(path)) or path
         return self.locate(path)
 
     @cached_property
     def _hadoop(self) -> "HadoopClient":
-        from cooc.engine.hadoop_client import HadoopClient
+        from cooc.engine.spark.hadoop_client import HadoopClient
 
         return HadoopClient.of_session(self.spark)
 

@@ -9,17 +9,17 @@ from flask import Flask, Response, jsonify, render_template, request
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from cooc import __version__
-from cooc.counting.conditions import shown
+from cooc.counts.conditions import shown
 from cooc.engine.failures import Fault, explained
 from cooc.errors import CoocError
 from cooc.explorer import drawings
 from cooc.explorer.pages import Page, Query, page_for
 from cooc.explorer.panels import Panel
 from cooc.explorer.site import Site
-from cooc.lookup.nodes import UnknownWord
-from cooc.lookup.settings import KEYNESS
 from cooc.measures.catalog import MEASURES, uses_windows
 from cooc.measures.meanings import MEANINGS
+from cooc.query.nodes import UnknownWord
+from cooc.query.settings import KEYNESS
 from cooc.text.output import printable, to_csv
 
 HOST = "127.0.0.1"

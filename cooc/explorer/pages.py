@@ -7,19 +7,21 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from cooc.concordance.search import concordance
-from cooc.concordance.settings import LineSettings
 from cooc.corpus.settings import ReadSettings
-from cooc.counting.stored import StoredCounts
+from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.explorer.panels import Panel, command_line
 from cooc.explorer.site import Site
 from cooc.limits import MAX_SPAN
-from cooc.lookup.collocates import Collocates, Row, caveat, usual_measure
-from cooc.lookup.keywords import keywords
-from cooc.lookup.network import with_inner_links
-from cooc.lookup.nodes import Node, hiding, node_of, require_paired
-from cooc.lookup.settings import (
+from cooc.measures.catalog import MEASURES, REACH_MEASURES
+from cooc.measures.reach import EMBEDDING_REACH, Reach
+from cooc.query.collocates import Collocates, Row, caveat, usual_measure
+from cooc.query.concordance.search import concordance
+from cooc.query.concordance.settings import LineSettings
+from cooc.query.keywords import keywords
+from cooc.query.network import with_inner_links
+from cooc.query.nodes import Node, hiding, node_of, require_paired
+from cooc.query.settings import (
     KeywordSettings,
     MeasureSettings,
     PairSettings,
@@ -27,10 +29,8 @@ from cooc.lookup.settings import (
     SimilarSettings,
     TopSettings,
 )
-from cooc.lookup.similar import nearest_in
-from cooc.lookup.trend import trend_of
-from cooc.measures.catalog import MEASURES, REACH_MEASURES
-from cooc.measures.reach import EMBEDDING_REACH, Reach
+from cooc.query.similar import nearest_in
+from cooc.query.trend import trend_of
 from cooc.settings.options import Settings
 from cooc.vectors.kept import kept_vectors
 

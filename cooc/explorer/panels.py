@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from cooc.lookup.collocates import Row
+from cooc.query.collocates import Row
 from cooc.settings.options import Settings, flag_of
 
 

@@ -7,10 +7,10 @@ from itertools import islice
 
 import pyarrow as pa
 
-from cooc.counting.conditions import condition_for, in_order, ordinal
-from cooc.counting.stored import open_counts
+from cooc.counts.conditions import condition_for, in_order, ordinal
+from cooc.counts.stored import open_counts
 from cooc.engine.runtime import Runtime
-from cooc.lookup.nodes import tags_of
+from cooc.query.nodes import tags_of
 
 _SUGGESTED, _CHOICES = 10, 300
 

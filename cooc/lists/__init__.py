@@ -1,1 +1,1 @@
-"""Pair lists and word lists, as people and spreadsheets save them."""
+"""Small files as people and spreadsheets save them: lists of pairs and words, topics, and benchmarks."""

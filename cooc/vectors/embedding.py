@@ -10,8 +10,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from cooc.counting.pairs import Pairs
-from cooc.counting.stored import StoredCounts
+from cooc.counts.pairs import Pairs
+from cooc.counts.stored import StoredCounts
 from cooc.kernels.arrays import Array
 from cooc.measures.arrays import measure_array
 from cooc.measures.catalog import DEFAULT_DELTA

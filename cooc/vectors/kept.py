@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from cooc.counting.stored import StoredCounts
+from cooc.counts.stored import StoredCounts
 from cooc.errors import Notify
 from cooc.measures.catalog import FROM_POSITIONS
 from cooc.store.manifest import fingerprint_of

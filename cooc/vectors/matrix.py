@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from cooc.counting.pairs import Pairs, pairs_in, ranges_of
-from cooc.counting.stored import StoredCounts
-from cooc.counting.tiles import Layer, RangeReader, WordRange
-from cooc.counting.vocabulary import alphabetical
+from cooc.counts.pairs import Pairs, pairs_in, ranges_of
+from cooc.counts.stored import StoredCounts
+from cooc.counts.tiles import Layer, RangeReader, WordRange
+from cooc.counts.vocabulary import alphabetical
 from cooc.errors import CoocError
 from cooc.kernels.arrays import Array
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
-from cooc.counting.pairs import Pairs
-from cooc.counting.stored import StoredCounts
+from cooc.counts.pairs import Pairs
+from cooc.counts.stored import StoredCounts
 from cooc.kernels.arrays import Array
 from cooc.vectors.matrix import RankedWords, sparse_matrix
 from cooc.vectors.settings import ContextSettings

@@ -5,7 +5,7 @@ import pytest
 
 from cooc.cli.terminal import show_rows
 from cooc.engine.failures import explain
-from cooc.engine.local import fitted_resources
+from cooc.engine.spark.local import fitted_resources
 from tests.corpus.samples import parquet
 from tests.harness import BIN, ROOT, run, write
 
@@ -121,6 +121,6 @@ def test_words_cannot_steer_a_terminal_or_a_spreadsheet(capsys, style):
 
 
 def test_a_look_up_that_runs_out_of_memory_gets_advice_that_applies(cooc_without_spark):
-    with mock.patch("cooc.lookup.similar.vectors_of", side_effect=MemoryError):
+    with mock.patch("cooc.query.similar.vectors_of", side_effect=MemoryError):
         message = cooc_without_spark.refuses("similar", COUNTS, "tea")
     assert ("--context-words" in message, "--cores" in message) == (True, False)

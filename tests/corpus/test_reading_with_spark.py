@@ -14,7 +14,7 @@ from cooc.corpus import survey as surveying
 from cooc.corpus.compression import zstd
 from cooc.corpus.plan import corpus_of_files
 from cooc.corpus.survey import survey
-from cooc.counting.settings import CountSettings
+from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import Block
 from cooc.engine.runtime import Runtime
 from tests import reference

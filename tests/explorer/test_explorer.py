@@ -14,7 +14,7 @@ from cooc.engine.runtime import Runtime
 from cooc.explorer.app import create_app
 from cooc.explorer.site import Site
 from tests.harness import BIN, ROOT, launch
-from tests.lookup import tagged
+from tests.query import tagged
 
 GROUPED, BARE = ROOT / "tests/fixtures/format-2-groups/counts", ROOT / "tests/fixtures/format-2-groups/bare"
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cooc.errors import CoocError
-from cooc.evaluation.benchmarks.loading import KINDS
-from cooc.evaluation.benchmarks.rated import read_rated
+from cooc.lists.benchmarks.loading import KINDS
+from cooc.lists.benchmarks.rated import read_rated
 from cooc.lists.readers import read_pairs, read_words
 from cooc.store.local import LocalPath
 from cooc.text.terms import Spelling

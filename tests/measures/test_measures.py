@@ -10,7 +10,7 @@ from nltk.metrics import BigramAssocMeasures as Nltk
 from scipy.stats import chi2_contingency
 
 import cooc
-from cooc.engine.engine import Engine
+from cooc.engine.spark.engine import Engine
 from cooc.measures.arrays import measure_array
 from cooc.measures.catalog import DEFAULT_MEASURES
 

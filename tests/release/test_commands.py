@@ -16,7 +16,7 @@ import pytest
 
 from tests import reference
 from tests.harness import BIN, ROOT, manifest, run, scores, tables, write
-from tests.lookup import tagged
+from tests.query import tagged
 from tests.release.stored import BOTH, COFFEE, COLUMNS, GROUPED, MEASURES, STORED, STUDY, TEA, TOKENS, cpmi
 
 JOBS = ["count", "score", "evaluate", "run", "merge", "phrases", "coherence"]

@@ -1,0 +1,1 @@
+"""The Python front end. `cooc` itself exports its names."""

@@ -1,0 +1,61 @@
+"""What is known about each paired term, as arrays that a pair's two ids index."""
+
+from functools import cache
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from cooc.counts.rules import ScoreRows, strongest
+from cooc.counts.stored import StoredCounts
+from cooc.counts.vocabulary import alphabetical
+from cooc.kernels.arrays import Array
+from cooc.kernels.vocabulary import Vocabulary
+from cooc.measures.arrays import NUMPY
+from cooc.measures.contingency import Value
+from cooc.store.stored import row_groups
+
+
+class Lexicon:
+    """Terms are numbered alphabetically. Each task reads its own, which is quicker than having it sent."""
+
+    def __init__(self, counts: StoredCounts) -> None:
+        self._counts = counts
+        terms = alphabetical(chain(counts.terms("words", counts.settings.min_count), counts.terms("phrases", 1)))
+        self.words: pa.Array = terms["word"].combine_chunks()
+        self.frequencies: Array = terms["f"].to_numpy().astype(np.float64)
+        self._columns = {"f": self.frequencies, "d": terms["d"].to_numpy().astype(np.float64)}
+        if counts.settings.windows:
+            self._columns["w"] = terms["w"].to_numpy().astype(np.float64)
+        del terms
+        pa.default_memory_pool().release_unused()
+        self.vocabulary = Vocabulary.of(self.words)
+        if counts.has("window_maxima"):
+            self._columns["max"] = strongest(NUMPY, counts, *self._by_id("window_maxima", ["w_xt", "w_t"])[1:])
+        self.is_listed: Array | None = self._by_id("listed_words", [])[0] > 0 if counts.has("listed_words") else None
+
+    def rows(self, x: Array, y: Array, pair_counts: dict[str, Array]) -> ScoreRows:
+        """Of pairs that the count found in some table. `pair_counts` has NaN where a table lacks one."""
+        sides = {"x": x, "y": y}
+        conditions = {"pair_is_listed": np.True_, "listed_x": np.True_, "listed_y": np.True_, "same_word": np.False_}
+        known = (
+            conditions
+            | {"phrase_x": np.False_, "phrase_y": np.False_, "corpus_x": np.inf, "corpus_y": np.inf}
+            | pair_counts
+        )
+
+        def stored(name: str) -> Value:
+            column, _, side = name.partition("_")
+            is_held = column in self._columns and side in sides
+            return self._columns[column].take(sides[side]) if is_held else known.get(name, NUMPY.number(None))
+
+        return ScoreRows(NUMPY, self._counts, cache(stored))
+
+    def _by_id(self, table: str, names: list[str]) -> Array:
+        """A table with a row for some of the words: 1 for each of those, then its columns. Others have NaN."""
+        columns = np.full((1 + len(names), len(self.words)), np.nan)
+        for rows in filter(len, row_groups(self._counts.parts[table])):
+            ids = self.vocabulary.find(rows["word"].chunk(0))
+            values = np.array([np.ones(len(ids)), *(rows[name].to_numpy() for name in names)])
+            columns[:, ids[ids >= 0]] = values[:, ids >= 0]
+        return columns

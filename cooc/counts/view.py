@@ -1,0 +1,46 @@
+"""The settings with which any reader of counts chooses groups, and a window over the positions."""
+
+from dataclasses import dataclass
+
+from cooc.counts.conditions import field_of
+from cooc.errors import CoocError
+from cooc.limits import MAX_POSITIONS
+from cooc.measures.reach import WEIGHTS, Reach
+from cooc.settings.options import Settings, option
+
+
+@dataclass(frozen=True)
+class WhereSettings(Settings):
+    where: tuple[str, ...] = option(
+        (), "only these groups; also A,B or LOW..HIGH; repeat it to narrow down", metavar="FIELD=VALUE", repeatable=True
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for condition in self.where:
+            field_of(condition)
+
+
+@dataclass(frozen=True)
+class ViewSettings(WhereSettings):
+    window: tuple[int, ...] | None = option(
+        None,
+        "every co-occurrence within L tokens to the left and R to the right; 5 is 5,5",
+        int,
+        metavar="L,R",
+        low=0,
+        high=MAX_POSITIONS,
+        commas=True,
+    )
+    weight: str | None = option(None, "of distance d in --window: 1, 1/d, or falling evenly", choices=WEIGHTS)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.window is not None and (len(self.window) > 2 or not any(self.window)):
+            raise CoocError("--window takes one or two numbers, not both 0, as in --window 5 or --window 3,0.")
+        if self.weight and not self.window:
+            raise CoocError("--weight needs a window, as in --window 10 --weight harmonic.")
+
+    @property
+    def reach(self) -> Reach | None:
+        return Reach(self.window[0], self.window[-1], self.weight or "flat") if self.window else None

@@ -1,0 +1,1 @@
+"""The engine on Spark: sessions, plans as DataFrames, and Hadoop's file systems."""

@@ -1,0 +1,138 @@
+"""Local Spark, fitted to the machine and kept quiet."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import pyspark
+from pyspark import SparkConf, SparkContext
+from pyspark.java_gateway import launch_gateway
+from pyspark.sql import SparkSession
+
+from cooc.engine.failures import text_of
+from cooc.engine.progress import NOTES_VARIABLE
+from cooc.engine.spark.java import require_java
+from cooc.errors import CoocError
+
+_GIB = 1 << 30
+_WORKER_BYTES = 3 * _GIB // 2
+_JVM_OPTIONS = "-XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError -XX:MetaspaceSize=256m -XX:-UsePerfData"
+# Where the JVM only schedules and moves blocks, its optimising compiler costs more time than it saves.
+_QUICK_COMPILER = " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
+_NEEDED_SOON = ("pandas", "numba", "pyarrow.compute")  # imported while the JVM boots, on the core that it leaves idle
+_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def machine_memory() -> int:
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    for path in _CGROUP_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(path).read_text()))
+    return min(limits)
+
+
+def fitted_resources(memory: int, processors: int, cores: int | None) -> tuple[int, int]:
+    """Cores, and the heap in bytes. Python workers live outside the heap, so they are provided for first."""
+    cores = cores or max(1, min(processors, int(0.6 * memory // _WORKER_BYTES)))
+    return cores, max(_GIB, min(int(0.85 * memory) - cores * _WORKER_BYTES, (2 + cores) * _GIB))
+
+
+class LocalSpark:
+    """Starts a JVM in the background. `session` waits for it."""
+
+    def __init__(
+        self, cores: int | None, heap: str | None, overrides: dict[str, str], is_verbose: bool, is_light: bool
+    ) -> None:
+        require_java(pyspark.__version__)
+        processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores, heap_bytes = fitted_resources(machine_memory(), processors, cores)
+        self._scratch = tempfile.mkdtemp(prefix="cooc-")
+        options = f"{_JVM_OPTIONS}{_QUICK_COMPILER * is_light} -Djava.io.tmpdir={shlex.quote(self._scratch)}"
+        self._properties = {
+            "spark.app.name": "cooc",
+            "spark.master": f"local[{cores}]",
+            "spark.driver.memory": heap or f"{heap_bytes >> 20}m",
+            "spark.driver.extraJavaOptions": options,
+            "spark.driver.host": "127.0.0.1",
+            "spark.driver.bindAddress": "127.0.0.1",
+            "spark.local.dir": self._scratch,
+            "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            "spark.sql.warehouse.dir": self._scratch,
+            "spark.sql.shuffle.partitions": str(8 * cores),
+            "spark.sql.files.maxPartitionBytes": "16m",  # a stored pair takes about four bytes
+            "spark.python.sql.dataFrameDebugging.enabled": "false",
+        } | overrides
+        self._is_verbose = is_verbose
+        self._is_customised = bool(overrides) or is_verbose
+        os.environ["PYSPARK_PYTHON"] = sys.executable  # whatever else is on the PATH lacks cooc
+        os.environ["SPARK_HOME"] = _spark_home()
+        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+        if sys.stderr.isatty():
+            os.environ[NOTES_VARIABLE] = tempfile.mkdtemp(dir=self._scratch)
+        self._log = open(os.path.join(self._scratch, "spark.log"), "w+", errors="replace")  # noqa: SIM115
+        streams = {} if is_verbose else {"stdout": self._log, "stderr": self._log}
+        conf = SparkConf(loadDefaults=False).setAll(list(self._properties.items()))
+        self._launcher = ThreadPoolExecutor(1)
+        self._gateway = self._launcher.submit(launch_gateway, conf, streams)
+        self._session = self._launcher.submit(self._start_session)
+
+    def _start_session(self) -> SparkSession:
+        context: Any = SparkContext(gateway=self._gateway.result())
+        context._accumulatorServer.handle_error = lambda *_: None  # it would print a stack when the JVM ends
+        return SparkSession(context)
+
+    def session(self) -> SparkSession:
+        for module in _NEEDED_SOON:
+            import_module(module)
+        if self._gateway.exception():
+            lines = [line.strip() for line in self._log_tail().splitlines() if not line.startswith(("\t", "WARN"))]
+            raise _did_not_start(lines[-3:])
+        if error := self._session.exception():
+            raise _did_not_start(text_of(error).split("\n\t")[0].split("Exception: ")[-1:]) from error
+        return self._session.result()
+
+    def stop(self) -> None:
+        """The JVM's Python workers follow it. Ending it gently takes a second, and matters only to a log."""
+        if self._is_customised and not self._session.exception():
+            with suppress(Exception):  # the JVM may be dead already
+                self._session.result().sparkContext.stop()
+        if not self._gateway.exception():
+            process = self._gateway.result().proc
+            process.stdin.close()  # which tells it to exit
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(3 if self._is_customised else 0)
+            process.kill()
+            process.wait()
+        self._log.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def last_words(self) -> str:
+        """When the JVM dies, Python sees only a closed socket. Its log may say why."""
+        if self._gateway.done() and not self._gateway.exception():
+            with suppress(subprocess.TimeoutExpired):
+                self._gateway.result().proc.wait(0.5)
+                return f"{self._log_tail()}\nthe JVM has gone"
+        return ""
+
+    def _log_tail(self) -> str:
+        self._log.seek(0)
+        return self._log.read()[-20_000:]
+
+
+def _did_not_start(reasons: list[str]) -> CoocError:
+    return CoocError(f"Spark did not start: {' '.join(reasons)[:400]} Check --memory, --conf and Java.")
+
+
+def _spark_home() -> str:
+    """pip's pyspark brings its own jars, which a SPARK_HOME of another version would not match."""
+    bundled = Path(pyspark.__file__).parent
+    return str(bundled) if (bundled / "jars").is_dir() else os.environ.get("SPARK_HOME", str(bundled.parent.parent))

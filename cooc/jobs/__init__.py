@@ -1,0 +1,1 @@
+"""The jobs, a folder each. A job starts in its job.py, and declares its options in settings.py."""

@@ -1,0 +1,60 @@
+"""The two papers' figures, for the sets that they used."""
+
+from cooc.lists.benchmarks.items import Benchmark
+
+# A set is known by its content, whatever it is called: its kind, its size and one of its entries.
+_SETS = {
+    ("similarity", 353, "maradona"): "wordsim",
+    ("sentences", 65, "cord is strong thick string"): "li",
+    ("synonyms", 50, "rusty"): "esl",
+    ("synonyms", 80, "haphazardly"): "toefl",
+    ("associations", 72_176, "aardvark"): "usf",
+    ("relations", 26_544, "alligator"): "bless",
+}
+
+# Damani & Ghonge, Table 3: five-fold cross-validation on 1.24B words of Wikipedia.
+_DG_TASKS = (("wordsim", "spearman_cv"), ("li", "pearson_cv"), ("esl", "accuracy_cv"), ("toefl", "accuracy_cv"))
+_DG = {
+    "pmi": (0.68, 0.69, 0.62, 0.59),
+    "pmi_sig": (0.67, 0.85, 0.58, 0.56),
+    "cpmid": (0.72, 0.67, 0.56, 0.59),
+    "pmis": (0.66, 0.85, 0.66, 0.61),
+    "spmid": (0.72, 0.75, 0.70, 0.61),
+    "chi2": (0.62, 0.80, 0.62, 0.58),
+    "dice": (0.58, 0.76, 0.56, 0.57),
+    "ngd": (0.53, 0.75, 0.09, 0.19),
+    "jaccard": (0.58, 0.76, 0.56, 0.57),
+    "llr": (0.50, 0.18, 0.18, 0.27),
+    "npmi": (0.72, 0.35, 0.54, 0.54),
+    "ochiai": (0.62, 0.77, 0.62, 0.60),
+    "pmi2": (0.62, 0.77, 0.62, 0.60),
+    "sci": (0.65, 0.85, 0.62, 0.60),
+    "simpson": (0.59, 0.78, 0.58, 0.57),
+    "ttest": (0.44, 0.63, 0.44, 0.52),
+}
+
+# Neubauer et al., Tables 1 to 3 and section 4.4: windows of three sentences on English Wikipedia.
+NHV_MEASURES = ("pmi_window", "nss", "bcm")
+_NHV = {
+    ("wordsim", "spearman"): (0.666, 0.686, 0.634),
+    ("wordsim", "spearman_grouped"): (0.478, 0.647, 0.662),
+    ("usf", "discrimination"): (0.773, 0.780, 0.796),
+    ("usf", "discrimination_weighted"): (0.767, 0.774, 0.791),
+    ("usf", "forward_strength"): (0.220, 0.243, 0.283),
+    ("toefl", "accuracy"): (0.625, 0.625, 0.625),
+    ("bless", "discrimination"): (0.783, 0.784, 0.77),
+}
+
+
+def published_figures(benchmark: Benchmark, protocol: str) -> dict[str, str]:
+    """By measure, the figure and the initials of its paper's authors."""
+    entries, size = {item.x.lower() for item in benchmark.items}, benchmark.size
+    known = (
+        name
+        for (kind, items, entry), name in _SETS.items()
+        if (kind, items) == (benchmark.kind, size) and entry in entries
+    )
+    task = next(known, ""), protocol
+    if task in _DG_TASKS:
+        return {measure: f"DG {figures[_DG_TASKS.index(task)]:.2f}" for measure, figures in _DG.items()}
+    return {measure: f"NHV {figure}" for measure, figure in zip(NHV_MEASURES, _NHV.get(task, ()), strict=False)}

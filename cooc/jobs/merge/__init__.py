@@ -1,0 +1,1 @@
+"""The merge job, which adds up the counts of separate corpora."""

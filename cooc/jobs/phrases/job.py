@@ -1,0 +1,44 @@
+"""The phrases job from end to end."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from cooc.counts.settings import CountSettings
+from cooc.engine.runtime import PathLike, Runtime
+from cooc.errors import CoocError
+from cooc.jobs.phrases.settings import PhraseSettings
+from cooc.scan.text_input import TextInput
+from cooc.store.output import Output
+from cooc.store.stored import Stored
+
+CHOSEN = "phrases.txt"
+
+
+def find_phrases(
+    runtime: Runtime, inputs: Sequence[PathLike], out: PathLike, settings: PhraseSettings, overwrite: bool
+) -> Stored:
+    output = Output(runtime.locate(out), "phrases", overwrite, map(runtime.locate, inputs), runtime.notify)
+    text = TextInput.of_files(runtime, inputs, CountSettings.for_reading(settings))
+    if text.spelling.has_items:
+        raise CoocError("Phrases are found in running text, and these tokens are final. Pass --tokenizer whitespace.")
+    output.refuse_overlap(text.locations)
+    runtime.start_early(is_light=True)
+    with output.draft() as draft:
+        from cooc.jobs.phrases.counting import count_phrases
+        from cooc.jobs.phrases.scoring import chosen_phrases
+
+        summary = count_phrases(runtime, text, settings, draft)
+        chosen = chosen_phrases(draft.parts["phrases"])
+        if not chosen:
+            runtime.notify(
+                "No phrase stands out, so phrases.txt is empty. The corpus may be too small for --min-count."
+            )
+        draft.files[CHOSEN] = "".join(map(_as_entry, chosen)).encode()
+        content = {"phrase_settings": asdict(settings), "chosen": len(chosen)}
+        return draft.finish(text.described(summary, runtime.notify) | content)
+
+
+def _as_entry(phrase: str) -> str:
+    """Quoted where a list's reader would see a delimiter or a comment in it."""
+    is_plain = not set(phrase) & set('",;|#')
+    return (phrase if is_plain else '"' + phrase.replace('"', '""') + '"') + "\n"

@@ -1,0 +1,1 @@
+"""The score job. Start reading at job.py."""

@@ -1,0 +1,87 @@
+"""The plan of the first pass, which counting, finding phrases and coherence share."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial, reduce
+
+import pyarrow as pa
+
+from cooc.corpus.plan import Corpus
+from cooc.counts.vocabulary import alphabetical, frequent_words
+from cooc.engine.blocks import Block
+from cooc.engine.runtime import Runtime
+from cooc.engine.spark.engine import FEW_BLOCKS_AT_ONCE
+from cooc.engine.spark.tasks import Blocks
+from cooc.errors import CoocError
+from cooc.kernels.arrays import Array
+from cooc.limits import MAX_VOCABULARY
+from cooc.scan import words
+from cooc.scan.balance import MAX_BUCKETS
+from cooc.scan.task import SUMMARY, Scan, Summary
+from cooc.scan.topic_windows import TOPIC_WINDOWS, TopicCounter
+from cooc.store.draft import Draft
+
+_MERGE_BYTES = 48 << 20  # of blocks, for one task
+_TEXT_PER_WORD_BUCKET = 128 << 20
+
+
+@contextmanager
+def scanned(runtime: Runtime, corpus: Corpus, scan: Scan) -> Iterator[tuple[Blocks, Summary]]:
+    """Reads the corpus, and keeps the blocks for as long as the context lasts."""
+    engine, summary = runtime.engine, Summary()
+    engine.require_keeping()
+    with ExitStack() as cleanup:
+        with runtime.step("Reading the corpus"), engine.configured(corpus.spark_settings):
+            sent = reduce(Blocks.union, (documents.send(scan) for documents in corpus.documents))
+            blocks = cleanup.enter_context(sent.kept())
+            for part in blocks.of_kind(SUMMARY).collect():
+                summary.add(part)
+        if not summary.totals["tokens"]:
+            skipped = "".join(f"; {reason.replace('_', ' ')}: {n:,}" for reason, n in (+summary.tally).items())
+            raise CoocError(f"The corpus is empty: it has no tokens{skipped}. cooc inspect shows what is read.")
+        with engine.configured(FEW_BLOCKS_AT_ONCE):
+            yield blocks, summary
+
+
+def word_buckets(corpus: Corpus) -> int:
+    return buckets_for(corpus.text_bytes, _TEXT_PER_WORD_BUCKET, least=4)
+
+
+def write_words(runtime: Runtime, scan: Scan, blocks: Blocks, summary: Summary, draft: Draft) -> None:
+    with runtime.step("Adding up the words"):
+        tasks = tasks_for(summary.sent_bytes[words.WORDS], scan.word_buckets, runtime.engine.cores)
+        rows = partial(words.word_rows, bool(scan.settings.windows))
+        blocks.of_kind(words.WORDS).shuffle(tasks).write(rows, draft, "words")
+
+
+def kept_words(draft: Draft, least: int) -> pa.Table:
+    """The rows of the word table that the cut-off leaves, in alphabetical order."""
+    tables, size = [], 0
+    for rows in frequent_words(draft.parts["words"], least):
+        tables.append(rows)
+        size += len(rows)
+        if size > MAX_VOCABULARY:
+            raise CoocError(
+                f"More than {MAX_VOCABULARY:,} words, which is the limit, occur at least {least} times. "
+                "Raise --min-count."
+            )
+    return alphabetical(tables)
+
+
+def topic_table(blocks: Blocks, counter: TopicCounter) -> pa.Table:
+    return counter.table(*blocks.of_kind(TOPIC_WINDOWS).shuffle(1).send(added).collect())
+
+
+def added(arrays: Iterator[Array]) -> Iterator[Block]:
+    yield Block("sum", 0, sum(arrays))
+
+
+def buckets_for(text_bytes: int, text_per_bucket: int, least: int) -> int:
+    return min(1 << math.ceil(math.log2(max(least, text_bytes / text_per_bucket))), MAX_BUCKETS // 8)
+
+
+def tasks_for(sent_bytes: int, buckets: int, cores: int) -> int:
+    """A power of two, like `buckets`, so that every task gets as many of them."""
+    wanted = max(sent_bytes / _MERGE_BYTES, min(cores, sent_bytes >> 22), 1)
+    return min(buckets, 1 << math.ceil(math.log2(wanted)))

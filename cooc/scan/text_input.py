@@ -1,0 +1,148 @@
+"""The corpus that a job is given, as files or as a DataFrame. Every job that reads text starts here."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from cooc.corpus.source import Source, choose_text_column
+from cooc.corpus.survey import Surveyed, survey, tell_doubts, with_tokenizer
+from cooc.counts.settings import CountSettings
+from cooc.engine.runtime import PathLike, Runtime
+from cooc.errors import CoocError, Notify, suggest
+from cooc.lists.metadata import files_with_fields
+from cooc.lists.readers import read_phrases
+from cooc.settings.options import flag_of
+from cooc.store.local import LocalPath
+from cooc.store.location import Location
+from cooc.store.manifest import Manifest
+from cooc.text.terms import TOKEN_RULES, Spelling
+
+if TYPE_CHECKING:
+    from cooc.corpus.plan import Corpus
+    from cooc.scan.task import Summary
+
+
+@dataclass(frozen=True)
+class TextInput:
+    settings: CountSettings  # with its tokenizer settled
+    spelling: Spelling
+    files: list[Surveyed]
+    locations: list[Location]  # all that is read, which no output may overlap
+    corpus: Callable[[], "Corpus"]
+
+    @classmethod
+    def of_files(cls, runtime: Runtime, paths: Sequence[PathLike], settings: CountSettings) -> "TextInput":
+        locations = [runtime.locate(path) for path in paths]
+        with runtime.step("Looking at the files"):
+            files = survey(locations, settings, runtime.notify)
+        settings = with_tokenizer(settings, files)
+        if settings.group_by:
+            files = files_with_fields(runtime, files, settings)
+
+        def corpus() -> "Corpus":
+            from cooc.corpus.plan import corpus_of_files
+
+            return corpus_of_files(runtime.engine, files, settings, settings.group_by, settings.partitions)
+
+        behind_links = [file.entry.location for file in files if isinstance(file.entry.location, LocalPath)]
+        return cls._with_lists(runtime, settings, files, [*locations, *behind_links], corpus)
+
+    @classmethod
+    def of_frame(cls, runtime: Runtime, frame: Any, settings: CountSettings) -> "TextInput":
+        from cooc.corpus.plan import corpus_of_frame
+
+        for name, declared in settings.options().items():
+            if declared.needs_files and getattr(settings, name) != getattr(CountSettings, name):
+                raise CoocError(
+                    f"{name} is for files, not for a DataFrame. Drop it, or use cooc count {flag_of(name)}."
+                )
+        engine = runtime.engine
+        lists = engine.token_columns(frame)
+        column = choose_text_column(
+            "The DataFrame", frame.columns, engine.text_columns(frame), settings.text_column, lists
+        )
+        if settings.tokenizer == "tagger" or (settings.tokenizer == "items" and column not in lists):
+            raise CoocError(
+                f"The tokenizer {settings.tokenizer!r} needs vertical or CoNLL-U files, or lists of tokens. "
+                "For tokenized text, use 'whitespace'."
+            )
+        if absent := [name for name in settings.group_by if name not in frame.columns]:
+            raise CoocError(
+                f"The DataFrame has no column {absent[0]!r} to group by. {suggest(absent[0], frame.columns)}"
+            )
+        if settings.tokenizer == "auto":
+            settings = replace(settings, tokenizer="items" if column in lists else "unicode")
+        corpus = corpus_of_frame(engine, frame, column, settings.group_by, settings.partitions)
+        read_from = [runtime.locate(file) for file in engine.input_files(frame) if runtime.can_reach(file)]
+        return cls._with_lists(runtime, settings, [], read_from, lambda: corpus)
+
+    @classmethod
+    def of_anything(cls, runtime: Runtime, documents: Any, settings: CountSettings) -> "TextInput":
+        """Whatever the Python API takes."""
+        from cooc.corpus.memory import paths_in, table_of
+
+        if runtime.engine.is_frame(documents):
+            return cls.of_frame(runtime, documents, settings)
+        if isinstance(documents, Mapping | bytes) or not isinstance(documents, Iterable | os.PathLike):
+            raise CoocError(f"A {type(documents).__name__} is no corpus. Give paths, a list of texts, or a DataFrame.")
+        if not isinstance(documents, str | os.PathLike) and not hasattr(documents, "columns"):
+            documents = list(documents)
+        if paths := paths_in(documents):
+            return cls.of_files(runtime, paths, settings)
+        table = table_of(documents, settings.text_column, settings.group_by)
+        return cls.of_frame(
+            runtime, runtime.engine.frame_of(table), replace(settings, text_column=table.column_names[0])
+        )
+
+    @classmethod
+    def _with_lists(
+        cls,
+        runtime: Runtime,
+        settings: CountSettings,
+        files: list[Surveyed],
+        locations: list[Location],
+        corpus: Callable[[], "Corpus"],
+    ) -> "TextInput":
+        spelling = settings.spelling
+        if settings.phrases:
+            if spelling.has_items:
+                raise CoocError("--phrases joins words of running text, and these tokens are final. Drop it.")
+            phrases = read_phrases(runtime.locate_list(settings.phrases), spelling, runtime.notify)
+            spelling = replace(spelling, phrases=frozenset(phrases))
+        lists = [runtime.locate_list(path) for path in (settings.phrases, settings.metadata) if path]
+        return cls(settings, spelling, files, [*locations, *lists], corpus)
+
+    def require_fields(self, seen: set[str]) -> None:
+        """`seen` are those of --group-by that some document had."""
+        if absent := [name for name in self.settings.group_by if name not in seen]:
+            from cooc.corpus.preview import field_names
+
+            known = field_names(next(file for file in self.files if file.source), self.settings)
+            raise CoocError(
+                f"No document has the field {absent[0]!r}. The first have {', '.join(known) or 'none'}. "
+                "--path-pattern and --metadata supply others."
+            )
+
+    def described(self, summary: "Summary", notify: Notify) -> Manifest:
+        """What the manifest of any job that read this text says about it."""
+        sources = [file.source or summary.sources[file.entry.location.uri] for file in self.files]
+        tell_doubts([source for source, file in zip(sources, self.files, strict=True) if not file.source], notify)
+        return {
+            "totals": {name: summary.totals[name] or None for name in ("tokens", "documents", "windows")},
+            "settings": {"scope": self.settings.scope.name, **asdict(self.settings)},
+            "token_rules": TOKEN_RULES,
+            "skipped": _reasons(summary.tally, "_skipped"),
+            "repaired": _reasons(summary.tally, "_repaired"),
+            "inputs": list(map(_described, self.files, sources)),
+        }
+
+
+def _described(file: Surveyed, source: Source) -> dict[str, Any]:
+    how_read = {name: getattr(source, name) for name in ("format", "compression", "encoding")}
+    return {"uri": file.entry.location.uri, "size": file.entry.size, "modified": file.entry.modified, **how_read}
+
+
+def _reasons(tally: Counter[str], suffix: str) -> dict[str, int]:
+    return {reason.removesuffix(suffix): n for reason, n in sorted(tally.items()) if n and reason.endswith(suffix)}

@@ -1,0 +1,142 @@
+import csv
+import json
+from itertools import combinations
+from math import log
+from pathlib import Path
+from statistics import mean
+
+import numpy as np
+import pytest
+from scipy.stats import spearmanr
+
+from cooc.errors import CoocError
+from cooc.lists.topics import read_topics, topics_in
+from cooc.scan import task as scan
+from cooc.store.local import LocalPath
+from cooc.text.terms import Spelling
+from tests import reference
+from tests.harness import write
+
+CORPUS = reference.random_corpus(seed=6, documents=30, words=60)
+CORPUS += [[sentence for document in CORPUS for sentence in document]]  # longer than the widest window
+WORDS = sorted({word for document in CORPUS for sentence in document for word in sentence})
+TOPICS = [WORDS[first::7][:4] for first in range(7)]
+
+
+def by_definition(topic):
+    def shares(corpus, width):
+        windows = reference.windows_of(corpus, width)
+        return lambda *words: sum(set(words) <= window for window in windows) / len(windows)
+
+    narrow, wide = (shares(reference.in_units(CORPUS, "token"), width) for width in (10, 110))
+    whole, pairs = shares(reference.in_units(CORPUS, "document"), 1), list(combinations(topic, 2))
+
+    def pmi(p, x, y):
+        return log((p(x, y) + 1e-12) / (p(x) * p(y)))
+
+    def npmi(p, x, y):
+        return pmi(p, x, y) / -log(p(x, y) + 1e-12)
+
+    vectors = np.array([[npmi(wide, x, y) for y in topic] for x in topic])
+    return {
+        "c_npmi": mean(npmi(narrow, x, y) for x, y in pairs),
+        "c_uci": mean(pmi(narrow, x, y) for x, y in pairs),
+        "c_v": mean(v @ sum(vectors) / np.linalg.norm(v) / np.linalg.norm(sum(vectors)) for v in vectors),
+        "u_mass": mean(log((whole(earlier, later) + 1e-12) / whole(earlier)) for earlier, later in pairs),
+    }
+
+
+def read_csv(path):
+    with open(path) as stream:
+        return list(csv.DictReader(stream))
+
+
+def test_coherence_equals_its_definition(cooc, monkeypatch):
+    monkeypatch.setattr(scan, "CHUNK_TOKENS", 50)
+    write("topics.txt", "\n".join(map(" ".join, [*TOPICS, ["zzz", *TOPICS[0][:3], "w0"], ["w0", "yyy"]])))
+    options = "--topics topics.txt --top-n 4 --partitions 2 --out found".split()
+    assert "zzz, yyy" in cooc("coherence", write("c.txt", reference.as_lines(CORPUS)), *options).err
+    *found, lone = read_csv("found/coherence.csv")
+    for row, topic in zip(found, [*TOPICS, TOPICS[0][:3]], strict=True):
+        expected = by_definition(topic) | {"coverage": len(topic) / 4}
+        assert {name: float(row[name]) for name in expected} == pytest.approx(expected)
+    assert list(lone.values()) == ["w0 yyy", "0.5", "", "", "", ""]
+
+
+def test_rated_topics_are_a_benchmark(cooc):
+    ratings = [2.5, 1, 3, 1.5, 2, 2.8, 1.2]
+    rated = (f"{' '.join(topic)}\t9\t{rating}\n" for topic, rating in zip(TOPICS, ratings, strict=True))
+    write("rated.tsv", "topic\ttop-5\ttop-10\n" + "".join(rated))
+    write("c.txt", reference.as_lines(CORPUS))
+    study = 'corpus = "c.txt"\nout = "o"\nbenchmarks = ["topics:rated.tsv"]\n'
+    study += '[count]\nsentence_window = 0\n[score]\nmeasures = ["pmi"]'
+    cooc("run", write("study.toml", study))
+    scores = list(map(by_definition, TOPICS))
+    expected = {name: spearmanr([score[name] for score in scores], ratings).statistic for name in scores[0]}
+    assert {row["measure"]: float(row["value"]) for row in read_csv("o/results/results.csv")} == pytest.approx(expected)
+    assert "<h2>Topic coherence</h2>" in Path("o/results/report.html").read_text()
+
+
+TWO = [["tea", "café", "2020"], ["war", "peace", "army"]]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "tea café 2020\nwar peace army\n",
+        "\ufefftea, café, 2020,,\r\n\r\nwar,peace,army\r\n",
+        "tea\tcafé\t2020\nwar\tpeace\tarmy".encode("utf-16"),
+        "tea;café;2020\r\nwar;peace;army".encode("cp1252"),
+        "0\t0.25\ttea café 2020 \n1\t0,5\twar peace army \n",
+        "Topic 0: tea café 2020\nTopic #1: war peace army",
+        ",word1,word2,word3\n0,tea,café,2020\n1,war,peace,army",
+        "Topic,Count,Representation\n-1,9,\"['tea', 'café', '2020']\"\n0,5,\"['war', 'peace', 'army']\"",
+        '(0, \'0.5*"tea" + 0.3*"café" + 0.2*"2020"\')\n(1, \'0.5*"war" + 0.3*"peace" + 0.1*"army"\')',
+        "Topic #0:\ntea café 2020\nTopic #1:\nwar peace army",
+        ",0,1,2\n0,tea,café,2020\n1,war,peace,army",
+        "-1,tea,café,2020\n7,war,peace,army",
+        "Topic 1,Topic 2\ntea,war\ncafé,peace\n2020,army",
+        "topic,term,beta\n1,café,.2\n2,war,.9\n1,tea,.3\n2,peace,.5\n1,2020,.1\n2,army,.1",
+        "Our topics,,\n,,\ntea,café,2020\nwar,peace,army",
+        "```\ntea café 2020\nwar peace army\n```",
+        json.dumps(TWO),
+        "\n".join(json.dumps({"id": 1, "words": topic}) for topic in TWO),
+        json.dumps({at: [[word, 0.1] for word in topic] for at, topic in enumerate(TWO)}),
+    ],
+)
+def test_topics_as_people_save_them(tmp_path, saved):
+    assert read_topics(LocalPath(str(write(tmp_path / "topics", saved))), lambda _: None) == TWO
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("author 1,000 client", ["author", "1,000", "client"]),
+        ("phone at&amp;t bell", ["phone", "at&amp;t", "bell"]),
+        ("a b c d ;e f g", ["a", "b", "c", "d", ";e", "f", "g"]),
+        ("new york, 1,000, los angeles", ["new york", "1,000", "los angeles"]),
+        ("new york;los angeles;san diego", ["new york", "los angeles", "san diego"]),
+        ("2019,2020,year", ["2019", "2020", "year"]),
+    ],
+)
+def test_a_comma_within_a_word_does_not_part_the_topic(tmp_path, cell, words):
+    file = write(tmp_path / "topics", f"topic\trating\n{cell}\t1\nwar peace\t2\n")
+    assert read_topics(LocalPath(str(file)), lambda _: None) == [words, ["war", "peace"]]
+
+
+def test_a_word_keeps_the_signs_at_its_ends():
+    given = ["Tea", "['Tea',", "New-York", "c++", "#if", "—"]
+    assert list(map(Spelling().whole_term, given)) == ["tea", "tea", "new york", "c++", "#if", "—"]
+
+
+def test_topics_as_libraries_give_them():
+    weighted = [[(word, np.float32(0.1)) for word in topic] for topic in TWO]
+    assert (
+        topics_in(list(enumerate(weighted)))
+        == topics_in(dict(enumerate(weighted, -1)))
+        == topics_in(np.array(TWO))
+        == TWO
+    )
+    assert topics_in([([(0.1, word) for word in topic], -1.5) for topic in TWO]) == TWO
+    with pytest.raises(CoocError, match="not their ids"):
+        topics_in([[1, 2, 3]])

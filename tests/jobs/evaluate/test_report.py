@@ -1,0 +1,46 @@
+"""The report in a real browser."""
+
+import csv
+from pathlib import Path
+
+from cooc.jobs.evaluate.report.published import published_figures
+from cooc.lists.benchmarks.items import Benchmark, Item
+from tests.harness import ROOT, write
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+NAME = '@SUM(1)"><script>alert(2)</script>'
+
+
+def test_the_page_is_whole_fits_any_screen_and_keeps_text_as_text(cooc, browser):
+    study = ROOT / "tests/fixtures/study"
+    write("rated.csv", f"{HOSTILE},tea,9\ntea,cup,1\ncat,dog,5\n")
+    write("c.txt", (study / "corpus.txt").read_text() + HOSTILE)
+    sets = ("--benchmark", f"{NAME}=similarity:rated.csv", "--benchmark", f"relations:{study}/relations.tsv")
+    cooc("count", "c.txt", *sets, "--spans", "3,10", "--out", "counts")
+    cooc("score", "counts", "--measures", "pmi,dice,nss,bcm", "--out", "scores")
+    cooc("evaluate", "scores", "--resamples", 50, "--out", "results")
+    with open("results/results.csv") as stream:
+        assert next(csv.DictReader(stream))["benchmark"] == "'" + NAME
+
+    page, events = browser.new_page(), []
+    for event in ("request", "dialog", "pageerror", "console"):
+        page.on(event, lambda detail, event=event: events.append((event, getattr(detail, "url", "")[:5])))
+    page.goto(Path("results/report.html").resolve().as_uri())
+    assert set(events) <= {("request", "file:"), ("request", "data:")}
+    assert [section.get_attribute("id") for section in page.locator("section").all()] == (
+        "answer measures spans relations coverage disagreements settings".split()
+    )
+    assert NAME in page.inner_text("#answer")
+    assert HOSTILE in page.inner_text("#disagreements")
+    assert page.locator("script").count() == 0
+    assert page.evaluate("document.images.length > 3 && [...document.images].every(image => image.naturalWidth > 0)")
+    for width in (1400, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_published_figures_go_by_content_not_by_name():
+    items = [Item(n, "maradona", "football", 1.0, "", "", "") for n in range(353)]
+    assert published_figures(Benchmark("mine", "similarity", items), "spearman_cv")["spmid"] == "DG 0.72"
+    assert published_figures(Benchmark("mine", "similarity", items), "spearman")["bcm"] == "NHV 0.634"
+    assert published_figures(Benchmark("wordsim353", "similarity", items[:200]), "spearman") == {}

@@ -1,0 +1,67 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cooc.counts import tiles
+from tests import reference
+from tests.harness import ROOT, keyed, manifest, scores, tables, write
+
+FIXTURES = ROOT / "tests/fixtures/format-1"
+
+
+@pytest.mark.parametrize("seed", [6, 7])
+def test_all_pairs_merge_to_one_count_over_the_union(cooc, monkeypatch, seed):
+    monkeypatch.setattr(tiles, "_SMALLEST_TASK_ROWS", 1)
+    parts = [reference.random_corpus(seed * 10 + n, documents=8, words=10 + 5 * n) for n in range(seed - 4)]
+    for n, part in enumerate(parts):
+        options = "--all-pairs --min-count 1 --spans 3,6 --sentence-window 2".split()
+        cooc("count", write(f"{n}.txt", reference.as_lines(part)), *options, "--out", n)
+    cooc("merge", *range(len(parts)), "--out", "merged")
+    union = [document for part in parts for document in part]
+    assert tables("merged") == reference.count(union, [3, 6], width=2)
+    for x, y in list(tables("merged")["window_pairs"])[::9]:
+        found = json.loads(cooc("pair", "merged", x, y, "--format", "json").out)
+        assert found["dn_xy"] == pytest.approx(reference.dn(union, 2, x, y))
+    assert "the same count" in cooc.refuses("merge", "merged", 1, "--out", "again")
+
+
+def test_listed_pairs_merge_without_bcm(cooc):
+    parts, pairs = [reference.random_corpus(seed) for seed in (8, 9)], [("w0", "é1"), ("w0 w0", "я2")]
+    write("p.csv", "".join(f"{x},{y}\n" for x, y in pairs))
+    for n, part in enumerate(parts):
+        cooc("count", write(f"{n}.txt", reference.as_lines(part)), "--pairs", "p.csv", "--spans", 4, "--out", n)
+    assert "BCM's maxima are left out" in cooc("merge", 0, 1, "--out", "merged").err
+    assert tables("merged") == reference.count(parts[0] + parts[1], [4], width=3, pairs=pairs)
+    seen = [len(reference.occurrences(piece, "w0 w0")) for piece in reference.pieces_of(parts[0] + parts[1])]
+    assert keyed("merged/phrases", 1) == {"w0 w0": (sum(seen), sum(map(bool, seen)), None)}
+    cooc("score", "merged", "--measures", "nss,bcm", "--out", "scores")
+    row = scores("scores")["w0", "é1", 4]
+    assert (row["nss"] is None, row["bcm"] is None) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("changed", "settings", "message"),
+    [
+        ({}, {}, "the same count"),
+        ({"id": "other"}, {}, "both counted"),
+        ({}, {"spans": [5]}, "differ in --spans: [3, 10] and [5]"),
+        ({}, {"keep_case": True}, "differ in --keep-case"),
+        ({}, {"turkish": True}, "differ in --turkish"),
+        ({}, {"min_count": 5}, "with --min-count 1"),
+        ({}, {"min_pair_count": 2}, "with --min-pair-count 1"),
+    ],
+)
+def test_what_would_not_be_exact_is_refused(cooc_without_spark, changed, settings, message):
+    shutil.copytree(FIXTURES / "all-pairs", "other")
+    content = manifest("other") | changed
+    Path("other/manifest.json").write_text(json.dumps(content | {"settings": content["settings"] | settings}))
+    assert message in cooc_without_spark.refuses("merge", FIXTURES / "all-pairs", "other", "--out", "merged")
+
+
+def test_counts_under_different_token_rules_are_not_mixed_in_silence(cooc):
+    shutil.copytree(FIXTURES / "all-pairs", "old")
+    write("old/manifest.json", json.dumps(manifest("old") | {"inputs": []}))
+    said = cooc("merge", "old", FIXTURES.parent / "format-2/all-pairs", "--out", "mixed").err
+    assert ("token rules" in said, manifest("mixed")["mixes_token_rules"]) == (True, True)

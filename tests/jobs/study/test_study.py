@@ -1,0 +1,88 @@
+import re
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from scipy.stats import spearmanr
+
+from cooc.engine.runtime import Runtime
+from cooc.jobs.study.file import read_study
+from tests.harness import ROOT, scores, write
+
+
+def stages_run(cooc):
+    return re.findall(r"^Wrote study/out/(\w+)", cooc("run", "study/study.toml").out, re.MULTILINE)
+
+
+def test_a_rerun_does_only_what_has_changed(cooc):
+    study = shutil.copytree(ROOT / "tests/fixtures/study", Path("study")) / "study.toml"
+    study.write_text(study.read_text() + '\n[score]\nmeasures = ["pmi", "spmid"]\n')
+    assert "missing is left out" in cooc("run", study).err
+    assert stages_run(cooc) == []
+    study.write_text(study.read_text().replace("resamples = 100", "resamples = 50"))
+    assert stages_run(cooc) == ["results"]
+    study.write_text(study.read_text() + "delta = 0.5\n")
+    assert stages_run(cooc) == ["scores", "results"]
+    write("study/corpus.txt", Path("study/corpus.txt").read_text() + "More tea.\n")
+    assert stages_run(cooc) == ["counts", "scores", "results"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('corpos = "c"', "Did you mean 'corpus'"),
+        ("spans = [5]", "belongs under [count]"),
+        ("[count]\nspan = [5]", "Did you mean 'spans'"),
+        ("[count]\nkeep_case = 'yes'", "--keep-case takes true or false"),
+        ("[scores]", "Did you mean 'score'"),
+        ("corpus = c", "not valid TOML"),
+        ('out = "o"', "Pass --corpus"),
+    ],
+)
+def test_mistakes_in_a_study(cooc_without_spark, content, message):
+    assert message in cooc_without_spark.refuses("run", write("s.toml", content))
+
+
+@pytest.mark.parametrize("name", ["damani-ghonge", "neubauer", "all-benchmarks", "context"])
+def test_the_shipped_studies_need_only_a_corpus_and_a_folder(tmp_path, name):
+    write(tmp_path / "wordsim353/combined.csv", "a,b,1")
+    runtime = Runtime(None)
+    runtime.bare_paths_are_local = True
+    study = read_study(runtime, str(ROOT / f"conf/{name}.toml"), ["corpus"], str(tmp_path), None)
+    assert study.count.benchmark + study.score.benchmark == (
+        f"wordsim353=similarity:{tmp_path}/wordsim353/combined.csv",
+    )
+
+
+def test_results_follow_the_scores_and_the_seed(cooc_without_spark):
+    scored = ROOT / "tests/fixtures/format-1/scores"
+    for out, seed in (("a", 1), ("b", 1), ("c", 2)):
+        cooc_without_spark("evaluate", scored, "--seed", seed, "--resamples", 30, "--out", out)
+    a, b, c = (Path(out, "results.csv").read_text() for out in "abc")
+    assert a == b != c
+    assert a.startswith("benchmark,protocol,measure,span,delta,value,low,high,p_value,coverage,items\n")
+
+    results, table = pd.read_csv("a/results.csv"), scores(scored)
+    gold = pd.read_csv(ROOT / "tests/fixtures/study/similar.csv")
+    for measure, sign in (("dice", 1), ("ngd", -1)):
+        values = [table[x, y, 10][measure] for x, y in zip(gold.word1, gold.word2, strict=True)]
+        ordered = [-2e9 if value is None else max(sign * value, -1e9) for value in values]
+        row = results.query(
+            "benchmark == 'similar' and protocol == 'spearman' and measure == @measure and span == 10"
+        ).iloc[0]
+        assert (row.value, row.coverage, row["items"]) == pytest.approx(
+            (spearmanr(gold.score, ordered).statistic, 17 / 18, 18)
+        )
+    assert results.query("measure == 'bcm'").span.isna().all()
+
+
+def test_a_benchmark_with_coverage_0_gets_no_figure(cooc):
+    sets = [f"similarity:{write('strange.csv', 'qq,zz,1;qq,ww,2;zz,ww,3'.replace(';', chr(10)))}"]
+    sets += [f"synonyms:{write('odd.txt', 'qq|zz|ww')}", f"relations:{ROOT}/tests/fixtures/study/relations.tsv"]
+    counts = ROOT / "tests/fixtures/format-1/all-pairs"
+    cooc("score", counts, *(f"--benchmark={spec}" for spec in sets), "--measures", "pmi,dice", "--out", "s")
+    assert "strange has coverage 0" in cooc("evaluate", "s", "--resamples", 10, "--out", "r").err
+    results = pd.read_csv("r/results.csv")
+    assert (results.value.isna() == (results.benchmark != "relations")).all()
+    assert "No figure" in Path("r/report.html").read_text()
