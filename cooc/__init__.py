@@ -15,7 +15,7 @@ __all__ = ["CoocError", "Counts", "coherence", "count", "measure", "open_counts"
 
 
 def __getattr__(name: str) -> Any:
-    """Imports pyspark on first use, since look-ups and --help must start without it."""
+    """Imports the API on first use, since commands must start without pandas."""
     if name in __all__:
         from importlib import import_module
 

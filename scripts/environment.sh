@@ -17,3 +17,15 @@ use_environment() {
     fi
     PATH="$(cd "$folder" && pwd)/bin:$PATH"
 }
+
+# `use_java FOLDER` leaves a Java that suits Spark alone, and otherwise installs conda-forge's into the folder.
+use_java() {
+    local check='import pyspark, cooc.engine.spark.java as java; java.require_java(pyspark.__version__)'
+    python -c "$check" 2>/dev/null && return
+    if [ ! -x "$1/lib/jvm/bin/java" ]; then
+        echo "The tests of Spark need Java. Installing OpenJDK 17 into $1." >&2
+        python scripts/install_java.py "$1"
+    fi
+    export JAVA_HOME=$PWD/$1/lib/jvm
+    PATH=$JAVA_HOME/bin:$PATH
+}

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-# Before numba is imported, here or in a Spark worker: every kernel runs with its bounds checked.
+# Before numba is imported, here or in a worker: every kernel runs with its bounds checked.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["PYSPARK_PYTHON"] = sys.executable
 os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
@@ -32,8 +32,10 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
-        if "spark" in item.fixturenames or "cooc" in item.fixturenames:
+        if "spark" in item.fixturenames:
             item.add_marker("spark")
+        if item.get_closest_marker("spark"):  # one process runs them all, so that only one JVM starts
+            item.add_marker(pytest.mark.xdist_group("spark"))
         for kind in ("slow", "cluster"):
             if item.get_closest_marker(kind) and not config.getoption(f"--{kind}"):
                 item.add_marker(pytest.mark.skip(reason=f"needs --{kind}"))
@@ -69,17 +71,22 @@ def spark(mounted, tmp_path_factory):
 
 
 @pytest.fixture
-def cooc(spark, tmp_path, monkeypatch, capsys):
-    """Runs commands in this process and in the shared session, from an empty folder."""
+def cooc(tmp_path, monkeypatch, capsys):
+    """Runs commands in this process, from an empty folder. One that asks for Spark fails the test."""
+    monkeypatch.chdir(tmp_path)
+    return Cooc(None, capsys)
+
+
+@pytest.fixture
+def cooc_on_spark(spark, tmp_path, monkeypatch, capsys):
+    """The same, but every job runs in the shared Spark session."""
     monkeypatch.chdir(tmp_path)
     return Cooc(spark, capsys)
 
 
-@pytest.fixture
-def cooc_without_spark(tmp_path, monkeypatch, capsys):
-    """The same, but a command that asks for Spark fails the test."""
-    monkeypatch.chdir(tmp_path)
-    return Cooc(None, capsys)
+@pytest.fixture(params=["cooc", pytest.param("cooc_on_spark", marks=pytest.mark.spark)], ids=["process", "spark"])
+def cooc_on_each_engine(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,8 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
+WITHOUT_JAVA = {"PATH": str(BIN), "JAVA_HOME": "/none"}
+JOBS = ["count", "score", "evaluate", "run", "merge", "phrases", "coherence"]
 
 
 class Outcome(NamedTuple):
@@ -51,9 +53,15 @@ class Cooc:
         from cooc.cli.main import main
         from cooc.cli.terminal_runtime import TerminalRuntime
 
-        session = property(lambda _: self._spark or pytest.fail("the command asked for Spark"))
-        with mock.patch.multiple(TerminalRuntime, spark=session, start_early=lambda *_, **__: None):
-            code = main([str(argument) for argument in arguments])
+        arguments = [str(argument) for argument in arguments]
+        if self._spark and arguments[0] in JOBS:
+            arguments.insert(1, "--engine=spark")
+
+        def session(_):
+            return self._spark or pytest.fail("the command asked for Spark")
+
+        with mock.patch.object(TerminalRuntime, "_start_spark", session):
+            code = main(arguments)
         return Outcome(code, *self._capsys.readouterr())
 
 
@@ -130,3 +138,10 @@ def scores(folder):
     result = {(row["x"], row["y"], row["span"]): row for row in found}
     assert len(result) == len(found)
     return result
+
+
+def close_to(row):
+    return {
+        name: pytest.approx(value, rel=1e-9, abs=1e-9) if isinstance(value, float) else value
+        for name, value in row.items()
+    }

@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from cooc.api.functions.runtime import NotebookRuntime, scratch_folder
+from cooc.api.runtime import NotebookRuntime, scratch_folder
 from cooc.counts import stored
 from cooc.counts.settings import CountSettings
 from cooc.engine.failures import explained
-from cooc.engine.runtime import PathLike
+from cooc.engine.runtime import is_spark_frame
+from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError
-from cooc.export.matrix import measure_matrix
 from cooc.jobs.coherence import job as topics_job
 from cooc.jobs.coherence.settings import CoherenceSettings
 from cooc.jobs.count.job import CountJob, require_scope
-from cooc.jobs.score.job import score_frame
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.lists.topics import read_topics, topics_in
 from cooc.measures.catalog import DEFAULT_DELTA
-from cooc.measures.columns import measure_of_inputs
 from cooc.query.collocates import Collocates, caveat, usual_measure
 from cooc.query.nodes import hiding, node_of
 from cooc.query.settings import MeasureSettings, PairSettings, TopSettings
 from cooc.scan.text_input import TextInput
+from cooc.store.environment import PathLike
 from cooc.store.output import Output
 from cooc.store.tables import SCHEMAS
 
@@ -72,7 +70,7 @@ class Counts:
     def top(self, word: str, **settings: Any) -> pd.DataFrame:
         """A word's strongest collocates. `settings` are the options of `cooc top`, such as `window=(3, 0)`."""
         chosen = TopSettings.of(settings)
-        with explained():
+        with self._runtime.working():
             counts = self._stored.view(chosen)
             is_hidden = hiding(self._runtime, counts, chosen.tag, chosen.stop_words)
             node = node_of(counts, word)
@@ -84,7 +82,7 @@ class Counts:
     def pair(self, x: str, y: str, **settings: Any) -> pd.Series:
         """The counts and measures of one pair. `settings` are the options of `cooc pair`."""
         chosen = PairSettings.of(settings)
-        with explained():
+        with self._runtime.working():
             counts = self._stored.view(chosen)
             collocates = Collocates(counts, [node_of(counts, x)], chosen.span, only=[node_of(counts, y)])
             return pd.Series(collocates.pair(chosen.measures, chosen.delta))
@@ -94,15 +92,17 @@ class Counts:
 
         `settings` are `span`, `window`, `weight`, `where` and `delta`.
         """
+        from cooc.export.matrix import measure_matrix
+
         chosen = MeasureSettings.of(settings | {"measure": measure})
-        with explained():
+        with self._runtime.working():
             counts = self._stored.view(chosen)
             counts.require_inputs_of(measure)
             return measure_matrix(counts, measure, counts.choose_span(chosen.span), chosen.delta)
 
     def _table(self, name: str) -> DataFrame:
-        with _in_spark(self._runtime):
-            return self._runtime.engine.read(self._stored.parts[name], SCHEMAS[name])
+        with self._runtime.working():
+            return self._runtime.spark_engine.read(self._stored.parts[name], SCHEMAS[name])
 
     def __repr__(self) -> str:
         return f"<cooc.Counts of {self.totals['tokens']:,} tokens at {self._stored.folder}>"
@@ -115,6 +115,8 @@ def count(
     pairs: Pairs | None = None,
     words: PathLike | Iterable[str] | None = None,
     overwrite: bool = False,
+    engine: str = "auto",
+    cores: int | None = None,
     **settings: Any,
 ) -> Counts:
     """Counts a corpus, and stores the counts in `out`, or else in a folder that lasts as long as this process.
@@ -128,9 +130,12 @@ def count(
         raise CoocError("The list of words is empty. Give at least one.")
     listed = [] if pairs is None or isinstance(pairs, str | os.PathLike) else _checked(pairs)
     files = {"pairs": ["(in memory)"] if listed else pairs, "words": "(in memory)" if entries else words}
-    chosen, runtime = CountSettings.of(settings | files), NotebookRuntime.of(documents)
+    chosen, runtime = (
+        CountSettings.of(settings | files),
+        NotebookRuntime.for_documents(documents, EngineSettings(engine, cores)),
+    )
     require_scope(chosen)
-    with _in_spark(runtime):
+    with runtime.working():
         job = CountJob(runtime, TextInput.of_anything(runtime, documents, chosen), listed, entries)
         folder = scratch_folder() if out is None else runtime.locate(out)
         counted = job.run(Output(folder, "counts", overwrite, [], runtime.notify))
@@ -143,7 +148,7 @@ def open_counts(spark: SparkSession | PathLike | None = None, path: PathLike | N
         spark, path = None, spark
     if path is None:
         raise CoocError("Say which counts to open, as in cooc.open_counts('run/counts').")
-    runtime = NotebookRuntime(spark)
+    runtime = NotebookRuntime(EngineSettings(), spark)
     with explained():
         return Counts(runtime, stored.open_counts(runtime.locate(path), runtime.notify))
 
@@ -155,26 +160,33 @@ def score(counts: Counts, pairs: Pairs | DataFrame | None = None, **settings: An
     listed for the count, or else every counted pair. `settings` are the options of `cooc score`, such as
     `measures=["pmi", "bcm"]`, `delta=0.5` or `top_k=20, by="log_dice"`.
     """
+    from cooc.jobs.score.frame import score_frame
+
     runtime, is_file = counts._runtime, isinstance(pairs, str | os.PathLike)
     chosen = ScoreSettings.of(settings | {"pairs": pairs if is_file else None})
     given: Any = None if is_file else pairs
     if chosen.benchmark and given is not None:
         raise CoocError("Give pairs from memory or a benchmark, not both.")
-    if given is not None and not runtime.engine.is_frame(given):
+    if given is not None and not is_spark_frame(given):
         given = _checked(given)
-    with _in_spark(runtime):
+    with runtime.working():
         return score_frame(runtime, counts._stored, given, chosen)
 
 
-def coherence(documents: Any, topics: Any, **settings: Any) -> pd.DataFrame:
+def coherence(
+    documents: Any, topics: Any, *, engine: str = "auto", cores: int | None = None, **settings: Any
+) -> pd.DataFrame:
     """A row for each topic, with its coverage and its coherence on the corpus.
 
     `documents` is as for `count`. `topics` is a file, or lists of words as gensim, scikit-learn or BERTopic give
     them. `settings` are the options of `cooc coherence`, such as `top_n=20` or `measures=["c_v"]`.
     """
-    chosen, runtime = CoherenceSettings.of(settings), NotebookRuntime.of(documents)
+    chosen, runtime = (
+        CoherenceSettings.of(settings),
+        NotebookRuntime.for_documents(documents, EngineSettings(engine, cores)),
+    )
     is_file = isinstance(topics, str | os.PathLike)
-    with _in_spark(runtime):
+    with runtime.working():
         listed = read_topics(runtime.locate_list(topics), runtime.notify) if is_file else topics_in(topics)
         text = TextInput.of_anything(runtime, documents, CountSettings.for_reading(chosen))
         rows, _ = topics_job.coherence(runtime, text, listed, chosen)
@@ -191,13 +203,9 @@ def measure(name: str, *, delta: float = DEFAULT_DELTA, **inputs: Column | str |
     The inputs are f_xy, f_x, f_y, tokens; or d_xy, d_x, d_y, documents; or w_xy, w_x, w_y, windows, with
     max_x and max_y for BCM.
     """
+    from cooc.measures.columns import measure_of_inputs
+
     return measure_of_inputs(name, inputs, delta)
-
-
-@contextmanager
-def _in_spark(runtime: NotebookRuntime) -> Iterator[None]:
-    with explained(), runtime.engine.with_this_python():
-        yield
 
 
 def _checked(pairs: Iterable[Sequence[str]]) -> list[tuple[str, str]]:

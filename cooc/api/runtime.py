@@ -1,60 +1,76 @@
-"""The runtime of the Python API: the caller's Spark session, or one that starts when it is first needed."""
+"""The runtime of the Python API: the caller's Spark session, or none until one is needed."""
 
 import atexit
 import logging
 import shutil
+import sys
 import tempfile
 import warnings
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
-from pyspark import SparkContext
-from pyspark.errors import PySparkException
-from pyspark.sql import SparkSession
-
-from cooc.engine.runtime import Runtime
+from cooc.engine.failures import explained
+from cooc.engine.runtime import Runtime, is_spark_frame, is_submitted
+from cooc.engine.settings import EngineSettings
+from cooc.kernels.compiling import COMPILING, on_compiling
 from cooc.store.local import LocalPath
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
 
 
 class NotebookRuntime(Runtime):
-    def __init__(self, spark: SparkSession | None) -> None:
-        super().__init__(spark or _active_session())
-        self.bare_paths_are_local = self._spark is None
+    def __init__(self, settings: EngineSettings, spark: "SparkSession | None" = None) -> None:
+        super().__init__(settings, spark or _active_session())
+        self._has_told_of_compiling = False
 
     @classmethod
-    def of(cls, documents: Any) -> "NotebookRuntime":
-        return cls(documents.sparkSession if hasattr(type(documents), "sparkSession") else None)
+    def for_documents(cls, documents: Any, settings: EngineSettings) -> "NotebookRuntime":
+        return cls(settings, documents.sparkSession if is_spark_frame(documents) else None)
 
-    @property
-    def spark(self) -> SparkSession:
-        self._spark = self._spark or _active_session() or _own_session()
-        return self._spark
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Surrounds a call of the API. It explains failures, and leaves no worker or temporary file behind."""
+        try:
+            with explained(), on_compiling(self._tell_compiling):
+                yield
+        finally:
+            self.close()
 
-    @property
-    def is_connect(self) -> bool:
-        return self._spark is not None and self.engine.is_connect
+    def _tell_compiling(self) -> None:
+        if not self._has_told_of_compiling:
+            self._has_told_of_compiling = True
+            self.notify(f"{COMPILING} ...")
 
-    def _hadoop_takes_s3(self) -> bool:
-        return self._spark is not None and super()._hadoop_takes_s3()
+    def _start_spark(self) -> "SparkSession":
+        from pyspark import SparkContext
+        from pyspark.sql import SparkSession
+
+        from cooc.engine.spark.local import LocalSpark
+
+        if session := _active_session():
+            return session
+        if is_submitted() or SparkContext._gateway is not None:  # a JVM is running already
+            return SparkSession.builder.getOrCreate()
+        local = LocalSpark(self.settings)
+        atexit.register(local.stop)
+        # This runs first. Py4J goes on freeing objects in the JVM, and would log a stack when that has ended.
+        atexit.register(logging.root.addFilter, lambda record: "py4j" not in record.pathname)
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # cooc sends it Arrow alone
+        return local.session()
 
 
-def _active_session() -> SparkSession | None:
+def _active_session() -> "SparkSession | None":
+    if "pyspark" not in sys.modules:
+        return None
+    from pyspark.errors import PySparkException
+    from pyspark.sql import SparkSession
+
     try:
         return SparkSession.active()
     except PySparkException:
         return None
-
-
-def _own_session() -> SparkSession:
-    if SparkContext._gateway is not None:  # a JVM is running, whose session has been stopped
-        return SparkSession.builder.getOrCreate()
-    from cooc.engine.spark.local import LocalSpark
-
-    local = LocalSpark(None, None, {}, is_verbose=False, is_light=False)
-    atexit.register(local.stop)
-    # This runs first. Py4J goes on freeing objects in the JVM, and would log a stack when that has ended.
-    atexit.register(logging.root.addFilter, lambda record: "py4j" not in record.pathname)
-    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # cooc sends it Arrow alone
-    return local.session()
 
 
 def scratch_folder() -> LocalPath:

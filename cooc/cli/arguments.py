@@ -7,6 +7,7 @@ from typing import Any, NoReturn, TypeVar
 from cooc import __version__
 from cooc.corpus.settings import ReadSettings
 from cooc.counts.settings import CountSettings
+from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError, suggest
 from cooc.export.settings import ExportSettings
 from cooc.jobs.coherence.settings import CoherenceSettings
@@ -103,11 +104,7 @@ def _add_jobs(commands: Any) -> None:
         _add_output(job, "FOLDER")
 
     for job in (count, score, evaluate, run, merge, phrases, coherence):
-        spark = job.add_argument_group("Spark (spark-submit has its own flags for these)")
-        spark.add_argument("--cores", type=_positive, metavar="N", help="(default: all that memory allows)")
-        spark.add_argument("--memory", metavar="SIZE", help="the JVM's heap, such as 8g (default: fits the machine)")
-        spark.add_argument("--conf", action="append", default=[], metavar="KEY=VALUE", help="a Spark property")
-        spark.add_argument("--remote", metavar="URL", help="a Spark Connect server to use, such as sc://host:15002")
+        _add_settings(job.add_argument_group("where it runs (spark-submit has its own flags)"), EngineSettings)
 
 
 def _add_queries(commands: Any) -> None:
@@ -170,8 +167,8 @@ def _add_corpus(command: argparse.ArgumentParser, settings: type[ReadSettings]) 
 
 def _command(commands: Any, name: str, handler: str, purpose: str) -> argparse.ArgumentParser:
     command = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
-    command.set_defaults(handler=handler, cores=None, memory=None, conf=[], remote=None)
-    command.add_argument("--verbose", action="store_true", help="show Spark's log, and stack traces")
+    command.set_defaults(handler=handler, **dict.fromkeys(EngineSettings.options()))
+    command.add_argument("--verbose", action="store_true", help="show each step's time, Spark's log, and stack traces")
     return command
 
 

@@ -7,29 +7,29 @@ from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_rows
 from cooc.counts.conditions import shown
 from cooc.counts.stored import open_counts
-from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 from cooc.query.settings import KeywordSettings, MeasureSettings, PerSettings
 from cooc.query.trend import trend_of, with_value
+from cooc.store.environment import Environment
 
 
-def keywords(runtime: Runtime, arguments: Namespace) -> None:
+def keywords(environment: Environment, arguments: Namespace) -> None:
     from cooc.query.keywords import keywords
 
     settings, counts = (
         settings_from(arguments, KeywordSettings),
-        open_counts(runtime.locate(arguments.counts), runtime.notify),
+        open_counts(environment.locate(arguments.counts), environment.notify),
     )
-    other = open_counts(runtime.locate(arguments.other), runtime.notify) if arguments.other else None
-    show_rows(keywords(runtime, counts, other, settings), arguments.format)
+    other = open_counts(environment.locate(arguments.other), environment.notify) if arguments.other else None
+    show_rows(keywords(environment, counts, other, settings), arguments.format)
 
 
-def trend(runtime: Runtime, arguments: Namespace) -> None:
+def trend(environment: Environment, arguments: Namespace) -> None:
     settings, per = settings_from(arguments, MeasureSettings), settings_from(arguments, PerSettings)
-    counts = open_counts(runtime.locate(arguments.counts), runtime.notify).view(settings)
+    counts = open_counts(environment.locate(arguments.counts), environment.notify).view(settings)
     if not per.per:
         raise CoocError(f"Say what the trend runs over with --per. The fields are {', '.join(counts.groups.fields)}.")
-    plot = runtime.locate(arguments.plot) if arguments.plot else None
+    plot = environment.locate(arguments.plot) if arguments.plot else None
     kind = os.path.splitext(arguments.plot or "")[1][1:].lower()
     if plot and kind not in ("png", "svg", "pdf"):
         raise CoocError(f"--plot writes .png, .svg or .pdf, and {plot} is none of them.")

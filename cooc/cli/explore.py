@@ -12,16 +12,16 @@ from contextlib import suppress
 from werkzeug.serving import make_server
 
 from cooc.cli.terminal import show
-from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 from cooc.explorer.app import HOST, create_app
 from cooc.explorer.site import Site
+from cooc.store.environment import Environment
 
 _USUAL_PORT = 8765
 
 
-def explore(runtime: Runtime, arguments: Namespace) -> None:
-    app = create_app(Site(runtime, arguments.counts, arguments.corpus))
+def explore(environment: Environment, arguments: Namespace) -> None:
+    app = create_app(Site(environment, arguments.counts, arguments.corpus))
     logging.getLogger("werkzeug").setLevel(logging.INFO if arguments.verbose else logging.ERROR)
     with _listening(arguments.port) as listener:
         address = f"http://{HOST}:{listener.getsockname()[1]}/"

@@ -4,13 +4,13 @@ from argparse import Namespace
 from pathlib import Path
 
 from cooc.cli.terminal import show
-from cooc.engine.runtime import Runtime, is_uri
 from cooc.errors import CoocError, suggest
 from cooc.lists.benchmarks.fetch import fetch as download
 from cooc.lists.benchmarks.sources import known_datasets
+from cooc.store.environment import Environment, is_uri
 
 
-def fetch(runtime: Runtime, arguments: Namespace) -> None:
+def fetch(environment: Environment, arguments: Namespace) -> None:
     known = known_datasets()
     for name in arguments.sets:
         if name not in known:

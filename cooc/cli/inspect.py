@@ -9,16 +9,16 @@ from cooc.cli.terminal import show, show_rows
 from cooc.corpus.preview import field_names, preview
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import Surveyed, examined, survey, with_tokenizer
-from cooc.engine.runtime import Runtime
 from cooc.lists.metadata import files_with_fields
+from cooc.store.environment import Environment
 
 _FILES, _SENTENCES, _TOKENS, _FIELDS, _FIELD_CHARACTERS = 20, 5, 40, 6, 40
 
 
-def inspect(runtime: Runtime, arguments: Namespace) -> None:
+def inspect(environment: Environment, arguments: Namespace) -> None:
     settings = settings_from(arguments, ReadSettings)
-    files = survey([runtime.locate(path) for path in arguments.inputs], settings, runtime.notify)
-    settings, files = with_tokenizer(settings, files), files_with_fields(runtime, files, settings)
+    files = survey([environment.locate(path) for path in arguments.inputs], settings, environment.notify)
+    settings, files = with_tokenizer(settings, files), files_with_fields(environment, files, settings)
     files = examined(files, range(len(files)), settings)
     found = [(file, file.source) for file in files if file.source]
     how_read = ("format", "compression", "encoding")

@@ -12,7 +12,7 @@ def count(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.count.job import count_files
 
     settings = settings_from(arguments, CountSettings)
-    summarise(count_files(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime.lap())
+    summarise(count_files(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime)
 
 
 def score(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -20,7 +20,7 @@ def score(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.score.settings import ScoreSettings
 
     settings = settings_from(arguments, ScoreSettings)
-    summarise(job.score(runtime, arguments.counts, arguments.out, settings, arguments.overwrite), runtime.lap())
+    summarise(job.score(runtime, arguments.counts, arguments.out, settings, arguments.overwrite), runtime)
 
 
 def evaluate(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -28,13 +28,13 @@ def evaluate(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.evaluate.settings import EvaluateSettings
 
     settings = settings_from(arguments, EvaluateSettings)
-    summarise(job.evaluate(runtime, arguments.scores, arguments.out, settings, arguments.overwrite), runtime.lap())
+    summarise(job.evaluate(runtime, arguments.scores, arguments.out, settings, arguments.overwrite), runtime)
 
 
 def merge(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.merge import job
 
-    summarise(job.merge(runtime, arguments.parts, arguments.out, arguments.overwrite), runtime.lap())
+    summarise(job.merge(runtime, arguments.parts, arguments.out, arguments.overwrite), runtime)
 
 
 def run(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -43,7 +43,7 @@ def run(runtime: TerminalRuntime, arguments: Namespace) -> None:
 
     study = read_study(runtime, arguments.study, arguments.corpus, arguments.benchmarks, arguments.out)
     for stored in run_study(runtime, study):
-        summarise(stored, runtime.lap())
+        summarise(stored, runtime)
 
 
 def phrases(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -51,7 +51,7 @@ def phrases(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.phrases.settings import PhraseSettings
 
     settings = settings_from(arguments, PhraseSettings)
-    summarise(find_phrases(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime.lap())
+    summarise(find_phrases(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime)
 
 
 def coherence(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -59,4 +59,4 @@ def coherence(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.coherence.settings import CoherenceSettings
 
     paths, settings = (arguments.inputs, arguments.topics, arguments.out), settings_from(arguments, CoherenceSettings)
-    summarise(coherence_of_files(runtime, *paths, settings, arguments.overwrite), runtime.lap())
+    summarise(coherence_of_files(runtime, *paths, settings, arguments.overwrite), runtime)

@@ -5,15 +5,15 @@ from argparse import Namespace
 
 from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_rows, tell, width_of
-from cooc.engine.runtime import Runtime
 from cooc.query.concordance.search import concordance
 from cooc.query.concordance.settings import LineSettings
+from cooc.store.environment import Environment
 from cooc.text.output import printable
 
 
-def lines(runtime: Runtime, arguments: Namespace) -> None:
+def lines(environment: Environment, arguments: Namespace) -> None:
     settings = settings_from(arguments, LineSettings)
-    rows = concordance(runtime, arguments.inputs, settings)
+    rows = concordance(environment, arguments.inputs, settings)
     if not rows:
         tell(f"No line has {settings.word!r}{f' near {settings.near!r}' if settings.near else ''}.")
     if arguments.output_format != "table":

@@ -10,6 +10,7 @@ from cooc.cli.arguments import parse
 from cooc.cli.terminal_runtime import TerminalRuntime, tell_failure
 from cooc.engine.failures import Fault, explained
 from cooc.errors import CoocError
+from cooc.kernels.compiling import on_compiling
 
 MISTAKE, FAULT, INTERRUPTED = 2, 1, 130
 
@@ -19,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
         runtime = TerminalRuntime(arguments)
-        with runtime, explained(runtime.log_of_jvm):
+        with runtime, explained(runtime.log_of_jvm), on_compiling(runtime.tell_compiling):
             module, function = arguments.handler.split(":")  # by name, so that only one command's imports are paid for
             getattr(import_module(f"cooc.cli.{module}"), function)(runtime, arguments)
             sys.stdout.flush()

@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from cooc.cli.terminal import tell
+from cooc.engine.protocol import Stage
 from cooc.text.output import printable
 
-RunningStage = Callable[[], tuple[int, float] | None]  # its number, and the share of it that is done
+RunningStage = Callable[[], Stage | None]
 _QUIET_SECONDS, _LOG_SECONDS = 2, 30
 
 
@@ -43,7 +44,7 @@ def _bar(title: str, stage: RunningStage, finished: threading.Event) -> None:
         row = bar.add_task(printable(title), total=None, left="")
         while not finished.wait(0.4):
             if running := stage():
-                number, share = running[0], min(running[1], 0.99)
+                number, share = running.number, min(running.share_done, 0.99)
                 seconds = time.monotonic() - started.setdefault(number, time.monotonic())
                 left_now = _time_left(seconds * (1 - share) / share) if share > 0.02 and seconds > 1 else ""
                 name = printable(title) + f", stage {len(started)}" * (len(started) > 1)
@@ -59,5 +60,10 @@ def _lines(title: str, stage: RunningStage, finished: threading.Event) -> None:
         return
     started = time.monotonic() - _QUIET_SECONDS
     tell(f"{title} ...")
-    while not finished.wait(_LOG_SECONDS):
-        tell(f"{title} ... {time.monotonic() - started:.0f} s")
+    last_line = time.monotonic()
+    while not finished.wait(_QUIET_SECONDS):
+        running = stage()  # asked often, since this is also how Spark's tasks tell that they are compiling
+        if time.monotonic() - last_line >= _LOG_SECONDS:
+            last_line = time.monotonic()
+            share = f"{running.share_done:.0%} of a stage, " if running else ""
+            tell(f"{title} ... {share}{last_line - started:.0f} s")

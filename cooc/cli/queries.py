@@ -7,26 +7,30 @@ from cooc.cli.arguments import settings_from
 from cooc.cli.terminal import show, show_record, show_rows, tell
 from cooc.counts.conditions import shown
 from cooc.counts.stored import open_counts
-from cooc.engine.runtime import Runtime
 from cooc.measures.catalog import CONTEXT_MEASURES, LEGEND, MEASURES
 from cooc.measures.reach import Reach
 from cooc.query.collocates import Collocates, Row, caveat, usual_measure
 from cooc.query.nodes import hiding, node_of
 from cooc.query.settings import PairSettings, PerSettings, TopSettings
 from cooc.query.trend import spanning, views_per, with_value
+from cooc.store.environment import Environment
 
 _COLUMNS_AT_ONCE = 6
 
 
-def top(runtime: Runtime, arguments: Namespace) -> None:
+def top(environment: Environment, arguments: Namespace) -> None:
     settings, per = settings_from(arguments, TopSettings), settings_from(arguments, PerSettings)
-    counts = open_counts(runtime.locate(arguments.counts), runtime.notify).view(settings)
+    counts = open_counts(environment.locate(arguments.counts), environment.notify).view(settings)
     views = views_per(counts, per) if per.per else {None: counts}
     node, measure = node_of(counts, arguments.word), settings.measure or usual_measure(counts)
     collocates = Collocates(spanning(counts) if per.per else counts, [node], settings.span)
-    best = collocates.best(list(views.values()), settings, hiding(runtime, counts, settings.tag, settings.stop_words))
+    best = collocates.best(
+        list(views.values()), settings, hiding(environment, counts, settings.tag, settings.stop_words)
+    )
     if counts.scope.knows_its_pairs:
-        runtime.notify(f"{counts.folder} has only listed pairs. Count with --all-pairs or --words for every collocate.")
+        environment.notify(
+            f"{counts.folder} has only listed pairs. Count with --all-pairs or --words for every collocate."
+        )
     if len(node.words) > 1:
         tell(
             f"{node.name} adds up {len(node.words):,} words: {', '.join(node.words[:8])}{', …' * (len(node.words) > 8)}"
@@ -55,16 +59,16 @@ def _show_side_by_side(field: str, best: dict[str, list[Row]], measure: str) -> 
         show_rows([dict(zip(some, line, strict=True)) for line in zip_longest(*cells, fillvalue="")])
 
 
-def pair(runtime: Runtime, arguments: Namespace) -> None:
+def pair(environment: Environment, arguments: Namespace) -> None:
     settings = settings_from(arguments, PairSettings)
-    counts = open_counts(runtime.locate(arguments.counts), runtime.notify).view(settings)
+    counts = open_counts(environment.locate(arguments.counts), environment.notify).view(settings)
     x, y = node_of(counts, arguments.x), node_of(counts, arguments.y)
     if arguments.by_distance:
         counts = counts.within(Reach(farthest := counts.settings.positions or 10, farthest), "--by-distance")
     collocates = Collocates(counts, [x], settings.span, only=[y])
     row = collocates.pair(settings.measures, settings.delta)
     if row["status"] == "not_counted":
-        runtime.notify(f"{counts.folder} does not cover this pair. cooc count --pairs counts any pair or phrase.")
+        environment.notify(f"{counts.folder} does not cover this pair. cooc count --pairs counts any pair or phrase.")
     if arguments.by_distance:
         show_rows(collocates.by_distance(), arguments.format)
         return
@@ -76,7 +80,7 @@ def pair(runtime: Runtime, arguments: Namespace) -> None:
     show_record(row, arguments.format)
 
 
-def measures(runtime: Runtime, arguments: Namespace) -> None:
+def measures(environment: Environment, arguments: Namespace) -> None:
     described = {
         name: (measure.written + " (a distance)" * measure.is_distance, measure.source)
         for name, measure in MEASURES.items()

@@ -5,20 +5,24 @@ from typing import Any
 import pyarrow.compute as pc
 
 from cooc.cli.terminal import show, show_rows
+from cooc.cli.terminal_runtime import TerminalRuntime
 from cooc.store.parts import Part
 from cooc.store.stored import Stored
 
 _SHOWN_MEASURES = ("pmi", "npmi", "log_dice", "spmid", "bcm")
 
 
-def summarise(stored: Stored, seconds: float) -> None:
+def summarise(stored: Stored, runtime: TerminalRuntime) -> None:
     folder, manifest, was_reused = stored.folder, stored.manifest, stored.was_reused
+    seconds = runtime.lap()
     kind, totals = manifest["kind"], manifest["totals"]
     corpus = ", ".join(f"{totals[name]:,} {name}" for name in ("tokens", "documents", "windows") if totals[name])
     if was_reused:
         show(f"Skipped {folder}: its inputs and settings are unchanged.")
     else:
-        show(f"Wrote {folder} in {seconds:.1f} s, from {corpus}.")
+        has_tasks = runtime.used_engine is not None and kind != "results"
+        place = runtime.engine.description if has_tasks else "in process"
+        show(f"Wrote {folder} in {seconds:.1f} s, {place}, from {corpus}.")
     if kind == "counts" and not was_reused:
         _show_counts(stored)
     elif kind == "scores" and not was_reused:

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import signal
 import sys
 import threading
@@ -12,11 +11,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
+from cooc.cli.arguments import settings_from
 from cooc.cli.progress import showing_progress
 from cooc.cli.terminal import tell
-from cooc.engine.progress import running_stage
-from cooc.engine.runtime import Runtime
+from cooc.engine.protocol import Stage
+from cooc.engine.runtime import Runtime, is_submitted
+from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError
+from cooc.kernels.compiling import COMPILING
 
 if TYPE_CHECKING:
     from cooc.engine.spark.local import LocalSpark
@@ -24,12 +26,8 @@ if TYPE_CHECKING:
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def _is_submitted() -> bool:
-    return "PYSPARK_GATEWAY_PORT" in os.environ
-
-
 def _is_in_yarn_container() -> bool:
-    return _is_submitted() and "CONTAINER_ID" in os.environ
+    return is_submitted() and "CONTAINER_ID" in os.environ
 
 
 def tell_failure(message: str, code: int) -> int:
@@ -43,21 +41,13 @@ def tell_failure(message: str, code: int) -> int:
 
 class TerminalRuntime(Runtime):
     def __init__(self, arguments: argparse.Namespace) -> None:
-        super().__init__(None)
+        super().__init__(settings_from(arguments, EngineSettings))
         self.is_verbose, self.was_interrupted = arguments.verbose, False
-        self.bare_paths_are_local = not _is_submitted()
-        self._cores, self._heap, self._remote = arguments.cores, arguments.memory, arguments.remote
-        if (self._cores or self._heap or arguments.conf or self._remote) and _is_submitted():
+        if is_submitted() and (self.settings.cores or self.settings.sets_up_spark):
             raise CoocError(
                 "--cores, --memory, --conf and --remote set up Spark. Give spark-submit its own, before the script."
             )
-        if (self._cores or self._heap or arguments.conf) and self._remote:
-            raise CoocError("--cores, --memory and --conf set up local Spark. With --remote, the server has its own.")
-        if self._heap and not re.fullmatch(r"\d+[mgt]", self._heap, re.IGNORECASE):
-            raise CoocError(f"--memory takes a size such as 8g or 1500m, not {self._heap!r}.")
-        if malformed := [setting for setting in arguments.conf if "=" not in setting]:
-            raise CoocError(f"--conf takes KEY=VALUE, not {malformed[0]!r}.")
-        self._properties = dict(setting.split("=", 1) for setting in arguments.conf)
+        self._may_join = arguments.command in ("score", "run")
         self._local: LocalSpark | None = None
         self._told: set[str] = set()
         self._started = time.monotonic()
@@ -73,9 +63,10 @@ class TerminalRuntime(Runtime):
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         if isinstance(error, Exception) and self.is_verbose:
             traceback.print_exception(error)
+        self.close()
         if self._local:
             self._local.stop()
-        elif self._remote and self._spark is not None:
+        elif self.settings.remote and self._spark is not None:
             with suppress(Exception):
                 self._spark.stop()
         for number, handler in zip(_STOP_SIGNALS, self._handlers, strict=True):
@@ -86,26 +77,10 @@ class TerminalRuntime(Runtime):
         earlier, self._started = self._started, time.monotonic()
         return self._started - earlier
 
-    def start_early(self, is_light: bool = False) -> None:
-        if not self.is_verbose:
-            _silence_pyspark()
-        if self._local is None and not (_is_submitted() or self._remote):
-            from cooc.engine.spark.local import LocalSpark
-
-            self._local = LocalSpark(self._cores, self._heap, self._properties, self.is_verbose, is_light)
-
-    @property
-    def spark(self) -> Any:
-        if self._spark is None:
-            self.start_early()
-            with self.step("Starting Spark"):
-                self._spark = self._session()
-            self._catch_signals()  # Spark installs a handler that calls the JVM, which is unsafe in mid-call
-        return self._spark
-
-    @property
-    def is_connect(self) -> bool:
-        return bool(self._remote)
+    def tell_compiling(self) -> None:
+        if COMPILING not in self._told:
+            self._told.add(COMPILING)
+            tell(f"{COMPILING} ...")
 
     def notify(self, message: str) -> None:
         if message not in self._told:
@@ -119,8 +94,8 @@ class TerminalRuntime(Runtime):
             with showing_progress(title, self._running_stage):
                 yield
         except BaseException:
-            if self._spark is not None:
-                self.engine.cancel_jobs()
+            if self.used_engine:
+                self.used_engine.cancel()
             raise
         if self.is_verbose:
             tell(f"cooc: {title}: {time.monotonic() - started:.1f} s")
@@ -128,20 +103,29 @@ class TerminalRuntime(Runtime):
     def log_of_jvm(self) -> str:
         return self._local.last_words() if self._local else ""
 
-    def _session(self) -> Any:
+    def _start_spark(self) -> Any:
+        if not self.is_verbose:
+            _silence_pyspark()
+        with self.step("Starting Spark"):
+            session = self._new_session()
+        self._catch_signals()  # Spark installs a handler that calls the JVM, which is unsafe in mid-call
+        return session
+
+    def _new_session(self) -> Any:
+        from cooc.engine.spark.local import LocalSpark
         from cooc.engine.spark.remote import remote_session
         from cooc.engine.spark.submitted import submitted_session
 
-        if self._remote:
-            return remote_session(self._remote)
-        return self._local.session() if self._local else submitted_session(self.is_verbose)
+        if self.settings.remote:
+            return remote_session(self.settings.remote)
+        if is_submitted():
+            return submitted_session(self.is_verbose)
+        self._local = LocalSpark(self.settings, self.is_verbose, is_light=not self._may_join)
+        return self._local.session()
 
-    def _hadoop_takes_s3(self) -> bool:
-        return super()._hadoop_takes_s3() if _is_submitted() else "spark.hadoop.fs.s3.impl" in self._properties
-
-    def _running_stage(self) -> tuple[int, float] | None:
+    def _running_stage(self) -> Stage | None:
         with suppress(Exception):  # progress must not fail a job, and the job reports a dead JVM itself
-            return None if self._spark is None or self._remote else running_stage(self._spark)
+            return self.used_engine.running_stage() if self.used_engine else None
         return None
 
     def _catch_signals(self) -> None:

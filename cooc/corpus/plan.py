@@ -8,7 +8,7 @@ import heapq
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
@@ -18,24 +18,32 @@ from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import Surveyed, examined
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress, task_number
-from cooc.engine.spark.engine import FEW_BLOCKS_AT_ONCE, ROWS_IN_A_BATCH, Engine
-from cooc.engine.spark.tasks import Partitions
+from cooc.engine.protocol import Engine, Partitions
 from cooc.text.documents import Documents
+
+if TYPE_CHECKING:
+    from cooc.engine.spark.engine import SparkEngine
 
 _TASK_BYTES, _SMALLEST_TASK_BYTES = 256 << 20, 2 << 20
 _COST_OF_OPENING = 4096  # in bytes of text
-_FEW_DOCUMENTS_AT_ONCE = {ROWS_IN_A_BATCH: 256, "spark.sql.parquet.columnarReaderBatchSize": 256}
 
 
 class Corpus(NamedTuple):
     documents: list[Partitions]
     text_bytes: int  # an estimate
-    spark_settings: dict[str, Any]  # must be in force while the corpus is read
 
 
-def corpus_of_frame(engine: Engine, frame: Any, column: str, fields: tuple[str, ...], partitions: int | None) -> Corpus:
+def corpus_of_frame(
+    engine: "SparkEngine", frame: Any, column: str, fields: tuple[str, ...], partitions: int | None
+) -> Corpus:
     texts, tasks = engine.texts_of(frame, column, fields, partitions)
-    return Corpus([texts.map(partial(_documents_of_batches, fields))], tasks * _TASK_BYTES, _FEW_DOCUMENTS_AT_ONCE)
+    return Corpus([texts.map(partial(_documents_of_batches, fields))], tasks * _TASK_BYTES)
+
+
+def corpus_of_table(engine: Engine, table: pa.Table, partitions: int | None) -> Corpus:
+    """The table has the text, and then the fields."""
+    texts = engine.distribute_rows(table, partitions or _reading_tasks(table.nbytes, engine.cores))
+    return Corpus([texts.map(partial(_documents_of_batches, tuple(table.column_names[1:])))], table.nbytes)
 
 
 def corpus_of_files(
@@ -45,8 +53,7 @@ def corpus_of_files(
     sample = [(file.source.text_bytes, file.entry.size) for file in files if file.source]
     growth = sum(text for text, _ in sample) / max(1, sum(size for _, size in sample)) or 1
     sizes = [file.source.text_bytes if file.source else int(file.entry.size * growth) for file in files]
-    whole_waves = engine.cores * math.ceil(sum(sizes) / _TASK_BYTES / engine.cores)
-    tasks = partitions or max(1, min(whole_waves, sum(sizes) // _SMALLEST_TASK_BYTES))
+    tasks = partitions or _reading_tasks(sum(sizes), engine.cores)
     task_bytes = sum(sizes) // tasks + 1
 
     files = examined(files, (at for at, size in enumerate(sizes) if size > task_bytes // 2), settings)
@@ -67,7 +74,12 @@ def corpus_of_files(
     if large:
         spread = engine.distribute(large).send(partial(_spread, settings, fields)).shuffle(tasks_for(large))
         documents.append(spread.map(partial(_parse_spread, settings, fields)))
-    return Corpus(documents, sum(sizes), FEW_BLOCKS_AT_ONCE)
+    return Corpus(documents, sum(sizes))
+
+
+def _reading_tasks(text_bytes: int, cores: int) -> int:
+    whole_waves = cores * math.ceil(text_bytes / _TASK_BYTES / cores)
+    return max(1, min(whole_waves, text_bytes // _SMALLEST_TASK_BYTES))
 
 
 def _share_out(pieces: list[Piece], tasks: int) -> list[list[Piece]]:

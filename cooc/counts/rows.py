@@ -58,10 +58,12 @@ def pair_rows(
     names: Names,
     only: Mapping[str, int] | None = None,
     chosen: Array | None = None,
+    pairs: Array | None = None,
 ) -> Columns:
     """The rows that hold a word of `nodes`, with that as x and distances from its side. x and y are numbers.
 
-    With `only`, just those partners' rows; with `chosen`, just those groups'. Empty if there is no row.
+    With `only`, just those partners' rows; with `chosen`, just those groups'. `pairs` narrows `only` down
+    to the pairs whose `x << 32 | y` it holds, in ascending order. The result is empty if there is no row.
     """
     sought, partners = _Sought(nodes), None if only is None else _Sought(only)
 
@@ -75,7 +77,7 @@ def pair_rows(
                 for side, other in ("xy", "yx")
                 for group in groups
                 if sought.may_be_in(reader, group, side) and (not partners or partners.may_be_in(reader, group, other))
-                for hits in _hits_in(reader, group, side, other, sought, partners, span, chosen)
+                for hits in _hits_in(reader, group, side, other, sought, partners, span, chosen, pairs)
             ]
 
     with ThreadPoolExecutor(min(8, pa.cpu_count())) as pool:
@@ -94,6 +96,7 @@ def _hits_in(
     only: _Sought | None,
     span: int | None,
     chosen: Array | None,
+    pairs: Array | None,
 ) -> Iterator[_Hits]:
     own = reader.read(group, [side]).column(0).chunk(0)
     x = sought.numbers_in(own)
@@ -108,6 +111,9 @@ def _hits_in(
         is_wanted &= columns.pop("span") == span
     if chosen is not None:
         is_wanted &= chosen[columns["group_id"]]
+    if pairs is not None:
+        keys = columns["x"] << 32 | columns["y"]
+        is_wanted &= pairs.take(np.searchsorted(pairs, keys), mode="clip") == keys
     if side == "y" and "distance" in columns:
         columns["distance"] = -columns["distance"]
         is_wanted &= ~_are_alike(own, partners, rows)  # a word with itself was found as x already

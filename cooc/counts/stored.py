@@ -1,6 +1,6 @@
 """A stored count, as the later jobs see it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -97,6 +97,12 @@ class StoredCounts(Stored):
         """The rows of `words` or `phrases` that occur this often in the whole corpus. f is 0 where a view lacks one."""
         parts = self.parts.get(table, [])
         return frequent_words(parts, least) if self.chosen is None else selected_words(parts, least, self.chosen)
+
+    def amounts_in(self, rows: Mapping[str, Array]) -> dict[str, Array]:
+        """What each stored row of a pair table adds to its pair's counts in this view."""
+        if self.reach:
+            return {f"n_{side}": rows["n"] * self.reach.weights(side)[rows["distance"]] for side in ("left", "right")}
+        return {name: values for name, values in rows.items() if name.endswith("_xy")}
 
     def table_for(self, measure: str) -> str:
         return "position_pairs" if self.reach else "window_pairs" if uses_windows(measure) else "span_pairs"

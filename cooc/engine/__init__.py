@@ -1,1 +1,1 @@
-"""The only door to Spark: sessions, tasks, shuffles, Hadoop's file systems, and what their failures mean."""
+"""Where a job runs. protocol.py is all that a job sees, and spark/ and process/ stand behind it."""

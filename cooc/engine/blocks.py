@@ -1,16 +1,13 @@
-"""Blocks: how values travel through Spark, as a few large rows instead of billions of small ones."""
+"""Blocks: how values travel between tasks, as a few large ones instead of billions of small ones."""
 
-import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 Batches = Iterator[pa.RecordBatch]
-SCHEMA = pa.schema({"kind": pa.string(), "bucket": pa.int32(), "is_last": pa.bool_(), "payload": pa.binary()})
 UNSHUFFLED = -1  # the bucket of blocks that stay in their partition
-_ROW_BYTES = 4 << 20
 
 
 class Block(NamedTuple):
@@ -19,54 +16,8 @@ class Block(NamedTuple):
     content: Any
 
 
-def as_rows(blocks: Iterable[Block]) -> Batches:
-    """An unshuffled block keeps its order, so it can go as several rows, which spares the JVM's heap."""
-    for kind, bucket, content in blocks:
-        payload = pickle.dumps(content, protocol=5)
-        step = _ROW_BYTES if bucket == UNSHUFFLED else len(payload)
-        for at in range(0, len(payload), step):
-            row = [[kind], [bucket], [at + step >= len(payload)], [payload[at : at + step]]]
-            yield pa.record_batch(row, schema=SCHEMA)
-
-
-def contents_of(batches: Batches) -> Iterator[Any]:
-    """Puts the rows of each block together again."""
-    payload = bytearray()
-    for batch in batches:
-        for is_last, part in zip(batch["is_last"].to_pylist(), batch["payload"], strict=True):
-            payload += part.as_buffer()
-            if is_last:
-                content, payload = pickle.loads(payload), bytearray()
-                yield content
-
-
 def split_by_bucket(items: Any, buckets: Any) -> Iterator[tuple[int, Any]]:
     """Each bucket that is used, with its items."""
     order = np.argsort(buckets.astype(np.uint16), kind="stable")  # a radix sort, for keys this small
     used, firsts = np.unique(buckets[order], return_index=True)
     return zip(used.tolist(), np.split(items[order], firsts[1:]), strict=False)
-
-
-def keys_by_partition(partitions: int) -> Any:
-    """For each partition, a key that Spark hashes to it.
-
-    Plain bucket numbers would collide, leaving a third of the partitions empty and others with several buckets.
-    """
-    candidates = np.arange(partitions * 40, dtype=np.uint32)
-    reached, first = np.unique(_spark_hash(candidates) % partitions, return_index=True)
-    keys = np.zeros(partitions, np.int64)
-    keys[reached] = candidates[first]
-    return keys
-
-
-def _spark_hash(numbers: Any) -> Any:
-    """Murmur3 of a 32-bit integer with Spark's seed. Only the balance depends on it, never a count."""
-
-    def rotate(value: Any, bits: int) -> Any:
-        return value << np.uint32(bits) | value >> np.uint32(32 - bits)
-
-    mixed = rotate(numbers * np.uint32(0xCC9E2D51), 15) * np.uint32(0x1B873593)
-    state = (rotate(mixed ^ np.uint32(42), 13) * np.uint32(5) + np.uint32(0xE6546B64)) ^ np.uint32(4)
-    for bits, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35), (16, 1)):
-        state = (state ^ state >> np.uint32(bits)) * np.uint32(factor)
-    return state.view(np.int32)

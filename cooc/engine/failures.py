@@ -10,8 +10,8 @@ from cooc.errors import CoocError
 _ADVICE = (
     (
         r"No space left on device|Disk quota exceeded|DSQuotaExceeded|Could not find any valid local directory",
-        "The disk is full. Free space under --out, or move Spark's scratch files to a larger disk with "
-        "--conf spark.local.dir=FOLDER.",
+        "The disk is full. An earlier output is unchanged. Free space under --out, or move the temporary files to a "
+        "larger disk: set TMPDIR, or on a cluster spark.local.dir.",
     ),
     (
         r"OutOfMemoryError|Cannot reserve additional contiguous bytes|UNABLE_TO_ACQUIRE_MEMORY",

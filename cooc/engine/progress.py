@@ -1,46 +1,86 @@
-"""How far the running job has come. Spark counts whole tasks, so on one machine tasks also note their own share."""
+"""What a running task knows of itself, and how far it has come.
 
-import os
-from contextlib import suppress
+An engine sees only whole tasks finish, and one task may take minutes. So on one machine each task also notes its own
+share in a file, which the driver reads.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-NOTES_VARIABLE = "COOC_PROGRESS"  # names the folder for those notes, where someone is watching
+from cooc.kernels.compiling import announce_compiling, on_compiling
+
+_COMPILING = "compiling"
 
 
-def _task() -> Any:
-    from pyspark import TaskContext  # deferred: the readers also run without Spark
+class Notes(NamedTuple):
+    """A folder that the tasks and the driver share. Progress must never fail a job, so errors are passed over."""
 
-    return TaskContext.get()
+    folder: str
+
+    def write(self, name: str, text: str = "") -> None:
+        with suppress(OSError):
+            Path(self.folder, name).write_text(text)
+
+    def tasks_done(self, stage: int) -> float:
+        """Adds up the shares that the stage's tasks have noted."""
+        done = 0.0
+        for note in Path(self.folder).glob(f"{stage}-*"):
+            with suppress(OSError, ValueError):
+                done += float(note.read_text())
+        return done
+
+    def pass_on_compiling(self) -> None:
+        """Announces in this process that a task has had to compile a kernel."""
+        with suppress(OSError):
+            Path(self.folder, _COMPILING).unlink()
+            announce_compiling()
+
+
+class RunningTask(NamedTuple):
+    stage: int = 0
+    number: int = 0
+    notes: Notes | None = None
+
+    def note_share(self, share: float) -> None:
+        if self.notes:
+            self.notes.write(f"{self.stage}-{self.number}", str(share))
+
+    def note_compiling(self) -> None:
+        if self.notes:
+            self.notes.write(_COMPILING)
+
+
+class _Current(threading.local):
+    task = RunningTask()  # outside any task
+
+
+_current = _Current()
+
+
+@contextmanager
+def running(task: RunningTask) -> Iterator[None]:
+    """An engine runs each task inside this."""
+    _current.task = task
+    try:
+        with on_compiling(task.note_compiling):
+            yield
+    finally:
+        _current.task = RunningTask()
 
 
 def task_number() -> int:
-    return task.partitionId() if (task := _task()) else 0
+    return _current.task.number
 
 
 class TaskProgress:
     """The share of its work that one task has done."""
 
     def __init__(self, total: float) -> None:
-        self._total, self._done = max(total, 1), 0.0
-        task = _task() if NOTES_VARIABLE in os.environ else None
-        self._note = task and Path(os.environ[NOTES_VARIABLE], f"{task.stageId()}-{task.partitionId()}")
+        self._task, self._total, self._done = _current.task, max(total, 1), 0.0
 
     def advance(self, amount: float) -> None:
         self._done += amount
-        if self._note:
-            with suppress(OSError):
-                self._note.write_text(str(min(1.0, self._done / self._total)))
-
-
-def running_stage(spark: Any) -> tuple[int, float] | None:
-    """The oldest stage that is running, and the share of it that is done."""
-    tracker = spark.sparkContext.statusTracker()
-    stage = next(filter(None, map(tracker.getStageInfo, sorted(tracker.getActiveStageIds()))), None)
-    if stage is None:
-        return None
-    noted = 0.0
-    for note in Path(os.environ.get(NOTES_VARIABLE, os.devnull)).glob(f"{stage.stageId}-*"):
-        with suppress(OSError, ValueError):
-            noted += float(note.read_text())
-    return stage.stageId, max(noted, stage.numCompletedTasks) / max(1, stage.numTasks)
+        self._task.note_share(min(1.0, self._done / self._total))

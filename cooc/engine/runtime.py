@@ -1,92 +1,111 @@
-"""What a job needs from whoever runs it: an engine, paths, and someone to tell."""
+"""What a job needs from whoever runs it: an environment, and the engine that suits it."""
 
-import logging
 import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
+from cooc.engine.protocol import Engine
+from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError
-from cooc.store.local import LocalPath
+from cooc.store.environment import Environment, PathLike, is_uri
 from cooc.store.location import Location
 
-if TYPE_CHECKING:  # importing pyspark takes longer than a look-up, so it waits until Spark is needed
+if TYPE_CHECKING:  # importing pyspark takes longer than a small job, so it waits until Spark is needed
     from pyspark.sql import SparkSession
 
-    from cooc.engine.spark.engine import Engine
+    from cooc.engine.spark.engine import SparkEngine
     from cooc.engine.spark.hadoop_client import HadoopClient
 
-PathLike = str | os.PathLike[str]
+
+def is_submitted() -> bool:
+    """Whether spark-submit started this process."""
+    return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
-class Runtime:
-    """Runs in the caller's session and logs. The command line overrides this to start Spark on demand."""
+class Runtime(Environment):
+    """Chooses the engine. `spark` is the caller's own session; each front end knows how to start another."""
 
-    bare_paths_are_local = False  # otherwise they belong to Hadoop's default file system
+    def __init__(self, settings: EngineSettings, spark: "SparkSession | None" = None) -> None:
+        self.settings, self._spark = settings, spark
+        self.used_engine: Engine | None = None
+        self._is_connect = bool(settings.remote) or type(spark).__module__.startswith("pyspark.sql.connect")
+        is_in_spark_application = spark is not None or is_submitted()
+        self._uses_default_file_system = is_in_spark_application and not self._is_connect
 
-    def __init__(self, spark: "SparkSession | None") -> None:
-        self._spark = spark
+    @property
+    def engine(self) -> Engine:
+        """A job locates all its paths before it asks for this, since one that needs Hadoop calls for Spark."""
+        if self.used_engine is None:
+            if self._calls_for_spark():
+                self.used_engine = self.spark_engine
+            else:
+                from cooc.engine.process.engine import ProcessEngine
+
+                self.used_engine = ProcessEngine(self.settings.cores)
+        return self.used_engine
+
+    @cached_property
+    def spark_engine(self) -> "SparkEngine":
+        """Serves whatever takes or returns a DataFrame, and starts Spark if it has to."""
+        from cooc.engine.spark.engine import SparkEngine
+
+        return SparkEngine(self.spark)
 
     @property
     def spark(self) -> "SparkSession":
-        assert self._spark is not None
+        if self._spark is None:
+            self._spark = self._start_spark()
         return self._spark
 
-    @cached_property
-    def engine(self) -> "Engine":
-        from cooc.engine.spark.engine import Engine
+    def close(self) -> None:
+        if self.used_engine:
+            self.used_engine.close()
 
-        return Engine(self.spark)
+    def can_reach(self, uri: str) -> bool:
+        return not self._is_connect or uri.startswith("file:")
 
-    @property
-    def is_connect(self) -> bool:
-        return self.engine.is_connect
-
-    def start_early(self, is_light: bool = False) -> None:
-        """Lets a JVM boot while Python goes on importing. `is_light` says that it will handle few rows itself."""
-
-    def notify(self, message: str) -> None:
-        logging.getLogger("cooc").warning(message)
-
-    @contextmanager
-    def step(self, title: str) -> Iterator[None]:
-        logging.getLogger("cooc").info(title)
-        yield
-
-    def locate(self, path: PathLike) -> Location:
+    def locate_list(self, path: PathLike) -> Location:
+        """Under spark-submit, such a file may have come by --files."""
         path = os.fspath(path)
-        if not path:
-            raise CoocError("A path is empty. Is a shell variable not set?")
-        if local := re.fullmatch(r"file:(?://(?:localhost)?)?(/.*)", path, re.DOTALL):
-            return LocalPath(local[1] if os.path.exists(local[1]) else unquote(local[1]))
-        if not is_uri(path) and (self.bare_paths_are_local or self.is_connect):
-            return LocalPath(os.path.expanduser(path))
-        if path.startswith("s3://") and not self._hadoop_takes_s3():
-            from cooc.store.s3 import S3Path
+        if self._uses_default_file_system and not is_uri(path):
+            from cooc.engine.spark.submitted import shipped_file
 
-            return S3Path(path)
-        if self.is_connect:
+            path = shipped_file(self.spark, path) or path
+        return self.locate(path)
+
+    def _start_spark(self) -> "SparkSession":
+        raise NotImplementedError
+
+    def _calls_for_spark(self) -> bool:
+        if self.settings.engine != "auto":
+            return self.settings.engine == "spark"
+        return self._spark is not None or self.settings.sets_up_spark or is_submitted()
+
+    def _locate_with_hadoop(self, path: str) -> Location | None:
+        if not self._belongs_to_hadoop(path):
+            return None
+        if self._is_connect:
             raise CoocError(
                 f"Spark Connect has no way to Hadoop's file systems, so cooc cannot reach {path}. Use s3:// or a "
                 "folder that the client and the workers share, and count other files with cooc.count(spark.read...)."
             )
+        if self.settings.engine == "process":
+            if is_uri(path) or not self._hadoop.setting("fs.defaultFS").startswith("file:"):
+                raise CoocError(f"Only Spark reaches {path}. Drop --engine process, or use a file: or s3:// path.")
+            return None
         from cooc.engine.spark.hadoop import locate
 
         return locate(self._hadoop, path)
 
-    def can_reach(self, uri: str) -> bool:
-        return not self.is_connect or uri.startswith("file:")
-
-    def locate_list(self, path: PathLike) -> Location:
-        """Like `locate`, for the small files that only the driver reads. These may have come by --files."""
-        if not (self.bare_paths_are_local or is_uri(os.fspath(path)) or self.is_connect):
-            from cooc.engine.spark.submitted import shipped_file
-
-            path = shipped_file(self.spark, os.fspath(path)) or path
-        return self.locate(path)
+    def _belongs_to_hadoop(self, path: str) -> bool:
+        if not is_uri(path):
+            return self._uses_default_file_system
+        if not path.startswith("s3://"):
+            return True
+        # Platforms such as EMR give s3:// a Hadoop file system, with credentials of its own.
+        if self._uses_default_file_system:
+            return bool(self._hadoop.setting("fs.s3.impl"))
+        return "spark.hadoop.fs.s3.impl" in self.settings.spark_properties
 
     @cached_property
     def _hadoop(self) -> "HadoopClient":
@@ -94,10 +113,7 @@ class Runtime:
 
         return HadoopClient.of_session(self.spark)
 
-    def _hadoop_takes_s3(self) -> bool:
-        """Platforms such as EMR give s3:// a Hadoop file system, with credentials of its own."""
-        return not self.is_connect and bool(self._hadoop.setting("fs.s3.impl"))
 
-
-def is_uri(path: str) -> bool:
-    return bool(re.match(r"[A-Za-z][A-Za-z0-9+.-]+:/", path))
+def is_spark_frame(value: object) -> bool:
+    """Tells a DataFrame, classic or of Spark Connect, without importing pyspark."""
+    return type(value).__module__.startswith("pyspark.sql") and hasattr(value, "mapInArrow")

@@ -126,7 +126,7 @@ class _NodePage(Page):
             reach = MAX_SPAN
         chosen = {"near": near[0], "window": reach} if near else {"near": None, "window": None}
         settings = self._settings(LineSettings, **reading, **chosen, word=word, width=55)
-        return Panel(concordance(site.runtime, site.corpus, settings), command_line("lines", site.corpus, settings))
+        return Panel(concordance(site.environment, site.corpus, settings), command_line("lines", site.corpus, settings))
 
 
 class WordPage(_NodePage):
@@ -184,7 +184,7 @@ class WordPage(_NodePage):
         if not (kept or is_small or "vectors" in self.query):
             return Panel([], command, details={"is_waiting": True})
         with nullcontext() if kept else self.site.making_vectors:
-            rows = nearest_in(self.site.runtime, counts, self.entries[0], settings)
+            rows = nearest_in(self.site.environment, counts, self.entries[0], settings)
         return Panel(rows, command, details={"measure": settings.measure})
 
     def _one_side(self, side: int) -> Panel:
@@ -197,7 +197,7 @@ class WordPage(_NodePage):
 
     def _top(self, settings: TopSettings, counts: StoredCounts) -> Panel:
         measure = settings.measure or usual_measure(counts)
-        (rows,) = self._collocates.best([counts], settings, hiding(self.site.runtime, counts, settings.tag, None))
+        (rows,) = self._collocates.best([counts], settings, hiding(self.site.environment, counts, settings.tag, None))
         listed = "These counts have only listed pairs. --all-pairs or --words would give every collocate."
         note = listed if counts.scope.knows_its_pairs else caveat(counts, [measure], [self.node])
         together = "n_xy" if counts.reach else MEASURES[measure].inputs[0]
@@ -266,7 +266,7 @@ class KeywordsPage(Page):
     def _typical(self, settings: KeywordSettings) -> Panel:
         if not settings.where:
             return Panel()
-        rows = keywords(self.site.runtime, self.site.counts, None, settings)
+        rows = keywords(self.site.environment, self.site.counts, None, settings)
         return Panel(rows, command_line("keywords", [self.site.path], settings), details={"measure": settings.measure})
 
 

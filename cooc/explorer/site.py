@@ -9,18 +9,18 @@ import pyarrow as pa
 
 from cooc.counts.conditions import condition_for, in_order, ordinal
 from cooc.counts.stored import open_counts
-from cooc.engine.runtime import Runtime
 from cooc.query.nodes import tags_of
+from cooc.store.environment import Environment
 
 _SUGGESTED, _CHOICES = 10, 300
 
 
 class Site:
-    def __init__(self, runtime: Runtime, path: str, corpus: Sequence[str]) -> None:
-        self.runtime, self.path, self.corpus = runtime, path, list(corpus)
-        self.counts = open_counts(runtime.locate(path), runtime.notify)
+    def __init__(self, environment: Environment, path: str, corpus: Sequence[str]) -> None:
+        self.environment, self.path, self.corpus = environment, path, list(corpus)
+        self.counts = open_counts(environment.locate(path), environment.notify)
         for entry in corpus:
-            runtime.locate(entry).files()  # a wrong path is refused now, not on the first page that needs it
+            environment.locate(entry).files()  # a wrong path is refused now, not on the first page that needs it
         self.fields = self.counts.groups.fields if self.counts.has("groups") else {}
         self.tags = tags_of(self.counts)
         self.making_vectors = threading.Lock()

@@ -6,12 +6,12 @@ from dataclasses import asdict
 import numpy as np
 
 from cooc.counts.stored import StoredCounts, open_counts
-from cooc.engine.runtime import PathLike, Runtime
 from cooc.export.matrix import measure_entries, measure_matrix
 from cooc.export.settings import ExportSettings
 from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, FROM_POSITIONS
 from cooc.query.collocates import usual_measure
 from cooc.store.draft import Draft
+from cooc.store.environment import Environment, PathLike
 from cooc.store.output import Output
 from cooc.store.stored import Stored
 from cooc.vectors.files import without_spaces, write_vectors
@@ -22,21 +22,23 @@ Shape = tuple[int, int]
 _GLOVE_RECORD = np.dtype([("x", "<i4"), ("y", "<i4"), ("value", "<f8")])
 
 
-def export(runtime: Runtime, path: PathLike, out: PathLike, settings: ExportSettings, overwrite: bool) -> Stored:
-    counts = open_counts(runtime.locate(path), runtime.notify).view(settings)
+def export(
+    environment: Environment, path: PathLike, out: PathLike, settings: ExportSettings, overwrite: bool
+) -> Stored:
+    counts = open_counts(environment.locate(path), environment.notify).view(settings)
     span, measure = counts.choose_span(settings.span), settings.measure or usual_measure(counts)
     counts.require_inputs_of(measure)
-    lists = [runtime.locate_list(file) for file in (settings.words, settings.stop_words) if file]
-    output = Output(runtime.locate(out), "export", overwrite, [counts.folder, *lists], runtime.notify)
-    with output.draft() as draft, runtime.step(f"Working out {measure}"):
+    lists = [environment.locate_list(file) for file in (settings.words, settings.stop_words) if file]
+    output = Output(environment.locate(out), "export", overwrite, [counts.folder, *lists], environment.notify)
+    with output.draft() as draft, environment.step(f"Working out {measure}"):
         if settings.format == "graphml":
             from cooc.export.graph import write_network
 
-            shape = write_network(runtime, counts, settings, draft)
+            shape = write_network(environment, counts, settings, draft)
         elif settings.format == "glove":
             shape = _write_for_glove(counts, span, draft)
         elif measure in CONTEXT_MEASURES:
-            shape = _write_space(runtime, counts, measure, span, settings, draft)
+            shape = _write_space(environment, counts, measure, span, settings, draft)
         else:
             matrix, words = measure_matrix(counts, measure, span, settings.delta)
             write_vectors(draft, words, matrix)
@@ -54,10 +56,10 @@ def export(runtime: Runtime, path: PathLike, out: PathLike, settings: ExportSett
 
 
 def _write_space(
-    runtime: Runtime, counts: StoredCounts, measure: str, span: int, settings: ExportSettings, draft: Draft
+    environment: Environment, counts: StoredCounts, measure: str, span: int, settings: ExportSettings, draft: Draft
 ) -> Shape:
     """Dense rows are written for the context words only, since as text they are large."""
-    space = vectors_of(counts, measure, span, settings, runtime.notify)
+    space = vectors_of(counts, measure, span, settings, environment.notify)
     size = len(space.words) if measure == "ppmi_cosine" else settings.context_words
     vectors, direct = space.vectors[:size], None if space.direct is None else space.direct[:size, :size]
     write_vectors(draft, space.words[:size], vectors, direct)

@@ -1,51 +1,20 @@
-"""How kernels are compiled and cached, and the three machine operations that numba does not offer."""
+"""How kernels are compiled, and the three machine operations that numba does not offer."""
 
-import hashlib
-import os
-import tempfile
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
-
-@cache
-def _cache_folder() -> str | None:
-    """A writable folder for this exact source, or None.
-
-    numba notices only a change in a kernel's own file, not in what it calls or in its constants,
-    so the folder's name covers all of them.
-    """
-    here = Path(__file__).parent
-    if not here.is_dir():  # imported from a zip, where numba cannot cache
-        return None
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for source in sorted([*here.glob("*.py"), *here.parent.glob("text/*.py"), here.parent / "limits.py"]):
-        digest.update(source.read_bytes())
-    user_cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    for root in filter(None, (numba.config.CACHE_DIR, os.path.join(user_cache, "cooc"))):
-        folder = os.path.join(root, digest.hexdigest()[:16])
-        try:
-            os.makedirs(folder, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return folder
-    return None
+from cooc.kernels.cache import KernelCache
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compiles a function that allocates nothing: callers hand it arrays, and it counts no references."""
-    folder, usual = _cache_folder(), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = folder or usual
-    try:
-        return numba.njit(cache=folder is not None, nogil=True, _nrt=False)(function)
-    finally:
-        numba.config.CACHE_DIR = usual
+    compiled = numba.njit(nogil=True, _nrt=False, no_cfunc_wrapper=True)(function)
+    compiled._cache = KernelCache(function)
+    return compiled
 
 
 def step(function: Callable[..., Any]) -> Any:

@@ -3,22 +3,22 @@
 from cooc.corpus.fields import with_file_fields
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import Surveyed
-from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 from cooc.lists.sheet import SPACES, parse_sheet, read_lines
+from cooc.store.environment import Environment
 
 
-def files_with_fields(runtime: Runtime, files: list[Surveyed], settings: ReadSettings) -> list[Surveyed]:
-    return with_file_fields(files, settings, _table(runtime, settings.metadata), runtime.notify)
+def files_with_fields(environment: Environment, files: list[Surveyed], settings: ReadSettings) -> list[Surveyed]:
+    return with_file_fields(files, settings, _table(environment, settings.metadata), environment.notify)
 
 
-def _table(runtime: Runtime, path: str | None) -> list[list[str]]:
+def _table(environment: Environment, path: str | None) -> list[list[str]]:
     """The header, then the rows, all as wide."""
     if not path:
         return []
-    file = runtime.locate_list(path)
-    sheet = parse_sheet(str(file), read_lines(file, runtime.notify), runtime.notify, is_list=False)
-    header, *rows = sheet.without_title(runtime.notify).rows
+    file = environment.locate_list(path)
+    sheet = parse_sheet(str(file), read_lines(file, environment.notify), environment.notify, is_list=False)
+    header, *rows = sheet.without_title(environment.notify).rows
     if not rows or sheet.delimiter in (None, SPACES):
         raise CoocError(f"{sheet.name} needs a header and a row for each file, with commas, semicolons or tabs.")
     if twice := [name for name in header.cells if name and header.cells.count(name) > 1]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from cooc.engine.runtime import Runtime
 from cooc.lists.benchmarks.items import Benchmark, to_table
 from cooc.lists.benchmarks.loading import load_benchmarks, parse_spec
 from cooc.lists.readers import read_pairs
+from cooc.store.environment import Environment
 from cooc.store.location import Location
 from cooc.store.tables import SCHEMAS
 from cooc.text.terms import Spelling
@@ -34,11 +34,11 @@ def pair_table(pairs: Sequence[tuple[str, str]]) -> pa.Table:
 
 
 def read_request(
-    runtime: Runtime, lists: Sequence[str], benchmarks: Sequence[str], spelling: Spelling, seed: int
+    environment: Environment, lists: Sequence[str], benchmarks: Sequence[str], spelling: Spelling, seed: int
 ) -> Request:
-    specs = [(spec, runtime.locate_list(spec.path)) for spec in list(map(parse_spec, benchmarks))]
-    files = [runtime.locate_list(path) for path in lists]
-    loaded = load_benchmarks(specs, spelling, seed, runtime.notify)
-    pairs = [pair for file in files for pair in read_pairs(file, spelling, runtime.notify)]
+    specs = [(spec, environment.locate_list(spec.path)) for spec in list(map(parse_spec, benchmarks))]
+    files = [environment.locate_list(path) for path in lists]
+    loaded = load_benchmarks(specs, spelling, seed, environment.notify)
+    pairs = [pair for file in files for pair in read_pairs(file, spelling, environment.notify)]
     pairs += [pair for benchmark in loaded for pair in benchmark.pairs()]
     return Request(list(dict.fromkeys(pairs)), loaded, files + [location for _, location in specs])

@@ -209,9 +209,7 @@ def _summed(rows: Columns, counts: StoredCounts) -> Columns:
         keys, places = rows["x"][0] << 32 | np.flatnonzero(has_met), (np.cumsum(has_met) - 1)[rows["y"]]
     else:
         keys, places = np.unique(rows["x"] << 32 | rows["y"], return_inverse=True)
-    amounts = {name: values for name, values in rows.items() if name.endswith("_xy")}
-    if counts.reach:
-        amounts = {f"n_{side}": rows["n"] * counts.reach.weights(side)[rows["distance"]] for side in ("left", "right")}
+    amounts = counts.amounts_in(rows)
     return {"x": keys >> 32, "y": keys & 0xFFFFFFFF} | {name: np.bincount(places, n) for name, n in amounts.items()}
 
 

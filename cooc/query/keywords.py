@@ -8,23 +8,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cooc.counts.stored import StoredCounts
-from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 from cooc.measures.keyness import keyness
 from cooc.query.collocates import Collocates, Row
 from cooc.query.nodes import hiding, paired_nodes
 from cooc.query.settings import KeywordSettings
 from cooc.settings.options import flag_of
+from cooc.store.environment import Environment
 
 _SPELLING_SETTINGS = ("keep_case", "turkish", "lemma", "tags")
 
 
 def keywords(
-    runtime: Runtime, counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings
+    environment: Environment, counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings
 ) -> list[Row]:
     """The most typical come first. Those of the other part stand at the very end."""
-    parts = _parts(runtime, counts, other, settings)
-    is_hidden = hiding(runtime, counts, settings.tag, settings.stop_words)
+    parts = _parts(environment, counts, other, settings)
+    is_hidden = hiding(environment, counts, settings.tag, settings.stop_words)
     tables = [_collocates(part, settings) if settings.near else _words(part) for part in parts]
     if not all(map(len, tables)):
         side = "reference" if len(tables[0]) else "focus"
@@ -49,7 +49,7 @@ def keywords(
 
 
 def _parts(
-    runtime: Runtime, counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings
+    environment: Environment, counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings
 ) -> tuple[StoredCounts, StoredCounts]:
     """The focus, and the reference."""
     if other is None and not settings.where:
@@ -60,7 +60,9 @@ def _parts(
             if getattr(counts.settings, name) != getattr(other.settings, name):
                 raise CoocError(f"{counts.folder} and {other.folder} differ in {flag_of(name)}. Count them alike.")
         if counts.spelling != other.spelling:
-            runtime.notify("The two counts differ in their tokenizer or phrases, which will show among the keywords.")
+            environment.notify(
+                "The two counts differ in their tokenizer or phrases, which will show among the keywords."
+            )
         if settings.near and counts.choose_span(settings.span) != other.choose_span(settings.span):
             raise CoocError(
                 f"{counts.folder} and {other.folder} differ in their spans. Give one that both have with --span."
@@ -71,7 +73,7 @@ def _parts(
     if not chosen.any():
         raise CoocError("--where takes every group, which leaves none to compare with. Narrow it, or add --against.")
     if (chosen & focus.chosen).any():
-        runtime.notify("The two parts share some groups, which weakens every difference.")
+        environment.notify("The two parts share some groups, which weakens every difference.")
     return focus, counts.view(replace(settings, where=())).of_groups(chosen)
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from cooc.counts.rows import by_selection, word_rows
 from cooc.counts.stored import StoredCounts
-from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
+from cooc.store.environment import Environment
 from cooc.text.wildcards import has_wildcards, pattern_of
 
 _CANDIDATES = 100_000
@@ -98,7 +98,7 @@ def unknown_word(counts: StoredCounts, node: Node) -> CoocError:
 
 
 def hiding(
-    runtime: Runtime, counts: StoredCounts, tags: Sequence[str], stop_words: str | None
+    environment: Environment, counts: StoredCounts, tags: Sequence[str], stop_words: str | None
 ) -> Callable[[str], bool] | None:
     """Whether a word is to be hidden, if any is."""
     spelling, stopped = counts.spelling, set()
@@ -109,7 +109,7 @@ def hiding(
     if stop_words:
         from cooc.lists.readers import read_terms
 
-        terms = read_terms(runtime.locate_list(stop_words), replace(spelling, has_tags=False), runtime.notify)
+        terms = read_terms(environment.locate_list(stop_words), replace(spelling, has_tags=False), environment.notify)
         stopped = {word for term in terms for word in term.split(spelling.separator)}
     wanted = _tags_among(counts, tags) if tags else None
 

@@ -4,26 +4,26 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from cooc.counts.stored import StoredCounts, open_counts
-from cooc.engine.runtime import PathLike, Runtime
 from cooc.errors import CoocError
 from cooc.measures.catalog import CONTEXT_MEASURES
 from cooc.query.collocates import Row
 from cooc.query.nodes import paired_nodes, term_of
 from cooc.query.settings import SimilarSettings
+from cooc.store.environment import Environment, PathLike
 from cooc.store.manifest import peek_manifest
 from cooc.store.output import open_output
 from cooc.vectors.kept import kept_vectors, vectors_of
 from cooc.vectors.space import Space
 
 
-def nearest_words(runtime: Runtime, path: PathLike, entry: str, settings: SimilarSettings) -> list[Row]:
+def nearest_words(environment: Environment, path: PathLike, entry: str, settings: SimilarSettings) -> list[Row]:
     """From counts, or from an export of a context measure."""
-    folder = runtime.locate(path)
+    folder = environment.locate(path)
     if (peek_manifest(folder) or {}).get("kind") != "export":
-        return nearest_in(runtime, open_counts(folder, runtime.notify), entry, settings)
+        return nearest_in(environment, open_counts(folder, environment.notify), entry, settings)
     from cooc.vectors.files import read_vectors
 
-    exported = StoredCounts.of(open_output(folder, "export", runtime.notify))
+    exported = StoredCounts.of(open_output(folder, "export", environment.notify))
     held, span, word = exported.manifest["measure"], exported.manifest["span"], term_of(exported, entry)
     fits = settings.measure in (None, held) and settings.span in (None, span) and not settings.where
     if held not in CONTEXT_MEASURES or not fits:
@@ -37,7 +37,7 @@ def nearest_words(runtime: Runtime, path: PathLike, entry: str, settings: Simila
     return _rows(space, word, replace(settings, measure=held))
 
 
-def nearest_in(runtime: Runtime, counts: StoredCounts, entry: str, settings: SimilarSettings) -> list[Row]:
+def nearest_in(environment: Environment, counts: StoredCounts, entry: str, settings: SimilarSettings) -> list[Row]:
     measure, counts = settings.measure or "ppmi_cosine", counts.view(settings)
     counts.require_inputs_of(measure)
     term_of(counts, entry)
@@ -45,8 +45,8 @@ def nearest_in(runtime: Runtime, counts: StoredCounts, entry: str, settings: Sim
     if len(node.words) > 1:
         raise CoocError(f"{entry!r} has a vector for each of its tags. Choose from {', '.join(node.words)}.")
     if not (space := kept_vectors(counts, measure, span, settings)):
-        with runtime.step(f"Working out {measure}"):
-            space = vectors_of(counts, measure, span, settings, runtime.notify)
+        with environment.step(f"Working out {measure}"):
+            space = vectors_of(counts, measure, span, settings, environment.notify)
     return _rows(space, node.words[0], replace(settings, measure=measure))
 
 

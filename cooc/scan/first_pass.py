@@ -10,9 +10,8 @@ import pyarrow as pa
 from cooc.corpus.plan import Corpus
 from cooc.counts.vocabulary import alphabetical, frequent_words
 from cooc.engine.blocks import Block
+from cooc.engine.protocol import Blocks
 from cooc.engine.runtime import Runtime
-from cooc.engine.spark.engine import FEW_BLOCKS_AT_ONCE
-from cooc.engine.spark.tasks import Blocks
 from cooc.errors import CoocError
 from cooc.kernels.arrays import Array
 from cooc.limits import MAX_VOCABULARY
@@ -29,10 +28,9 @@ _TEXT_PER_WORD_BUCKET = 128 << 20
 @contextmanager
 def scanned(runtime: Runtime, corpus: Corpus, scan: Scan) -> Iterator[tuple[Blocks, Summary]]:
     """Reads the corpus, and keeps the blocks for as long as the context lasts."""
-    engine, summary = runtime.engine, Summary()
-    engine.require_keeping()
+    summary = Summary()
     with ExitStack() as cleanup:
-        with runtime.step("Reading the corpus"), engine.configured(corpus.spark_settings):
+        with runtime.step("Reading the corpus"):
             sent = reduce(Blocks.union, (documents.send(scan) for documents in corpus.documents))
             blocks = cleanup.enter_context(sent.kept())
             for part in blocks.of_kind(SUMMARY).collect():
@@ -40,8 +38,7 @@ def scanned(runtime: Runtime, corpus: Corpus, scan: Scan) -> Iterator[tuple[Bloc
         if not summary.totals["tokens"]:
             skipped = "".join(f"; {reason.replace('_', ' ')}: {n:,}" for reason, n in (+summary.tally).items())
             raise CoocError(f"The corpus is empty: it has no tokens{skipped}. cooc inspect shows what is read.")
-        with engine.configured(FEW_BLOCKS_AT_ONCE):
-            yield blocks, summary
+        yield blocks, summary
 
 
 def word_buckets(corpus: Corpus) -> int:

@@ -1,4 +1,4 @@
-"""The corpus that a job is given, as files or as a DataFrame. Every job that reads text starts here."""
+"""The corpus that a job is given, as files, as a DataFrame or in memory. Every job that reads text starts here."""
 
 import os
 from collections import Counter
@@ -6,14 +6,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
+
 from cooc.corpus.source import Source, choose_text_column
 from cooc.corpus.survey import Surveyed, survey, tell_doubts, with_tokenizer
 from cooc.counts.settings import CountSettings
-from cooc.engine.runtime import PathLike, Runtime
+from cooc.engine.runtime import Runtime, is_spark_frame
 from cooc.errors import CoocError, Notify, suggest
 from cooc.lists.metadata import files_with_fields
 from cooc.lists.readers import read_phrases
 from cooc.settings.options import flag_of
+from cooc.store.environment import PathLike
 from cooc.store.local import LocalPath
 from cooc.store.location import Location
 from cooc.store.manifest import Manifest
@@ -53,27 +56,19 @@ class TextInput:
     def of_frame(cls, runtime: Runtime, frame: Any, settings: CountSettings) -> "TextInput":
         from cooc.corpus.plan import corpus_of_frame
 
-        for name, declared in settings.options().items():
-            if declared.needs_files and getattr(settings, name) != getattr(CountSettings, name):
-                raise CoocError(
-                    f"{name} is for files, not for a DataFrame. Drop it, or use cooc count {flag_of(name)}."
-                )
-        engine = runtime.engine
+        if runtime.settings.engine == "process":
+            raise CoocError("Only Spark counts a Spark DataFrame. Drop --engine process.")
+        _refuse_file_settings(settings)
+        engine = runtime.spark_engine
         lists = engine.token_columns(frame)
         column = choose_text_column(
             "The DataFrame", frame.columns, engine.text_columns(frame), settings.text_column, lists
         )
-        if settings.tokenizer == "tagger" or (settings.tokenizer == "items" and column not in lists):
-            raise CoocError(
-                f"The tokenizer {settings.tokenizer!r} needs vertical or CoNLL-U files, or lists of tokens. "
-                "For tokenized text, use 'whitespace'."
-            )
+        settings = _with_tokenizer_for(settings, has_tokens=column in lists)
         if absent := [name for name in settings.group_by if name not in frame.columns]:
             raise CoocError(
                 f"The DataFrame has no column {absent[0]!r} to group by. {suggest(absent[0], frame.columns)}"
             )
-        if settings.tokenizer == "auto":
-            settings = replace(settings, tokenizer="items" if column in lists else "unicode")
         corpus = corpus_of_frame(engine, frame, column, settings.group_by, settings.partitions)
         read_from = [runtime.locate(file) for file in engine.input_files(frame) if runtime.can_reach(file)]
         return cls._with_lists(runtime, settings, [], read_from, lambda: corpus)
@@ -82,8 +77,9 @@ class TextInput:
     def of_anything(cls, runtime: Runtime, documents: Any, settings: CountSettings) -> "TextInput":
         """Whatever the Python API takes."""
         from cooc.corpus.memory import paths_in, table_of
+        from cooc.corpus.plan import corpus_of_table
 
-        if runtime.engine.is_frame(documents):
+        if is_spark_frame(documents):
             return cls.of_frame(runtime, documents, settings)
         if isinstance(documents, Mapping | bytes) or not isinstance(documents, Iterable | os.PathLike):
             raise CoocError(f"A {type(documents).__name__} is no corpus. Give paths, a list of texts, or a DataFrame.")
@@ -91,9 +87,12 @@ class TextInput:
             documents = list(documents)
         if paths := paths_in(documents):
             return cls.of_files(runtime, paths, settings)
+        _refuse_file_settings(settings)
         table = table_of(documents, settings.text_column, settings.group_by)
-        return cls.of_frame(
-            runtime, runtime.engine.frame_of(table), replace(settings, text_column=table.column_names[0])
+        settings = replace(settings, text_column=table.column_names[0])
+        settings = _with_tokenizer_for(settings, has_tokens=pa.types.is_nested(table.column(0).type))
+        return cls._with_lists(
+            runtime, settings, [], [], lambda: corpus_of_table(runtime.engine, table, settings.partitions)
         )
 
     @classmethod
@@ -137,6 +136,24 @@ class TextInput:
             "repaired": _reasons(summary.tally, "_repaired"),
             "inputs": list(map(_described, self.files, sources)),
         }
+
+
+def _refuse_file_settings(settings: CountSettings) -> None:
+    for name, declared in settings.options().items():
+        if declared.needs_files and getattr(settings, name) != getattr(CountSettings, name):
+            raise CoocError(f"{name} is for files, not for a DataFrame. Drop it, or use cooc count {flag_of(name)}.")
+
+
+def _with_tokenizer_for(settings: CountSettings, has_tokens: bool) -> CountSettings:
+    """Settles the tokenizer for a column of texts, or of lists of tokens."""
+    if settings.tokenizer == "tagger" or (settings.tokenizer == "items" and not has_tokens):
+        raise CoocError(
+            f"The tokenizer {settings.tokenizer!r} needs vertical or CoNLL-U files, or lists of tokens. "
+            "For tokenized text, use 'whitespace'."
+        )
+    if settings.tokenizer == "auto":
+        return replace(settings, tokenizer="items" if has_tokens else "unicode")
+    return settings
 
 
 def _described(file: Surveyed, source: Source) -> dict[str, Any]:

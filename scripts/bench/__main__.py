@@ -3,13 +3,14 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import counting, elsewhere, gensim_jobs, later_jobs, questions, reading
+from bench import counting, elsewhere, engines, gensim_jobs, later_jobs, questions, reading
 from bench.workbench import Workbench
 
 SUITES = {
     suite.__name__: suite
     for suite in (
-        counting.start,
+        engines.start,
+        engines.engines,
         later_jobs.scoring,
         later_jobs.merging,
         later_jobs.study,
@@ -39,16 +40,21 @@ parser = argparse.ArgumentParser(
 parser.add_argument("corpus", type=Path, help="a folder of Parquet files with a text column")
 parser.add_argument("benchmarks", type=Path, help="the folder that cooc fetch fills, with TOEFL and ESL for `study`")
 parser.add_argument("--suites", nargs="+", choices=SUITES, default=list(SUITES), metavar="SUITE", help="(default: all)")
+parser.add_argument(
+    "--engine", choices=("process", "spark"), default="process", help="for the suites that do not compare the two"
+)
 parser.add_argument("--glove", type=Path, metavar="FOLDER", help="holds GloVe's vocab_count and cooccur")
 parser.add_argument("--topics", type=Path, metavar="FILE", help="for the suite `coherence`")
+parser.add_argument("--speeches", type=Path, metavar="FOLDER", help="a small corpus of text files, for `engines`")
 arguments = parser.parse_args()
 
 os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
 with tempfile.TemporaryDirectory(prefix="cooc-bench-") as work:
     paths = (
-        path and path.absolute() for path in (arguments.corpus, arguments.benchmarks, arguments.glove, arguments.topics)
+        path and path.absolute()
+        for path in (arguments.corpus, arguments.benchmarks, arguments.glove, arguments.topics, arguments.speeches)
     )
-    bench = Workbench(Path(work), *paths)
+    bench = Workbench(Path(work), arguments.engine, *paths)
     os.environ["COOC_CACHE"] = f"{work}/cache"
     os.chdir(work)
     bench.warm_up()

@@ -11,15 +11,6 @@ from bench.timing import ratio, timed
 from bench.workbench import AT_SPAN_11, RIVALS, Workbench
 
 
-def start(bench: Workbench) -> None:
-    """a count of nine lines against a bare Spark script (medians of three)"""
-    ours, bare = [], []
-    for _ in range(3):
-        ours.append(bench.count("cooc, nine lines", bench.tiny, "tiny", "--all-pairs", "--overwrite"))
-        bare.append(timed("a bare script", sys.executable, RIVALS / "bare_spark.py"))
-    ratio("cooc / bare", sorted(ours)[1].wall / sorted(bare)[1].wall, "at most 1.3")
-
-
 def listed(bench: Workbench) -> None:
     """WordSim-353's pairs against plain Spark SQL and DuckDB"""
     ratio("Spark SQL / cooc", bench.spark_sql.wall / bench.listed_once.wall, "at least 5")

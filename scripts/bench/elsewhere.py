@@ -3,6 +3,7 @@
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from servers.hadoop import Hadoop
@@ -18,6 +19,7 @@ _SMALL_FILES = 10_000
 
 def cluster(bench: Workbench) -> None:
     """spark-submit, viewfs, HDFS and S3 against a local path (the servers need scripts/fetch-cluster .cluster)"""
+    bench = replace(bench, engine="spark")
     local = bench.count("cooc, all pairs, local path", bench.corpus, "local", *AT_SPAN_11)
     submit = (
         SPARK_HOME / "bin/spark-submit",

@@ -21,7 +21,7 @@ def coherence(bench: Workbench) -> None:
     if bench.topics is None:
         print("  skipped: pass --topics FILE")
         return
-    ours = timed("cooc coherence", COOC, "coherence", bench.corpus, "--topics", bench.topics, "--out", "coherence")
+    ours = bench.job("cooc coherence", "coherence", bench.corpus, "--topics", bench.topics, "--out", "coherence")
     ratio("gensim / cooc", _gensim(bench, "coherence", "coherence/coherence.csv") / ours.wall, "at least 10")
 
 

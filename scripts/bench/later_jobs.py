@@ -31,7 +31,7 @@ def merging(bench: Workbench) -> None:
     files, seconds = sorted(bench.corpus.glob("*.parquet")), 0.0
     for half in (0, 1):
         options = (*AT_SPAN_11, "--min-count", 1, "--out", f"half-{half}")
-        seconds += timed("cooc, all pairs of one half, --min-count 1", COOC, "count", *files[half::2], *options).wall
+        seconds += bench.job("cooc, all pairs of one half, --min-count 1", "count", *files[half::2], *options).wall
     ratio(
         "merge / count", bench.logged("cooc merge", "merged", "merge", "half-0", "half-1").wall / seconds, "at most 0.6"
     )
@@ -43,7 +43,7 @@ def study(bench: Workbench) -> None:
     specs = parse_toml(file.name, file.read_bytes())["benchmarks"]
     sets = [f"--benchmark={spec.replace(':', f':{bench.benchmarks}/', 1)}" for spec in specs]
     bench.count("cooc count: all sets, 8 spans, windows, BCM", bench.corpus, "study/counts", *sets)
-    timed("cooc score", COOC, "score", "study/counts", "--out", "study/scores")
+    bench.job("cooc score", "score", "study/counts", "--out", "study/scores")
     timed("cooc evaluate", COOC, "evaluate", "study/scores", "--out", "study/results")
 
 

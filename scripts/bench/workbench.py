@@ -19,13 +19,15 @@ AT_SPAN_11 = ("--all-pairs", "--spans", 11)
 @dataclass
 class Workbench:
     work: Path
+    engine: str
     corpus: Path
     benchmarks: Path
     glove: Path | None
     topics: Path | None
+    speeches: Path | None
 
     def warm_up(self) -> None:
-        """The kernels compile once for each installation, which is not what is being timed."""
+        """The kernels compile once, which is not what is being timed."""
         self.tiny.write_text("Love and sex. Tiger or café.\n" * 9)
         (self.work / "warm.toml").write_text(
             "[count]\nall_pairs = true\nspans = [3, 9]\nsentence_window = 2\npositions = 10\ngroup_by = 'file'\n"
@@ -75,10 +77,16 @@ class Workbench:
         return corpora.repeated(self.corpus, times, self.work / f"corpus-{times}")
 
     def count(self, label: str, corpus: object, out: object, *options: object) -> Timing:
-        return timed(label, COOC, "count", corpus, *options, "--out", out)
+        return self.job(label, "count", corpus, *options, "--out", out)
+
+    def job(self, label: str, command: str, *arguments: object) -> Timing:
+        """A later --engine among the arguments wins."""
+        return timed(label, COOC, command, "--engine", self.engine, *arguments)
 
     def logged(self, label: str, out: str, *arguments: object) -> Timing:
-        """Also gives the bytes moved and stored, and the tasks' balance, from Spark's event log."""
+        """On Spark it also gives the bytes moved and stored, and the tasks' balance, from the event log."""
+        if self.engine != "spark":
+            return timed(label, COOC, *arguments, "--out", out)
         log = self.work / f"events-{out}"
         log.mkdir()
         logging = [f"--conf=spark.eventLog.{setting}" for setting in ("enabled=true", "compress=false", f"dir={log}")]

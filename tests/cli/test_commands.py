@@ -5,7 +5,8 @@ import pytest
 
 from cooc.cli.terminal import show_rows
 from cooc.engine.failures import explain
-from cooc.engine.spark.local import fitted_resources
+from cooc.engine.machine import fitting_cores
+from cooc.engine.spark.local import fitting_heap
 from tests.corpus.samples import parquet
 from tests.harness import BIN, ROOT, run, write
 
@@ -42,10 +43,13 @@ COUNTS = ROOT / "tests/fixtures/format-1/all-pairs"
         ("score COUNTS --measures svd_cosine --out o", "pass --pairs or --benchmark"),
         ("score taken --out o", "unfinished or not cooc's"),
         ("evaluate COUNTS --out o", "holds counts, not scores"),
+        ("count c.txt --all-pairs --engine process --memory 1g --out o", "drop --engine process"),
+        ("count hdfs://127.0.0.1:1/c --all-pairs --engine process --out o", "Only Spark reaches"),
+        ("count c.txt --all-pairs --cores 0 --out o", "--cores must be at least 1"),
         ("cuont", "Did you mean 'count'"),
     ],
 )
-def test_a_mistake_is_refused_before_spark_starts(cooc_without_spark, command, message):
+def test_a_mistake_is_refused_before_spark_starts(cooc, command, message):
     for name, content in {
         "c.txt": "a b",
         "t.parquet": parquet(),
@@ -54,7 +58,7 @@ def test_a_mistake_is_refused_before_spark_starts(cooc_without_spark, command, m
         "empty/.keep": "",
     }.items():
         write(name, content)
-    assert message in cooc_without_spark.refuses(*(COUNTS if part == "COUNTS" else part for part in command.split()))
+    assert message in cooc.refuses(*(COUNTS if part == "COUNTS" else part for part in command.split()))
 
 
 @pytest.mark.parametrize("content", ["", "... !\n\n"])
@@ -62,16 +66,16 @@ def test_a_corpus_without_a_token_is_refused(cooc, content):
     assert "The corpus is empty" in cooc.refuses("count", write("c.txt", content), "--all-pairs", "--out", "new/o")
 
 
-def test_measures_are_listed_with_formula_and_source(cooc_without_spark):
-    listed = json.loads(cooc_without_spark("measures", "--format", "json").out)
+def test_measures_are_listed_with_formula_and_source(cooc):
+    listed = json.loads(cooc("measures", "--format", "json").out)
     assert len(listed) == 29 + 9 + 4
     assert listed[0] == {"measure": "pmi", "formula": "ln(c/E)", "source": "Church & Hanks 1989"}
 
 
-def test_inspect_shows_files_sentences_and_tokens(cooc_without_spark):
+def test_inspect_shows_files_sentences_and_tokens(cooc):
     write("corpus/a.txt", "Dr. Who's here. Go!\n".encode("utf-16"))
     write("corpus/b.parquet", parquet())
-    said = cooc_without_spark("inspect", "corpus").out
+    said = cooc("inspect", "corpus").out
     assert all(part in said for part in ("utf-16", "parquet", "    dr who s here\n    go\n", "tea coffee water"))
 
 
@@ -83,7 +87,14 @@ def test_a_missing_or_old_java_is_named(tmp_path, version, message):
         write(tmp_path / "bin/java", f"#!/bin/sh\necho 'openjdk version \"{version}\"' >&2\n").chmod(0o755)
     env = {"JAVA_HOME": str(tmp_path)}
     outcome = run(
-        BIN / "cooc", "count", write(tmp_path / "c.txt", "a"), "--all-pairs", "--out", "o", cwd=tmp_path, env=env
+        BIN / "cooc",
+        "count",
+        write(tmp_path / "c.txt", "a"),
+        "--all-pairs",
+        "--engine=spark",
+        "--out=o",
+        cwd=tmp_path,
+        env=env,
     )
     assert (outcome.code, outcome.err.count("\n")) == (2, 1)
     assert message in outcome.err
@@ -93,9 +104,8 @@ def test_a_missing_or_old_java_is_named(tmp_path, version, message):
 
 @pytest.mark.parametrize(("gigabytes", "processors", "cores"), [(4, 8, 1), (8, 8, 3), (16, 4, 4), (512, 64, 64)])
 def test_the_heap_and_the_workers_fit_the_machine(gigabytes, processors, cores):
-    used, heap = fitted_resources(gigabytes << 30, processors, None)
-    assert used == cores
-    assert 1 << 30 <= heap <= (gigabytes - 1.5 * cores) * (1 << 30)
+    assert fitting_cores(gigabytes << 30, processors) == cores
+    assert 1 << 30 <= fitting_heap(gigabytes << 30, cores) <= (gigabytes - 1.5 * cores) * (1 << 30)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +130,7 @@ def test_words_cannot_steer_a_terminal_or_a_spreadsheet(capsys, style):
     assert style != "json" or json.loads(said) == [{"y": "=1+1\x1b[2J\x9b", "f": -1}]
 
 
-def test_a_look_up_that_runs_out_of_memory_gets_advice_that_applies(cooc_without_spark):
+def test_a_look_up_that_runs_out_of_memory_gets_advice_that_applies(cooc):
     with mock.patch("cooc.query.similar.vectors_of", side_effect=MemoryError):
-        message = cooc_without_spark.refuses("similar", COUNTS, "tea")
+        message = cooc.refuses("similar", COUNTS, "tea")
     assert ("--context-words" in message, "--cores" in message) == (True, False)

@@ -16,14 +16,15 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from tests.harness import BIN, ROOT, launch, manifest, plain_environment, run, scores, write
+from tests.harness import BIN, ROOT, WITHOUT_JAVA, launch, manifest, plain_environment, run, scores, write
 
-pytestmark = [pytest.mark.slow, pytest.mark.spark]
-COUNT = (BIN / "cooc", "count", "corpus.txt", "--all-pairs", "--out", "out", "--overwrite")
+pytestmark = pytest.mark.slow
+COUNT = (BIN / "cooc", "count", "corpus.txt", "--all-pairs", "--out", "out", "--overwrite", "--cores=2")
+on_each_engine = pytest.mark.parametrize("engine", ["--engine=process", "--engine=spark"])
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, monkeypatch):
     """A corpus that takes a few seconds, and an earlier output to replace."""
     rng = random.Random(0)
     write(
@@ -31,27 +32,37 @@ def folder(tmp_path):
         "".join(" ".join(f"w{rng.randrange(9000)}" for _ in range(500)) + "\n" for _ in range(4000)),
     )
     shutil.copytree(ROOT / "tests/fixtures/format-1/all-pairs", tmp_path / "out")
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
     return tmp_path
 
 
-def stop_on_reaching(folder, sign, how):
+def assert_nothing_is_left(folder):
+    assert sorted(path.name for path in folder.iterdir()) == ["corpus.txt", "out", "temporary"]
+    assert not list(folder.glob("temporary/cooc-*"))
+    assert manifest(folder / "out")["format_version"] == 1
+
+
+def stop_on_reaching(folder, sign, how, engine):
+    """Ctrl-C goes to the whole process group, as it does in a terminal."""
     earlier = set(folder.glob(sign))
-    process = launch(*COUNT, cwd=folder)
+    process = launch(*COUNT, engine, cwd=folder, start_new_session=True)
     while not set(folder.glob(sign)) - earlier:
         assert process.poll() is None, process.communicate()
         time.sleep(0.005)
     family = psutil.Process(process.pid).children(recursive=True)
-    process.send_signal(how)
+    (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
     _, err = process.communicate(timeout=60)
     survivors = psutil.wait_procs(family, timeout=20)[1]
     assert not [member for member in survivors if member.status() != psutil.STATUS_ZOMBIE]
     return process.returncode, err
 
 
-def test_a_driver_killed_at_several_points(folder):
+@on_each_engine
+def test_a_driver_killed_at_several_points(folder, engine):
     old = manifest(folder / "out")["id"]
     for sign in (".out.cooc-staging-*", ".out.cooc-staging-*/words/*", ".out.cooc-staging-*/.span_pairs-attempts/*"):
-        stop_on_reaching(folder, sign, signal.SIGKILL)
+        stop_on_reaching(folder, sign, signal.SIGKILL, engine)
         looked_up = run(BIN / "cooc", "top", "out", "tea", cwd=folder)
         assert (looked_up.code, manifest(folder / "out")["id"]) == (0, old)
         assert ".out.cooc-staging-" in looked_up.err
@@ -60,11 +71,55 @@ def test_a_driver_killed_at_several_points(folder):
 
 
 @pytest.mark.parametrize("sign", [".out.cooc-staging-*", ".out.cooc-staging-*/.span_pairs-attempts"])
-def test_ctrl_c_stops_the_job_and_its_jvm(folder, sign):
-    code, err = stop_on_reaching(folder, sign, signal.SIGINT)
+@on_each_engine
+def test_ctrl_c_stops_the_job_and_its_helpers(folder, sign, engine):
+    code, err = stop_on_reaching(folder, sign, signal.SIGINT, engine)
     assert (code, err.splitlines()[-1]) == (130, "cooc: interrupted.")
     assert "Traceback" not in err
-    assert sorted(path.name for path in folder.iterdir()) == ["corpus.txt", "out"]
+    assert_nothing_is_left(folder)
+
+
+def workers_of(process):
+    return [child for child in psutil.Process(process.pid).children() if "LokyProcess" in " ".join(child.cmdline())]
+
+
+def test_ctrl_c_while_the_workers_start(folder):
+    process = launch(*COUNT, cwd=folder, start_new_session=True)
+    while not workers_of(process):
+        assert process.poll() is None, process.communicate()
+    time.sleep(0.05)
+    os.killpg(process.pid, signal.SIGINT)
+    _, err = process.communicate(timeout=60)
+    assert (process.returncode, "Traceback" in err) == (130, False), err
+    assert_nothing_is_left(folder)
+
+
+def test_a_killed_worker_is_one_message_and_spares_the_earlier_output(folder):
+    process = launch(*COUNT, cwd=folder)
+    while not list(folder.glob("temporary/*/*/blocks-1")):
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.005)
+    workers_of(process)[0].kill()
+    _, err = process.communicate(timeout=60)
+    (message,) = (line for line in err.splitlines() if not line.endswith(" ..."))
+    assert (process.returncode, "lower --cores" in message) == (2, True)
+    assert_nothing_is_left(folder)
+
+
+@pytest.mark.parametrize("full", ["temporary", "small"])
+def test_a_full_disk_is_one_message_and_spares_the_earlier_output(folder, full):
+    (folder / full).mkdir(exist_ok=True)
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1m", "none", folder / full], capture_output=True).returncode:
+        pytest.skip("this user may not mount")
+    try:
+        out = shutil.copytree(folder / "out", folder / "small/out") if full == "small" else folder / "out"
+        outcome = run(*COUNT, "--out", out, cwd=folder)
+        (message,) = (line for line in outcome.err.splitlines() if not line.endswith(" ..."))
+        assert (outcome.code, "The disk is full" in message) == (2, True), message
+        assert run(BIN / "cooc", "top", out, "tea", cwd=folder).code == 0
+        assert [*folder.glob("temporary/*"), *out.parent.glob(".out*")] == []
+    finally:
+        subprocess.run(["umount", folder / full], check=True)
 
 
 def failure_in_the_jvm(file, *options):
@@ -90,11 +145,11 @@ def test_a_damaged_remote_file_is_named(tmp_path):
     assert "bad.parquet" in failure_in_the_jvm(write(file, data[:1000] + bytes(1000) + data[2000:]))
 
 
-def test_the_wheel_runs_outside_the_checkout(tmp_path):
+def test_the_wheel_runs_outside_the_checkout_without_java(tmp_path):
     pip = (sys.executable, "-m", "pip")
     assert run(*pip, "install", "--no-deps", "--target", "site", ROOT, cwd=tmp_path).code == 0
     shutil.copytree(ROOT / "tests/fixtures/study", tmp_path / "study")
-    env = {"PYTHONPATH": str(tmp_path / "site")}
+    env = WITHOUT_JAVA | {"PYTHONPATH": str(tmp_path / "site")}
     assert str(tmp_path) in run(sys.executable, "-c", "import cooc; print(cooc.__file__)", cwd=tmp_path, env=env).out
     outcome = run(tmp_path / "site/bin/cooc", "run", "study/study.toml", cwd=tmp_path, env=env)
     assert outcome.code == 0, outcome.err
@@ -103,16 +158,17 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     assert "Turney" in run(tmp_path / "site/bin/cooc", "fetch", "esl", cwd=tmp_path, env=env).out
 
 
-def test_a_script_without_a_session_gets_one_and_ends_quietly(tmp_path):
+def test_a_script_without_a_session_gets_one_for_a_dataframe_and_ends_quietly(tmp_path):
     script = (
         "import cooc; counts = cooc.count(['Green tea is hot.', 'Hot tea, cold milk.'], all_pairs=True, min_count=1);"
-        "print(counts.pair('tea', 'hot')['f_xy'])"
+        "print(cooc.score(counts, [('tea', 'hot')]).first().f_xy, counts.words.count())"
     )
-    assert tuple(run(sys.executable, "-c", script, cwd=tmp_path)) == (0, "2\n", "")
+    outcome = run(sys.executable, "-c", script, cwd=tmp_path)
+    assert (outcome.code, outcome.out, re.sub("Compiling.*\n", "", outcome.err)) == (0, "2 6\n", "")
 
 
 def test_a_killed_jvm_is_one_message_and_spares_the_earlier_output(folder):
-    old, process = manifest(folder / "out")["id"], launch(*COUNT, cwd=folder)
+    old, process = manifest(folder / "out")["id"], launch(*COUNT, "--engine=spark", cwd=folder)
     while not list(folder.glob(".out.cooc-staging-*/.span_pairs-attempts")):
         assert process.poll() is None, process.communicate()
         time.sleep(0.005)
@@ -122,11 +178,12 @@ def test_a_killed_jvm_is_one_message_and_spares_the_earlier_output(folder):
     assert "JVM was killed" in err.splitlines()[-1]
 
 
-def test_a_terminal_gets_a_bar_with_the_time_left(folder):
+@on_each_engine
+def test_a_terminal_gets_a_bar_with_the_time_left(folder, engine):
     write(folder / "corpus.txt", (folder / "corpus.txt").read_text() * 8)
     screen, terminal = pty.openpty()
     process = subprocess.Popen(
-        COUNT,
+        [*COUNT, engine],
         cwd=folder,
         stdout=terminal,
         stderr=terminal,

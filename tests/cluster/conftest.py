@@ -36,6 +36,6 @@ def s3(tmp_path_factory):
 def local(tmp_path_factory):
     """A study's files, and in `out` what local mode makes of them."""
     folder = shutil.copytree(ROOT / "tests/fixtures/study", tmp_path_factory.mktemp("local") / "study")
-    outcome = run(BIN / "cooc", "run", "study.toml", cwd=folder)
+    outcome = run(BIN / "cooc", "run", "study.toml", "--engine=spark", cwd=folder)
     assert outcome.code == 0, outcome.err
     return folder

@@ -42,7 +42,7 @@ def url(tmp_path_factory, s3):
         yield started
 
 
-def test_the_api_gives_the_classic_sessions_results(cooc, url, tmp_path):
+def test_the_api_gives_the_classic_sessions_results(cooc_on_spark, url, tmp_path):
     corpus = reference.random_corpus(seed=13)
     write("c.txt", reference.as_lines(corpus))
     outcome = run(sys.executable, "-c", CLIENT, url, tmp_path, cwd=tmp_path, env={"JAVA_HOME": "/none"})
@@ -56,7 +56,7 @@ def test_the_api_gives_the_classic_sessions_results(cooc, url, tmp_path):
         "frame": listed,
     }
     for name, chosen in options.items():
-        cooc("score", "counts", *chosen.split(), "--out", f"classic/{name}")
+        cooc_on_spark("score", "counts", *chosen.split(), "--out", f"classic/{name}")
         assert scores(name) == scores(f"classic/{name}")
 
 

@@ -136,13 +136,14 @@ def test_writers_that_finish_at_once_do_not_mix(s3, out):
         assert as_other_readers_see(s3, out / "table").to_pylist() == [{"label": label_of(out)}]
 
 
-def test_a_killed_driver_and_then_a_look_up_without_a_jvm(s3, relay, out, tmp_path):
+@pytest.mark.parametrize("engine", ["--engine=process", "--engine=spark"])
+def test_a_killed_driver_and_then_a_look_up_without_a_jvm(s3, relay, out, tmp_path, engine):
     rng = random.Random(0)
     text = "".join(" ".join(f"w{rng.randrange(9000)}" for _ in range(500)) + "\n" for _ in range(2000))
     (out.parent / "corpus/a.txt").write_bytes(text.encode())
     counting = (BIN / "cooc", "count", out.parent / "corp*", "--all-pairs", "--out", out, "--overwrite")
     produce(out, "old")
-    process = launch(*counting, cwd=tmp_path, env=s3.environment())
+    process = launch(*counting, engine, cwd=tmp_path, env=s3.environment())
     while not (out / "words").exists():
         assert process.poll() is None, process.communicate()
     family = psutil.Process(process.pid).children(recursive=True)
@@ -150,7 +151,7 @@ def test_a_killed_driver_and_then_a_look_up_without_a_jvm(s3, relay, out, tmp_pa
     psutil.wait_procs(family, timeout=20)
     assert label_of(out) == "old"
 
-    outcome = run(*counting, cwd=tmp_path, env=s3.environment())
+    outcome = run(*counting, engine, cwd=tmp_path, env=s3.environment())
     assert outcome.code == 0, outcome.err
     files = json.loads((out / "manifest.json").read_bytes())["files"]
     assert {file.uri for file in files_among(out.entries())} == {

@@ -49,7 +49,7 @@ def cluster(tmp_path_factory, archive):
         yield Cluster(daemons, archive)
 
 
-def test_the_three_jobs_equal_local_mode_with_no_writable_cache(cluster, cooc, tmp_path):
+def test_the_three_jobs_equal_local_mode_with_no_writable_cache(cluster, cooc_on_spark, tmp_path):
     study = ROOT / "tests/fixtures/study"
     jobs = [
         (
@@ -67,7 +67,7 @@ def test_the_three_jobs_equal_local_mode_with_no_writable_cache(cluster, cooc, t
     ]
     unwritable = [f"spark.executorEnv.{name}=/dev/null/none" for name in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR")]
     for job in jobs:
-        cooc(*(str(part).format("local") for part in job))
+        cooc_on_spark(*(str(part).format("local") for part in job))
         finish(cluster.submit(*(str(part).format("cluster") for part in job), cwd=tmp_path, properties=unwritable))
     assert tables("cluster/counts") == tables("local/counts")
     assert scores("cluster/scores") == scores("local/scores")

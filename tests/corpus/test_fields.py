@@ -24,28 +24,25 @@ def shown_words(cooc, *arguments):
 
 
 @pytest.mark.parametrize("saved", SAVED)
-def test_metadata_as_spreadsheets_save_it(cooc_without_spark, saved):
+def test_metadata_as_spreadsheets_save_it(cooc, saved):
     for name in "abc":
         write(f"c/{name}.txt", f"tea {name}")
     options = ["c", "--metadata", write("files.csv", SAVED[saved]), "--where"]
-    found = [
-        nodes(cooc_without_spark, *options, where) for where in ('speaker="Müller, A."', "speaker=007", "party=\\N")
-    ]
+    found = [nodes(cooc, *options, where) for where in ('speaker="Müller, A."', "speaker=007", "party=\\N")]
     assert found == [["a"], ["b"], ["c"]]
-    assert "speaker has 007" in cooc_without_spark.refuses("lines", "--word", "tea", *options, "speaker=7")
+    assert "speaker has 007" in cooc.refuses("lines", "--word", "tea", *options, "speaker=7")
 
 
-def test_a_cell_of_the_metadata_may_hold_a_line_break(cooc_without_spark):
+def test_a_cell_of_the_metadata_may_hold_a_line_break(cooc):
     for name in "ab":
         write(f"c/{name}.txt", f"tea {name}")
     options = ["c", "--metadata", write("files.csv", 'file,note,year\na,"one\ntwo",1990\nb,,2000\n'), "--where"]
-    assert nodes(cooc_without_spark, *options, "year=1990") == ["a"]
+    assert nodes(cooc, *options, "year=1990") == ["a"]
     write("files.csv", 'file,note,year\na,"one,1990\nb,,2000\n')
-    assert "line 2: a quote is not closed" in cooc_without_spark.refuses("lines", "--word", "tea", *options, "year=1")
+    assert "line 2: a quote is not closed" in cooc.refuses("lines", "--word", "tea", *options, "year=1")
 
 
-def test_fields_of_paths_partitions_and_records(cooc_without_spark):
-    cooc = cooc_without_spark
+def test_fields_of_paths_partitions_and_records(cooc):
     for folder, word, day in (
         ("kind=a%2Fb", "one", "2020-09-30"),
         ("kind=__HIVE_DEFAULT_PARTITION__", "two", "2020-10-01"),
@@ -59,24 +56,24 @@ def test_fields_of_paths_partitions_and_records(cooc_without_spark):
     assert "They have file, kind, day" in cooc.refuses("lines", "c", "--word", "tea", "--where", "dya=1")
 
 
-def test_values_that_look_like_something_else(cooc_without_spark):
+def test_values_that_look_like_something_else(cooc):
     for name in "ab":
         write(f"c/{name}.txt", f"tea {name}")
     write("files.csv", 'file,title,by,part\na.txt,Speech # 1,Smith,1.1\nb.txt,Other,"Smith, J",1.10\n')
     options = ["c", "--metadata", "files.csv", "--where"]
-    assert nodes(cooc_without_spark, *options, "part=1.1") == nodes(cooc_without_spark, *options, "by=Smith") == ["a"]
-    assert 'by="Smith, J"' in cooc_without_spark.refuses("lines", "--word", "tea", *options, "by=Smith, J")
-    assert "2020-06-30" in cooc_without_spark.refuses("lines", "--word", "tea", *options, "part=1/1/2020..6/30/2020")
+    assert nodes(cooc, *options, "part=1.1") == nodes(cooc, *options, "by=Smith") == ["a"]
+    assert 'by="Smith, J"' in cooc.refuses("lines", "--word", "tea", *options, "by=Smith, J")
+    assert "2020-06-30" in cooc.refuses("lines", "--word", "tea", *options, "part=1/1/2020..6/30/2020")
 
 
-def test_tags_keep_their_case_and_punctuation_has_none(cooc_without_spark):
+def test_tags_keep_their_case_and_punctuation_has_none(cooc):
     write("a.vrt", "<text>\n<s>\nHot\tJJ\thot\nteas\tNNS\ttea\nand/or\tCC\tand/or\n.\tSENT\t.\n</s>\n</text>\n")
-    assert shown_words(cooc_without_spark, "a.vrt", "--tags") == ["hot/JJ teas/NNS and/or/CC"]
-    assert shown_words(cooc_without_spark, "a.vrt", "--tags", "--lemma") == ["hot/JJ tea/NNS and/or/CC"]
+    assert shown_words(cooc, "a.vrt", "--tags") == ["hot/JJ teas/NNS and/or/CC"]
+    assert shown_words(cooc, "a.vrt", "--tags", "--lemma") == ["hot/JJ tea/NNS and/or/CC"]
     words = [("1-2", "Del", "_"), ("1", "De", "ADP"), ("2", "el", "DET"), ("3", "té", "NOUN")]
     write("a.conllu", "".join(f"{n}\t{form}\t_\t{tag}" + "\t_" * 6 + "\n" for n, form, tag in words))
-    assert shown_words(cooc_without_spark, "a.conllu", "--tags") == ["de/ADP el/DET té/NOUN"]
-    assert "--tags needs vertical" in cooc_without_spark.refuses("inspect", write("a.txt", "tea"), "--tags")
+    assert shown_words(cooc, "a.conllu", "--tags") == ["de/ADP el/DET té/NOUN"]
+    assert "--tags needs vertical" in cooc.refuses("inspect", write("a.txt", "tea"), "--tags")
 
 
 @pytest.mark.parametrize(
@@ -88,13 +85,13 @@ def test_tags_keep_their_case_and_punctuation_has_none(cooc_without_spark):
         "Whole Milk\trolls/buns",
     ],
 )
-def test_baskets_are_trimmed_and_lowered_but_never_split(cooc_without_spark, saved):
-    shown = cooc_without_spark("inspect", write("b.csv", saved), "--format", "baskets").out
+def test_baskets_are_trimmed_and_lowered_but_never_split(cooc, saved):
+    shown = cooc("inspect", write("b.csv", saved), "--format", "baskets").out
     assert "2 tokens" in shown and "    whole milk rolls/buns\n" in shown
 
 
-def test_lists_of_strings_are_tokens(cooc_without_spark):
+def test_lists_of_strings_are_tokens(cooc):
     pq.write_table(pa.table({"tokens": [None, [], [" New York", None, "", "U.S.\n"]]}), "a.parquet")
     write("a.jsonl", '{"tokens": [" New York", null, "", "U.S.\\n"]}')
     for file in ("a.parquet", "a.jsonl"):
-        assert "2 tokens, 1 sentences\n    new york u.s.\n" in cooc_without_spark("inspect", file).out
+        assert "2 tokens, 1 sentences\n    new york u.s.\n" in cooc("inspect", file).out

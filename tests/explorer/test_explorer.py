@@ -10,9 +10,9 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from cooc.engine.runtime import Runtime
 from cooc.explorer.app import create_app
 from cooc.explorer.site import Site
+from cooc.store.environment import Environment
 from tests.harness import BIN, ROOT, launch
 from tests.query import tagged
 
@@ -90,9 +90,7 @@ def test_counts_with_nothing_optional_say_what_would_help(browser):
 
 @pytest.fixture(scope="module")
 def client():
-    runtime = Runtime(None)
-    runtime.bare_paths_are_local = True
-    return create_app(Site(runtime, str(GROUPED), [str(tagged.CORPUS)])).test_client()
+    return create_app(Site(Environment(), str(GROUPED), [str(tagged.CORPUS)])).test_client()
 
 
 @pytest.mark.parametrize(
@@ -103,16 +101,14 @@ def client():
         "/?view=keywords&where=party=a&near=hot",
     ],
 )
-def test_each_table_is_what_its_command_gives(client, cooc_without_spark, address):
+def test_each_table_is_what_its_command_gives(client, cooc, address):
     panels = re.findall(r'csv=(\w+)".*?<code dir="ltr">(.*?)</code>', client.get(address).text, re.DOTALL)
     assert len(panels) > 1
     for name, command in (panel for panel in panels if panel[0] != "network"):
         style = "--output-format" if name == "lines" else "--format"
         typed = list(
             csv.DictReader(
-                cooc_without_spark(
-                    *shlex.split(html.unescape(re.sub("</?span>", "", command)))[1:], style, "csv"
-                ).out.splitlines()
+                cooc(*shlex.split(html.unescape(re.sub("</?span>", "", command)))[1:], style, "csv").out.splitlines()
             )
         )
         served = list(csv.DictReader(client.get(f"{address}&csv={name}").text.splitlines()))
@@ -136,8 +132,6 @@ def test_other_hosts_and_files_are_not_served(client):
     assert "the/DET" in client.get("/", query_string={"word": "tea", "stop_words": __file__}).text
 
 
-def test_a_port_in_use(cooc_without_spark):
+def test_a_port_in_use(cooc):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        assert "is in use" in cooc_without_spark.refuses(
-            "explore", BARE, "--port", taken.getsockname()[1], "--no-browser"
-        )
+        assert "is in use" in cooc.refuses("explore", BARE, "--port", taken.getsockname()[1], "--no-browser")

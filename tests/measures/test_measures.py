@@ -10,7 +10,7 @@ from nltk.metrics import BigramAssocMeasures as Nltk
 from scipy.stats import chi2_contingency
 
 import cooc
-from cooc.engine.spark.engine import Engine
+from cooc.engine.spark.configuration import configured
 from cooc.measures.arrays import measure_array
 from cooc.measures.catalog import DEFAULT_MEASURES
 
@@ -30,7 +30,7 @@ def measure(request, spark):
         frame = spark.createDataFrame(
             rows, ", ".join(f"{name} long" for name in INPUTS) + ", max_x double, max_y double"
         )
-        with Engine(spark).configured({"spark.sql.ansi.enabled": request.param == "ansi"}):
+        with configured(spark, {"spark.sql.ansi.enabled": request.param == "ansi"}):
             return [
                 row.asDict() for row in frame.select(*(cooc.measure(name, delta=delta) for name in names)).collect()
             ]

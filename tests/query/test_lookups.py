@@ -62,8 +62,8 @@ def test_partners_are_found_across_files_and_row_groups(cooc):
     assert pq.ParquetFile(next(Path("counts/span_pairs").iterdir())).num_row_groups > 1
 
 
-def test_the_default_list_leaves_out_pairs_seen_once(cooc_without_spark):
-    rows = json.loads(cooc_without_spark("top", FIXTURES / "all-pairs", "Tea", "--format", "json").out)
+def test_the_default_list_leaves_out_pairs_seen_once(cooc):
+    rows = json.loads(cooc("top", FIXTURES / "all-pairs", "Tea", "--format", "json").out)
     assert min(row["f_xy"] for row in rows) == 3
     assert all(
         row["log_dice"] == pytest.approx(14 + math.log2(2 * row["f_xy"] / (row["f_x"] + row["f_y"]))) for row in rows
@@ -85,9 +85,9 @@ def test_the_default_list_leaves_out_pairs_seen_once(cooc_without_spark):
         ("similar listed tea", "--all-pairs"),
     ],
 )
-def test_refusals(cooc_without_spark, arguments, message):
+def test_refusals(cooc, arguments, message):
     command, folder, *rest = arguments.split()
-    assert message in cooc_without_spark.refuses(command, FIXTURES / folder, *rest)
+    assert message in cooc.refuses(command, FIXTURES / folder, *rest)
 
 
 def test_a_look_up_imports_nothing_heavy(tmp_path):
@@ -107,7 +107,7 @@ def test_a_taggers_tokens_are_listed_and_looked_up_whole(cooc):
     assert (row["x"], row["f_x"], row["f_xy"], row["w_xy"]) == ("e-mail", 1, 1, 1)
 
 
-def test_stored_counts_are_looked_up_by_the_token_rules_that_made_them(cooc_without_spark):
+def test_stored_counts_are_looked_up_by_the_token_rules_that_made_them(cooc):
     entry = "co\ufb00ee"
-    assert "log_dice" in cooc_without_spark("top", FIXTURES.parent / "format-2/all-pairs", entry).out
-    assert f"{entry!r} is not in the corpus" in cooc_without_spark.refuses("top", FIXTURES / "all-pairs", entry)
+    assert "log_dice" in cooc("top", FIXTURES.parent / "format-2/all-pairs", entry).out
+    assert f"{entry!r} is not in the corpus" in cooc.refuses("top", FIXTURES / "all-pairs", entry)

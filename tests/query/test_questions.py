@@ -16,10 +16,10 @@ from tests.query import tagged
 
 
 @pytest.fixture
-def cooc(cooc_without_spark):
+def cooc(cooc):
     shutil.copytree(ROOT / "tests/fixtures/format-2-groups/counts", "counts")
     shutil.copytree(ROOT / "tests/fixtures/format-2/all-pairs", "plain")
-    return cooc_without_spark
+    return cooc
 
 
 def test_adjectives_before_a_word_with_its_tags_added_up(cooc):

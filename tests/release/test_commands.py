@@ -15,11 +15,10 @@ from unittest import mock
 import pytest
 
 from tests import reference
-from tests.harness import BIN, ROOT, manifest, run, scores, tables, write
+from tests.harness import BIN, JOBS, ROOT, manifest, run, scores, tables, write
 from tests.query import tagged
 from tests.release.stored import BOTH, COFFEE, COLUMNS, GROUPED, MEASURES, STORED, STUDY, TEA, TOKENS, cpmi
 
-JOBS = ["count", "score", "evaluate", "run", "merge", "phrases", "coherence"]
 READING = (
     "--format --text-column --encoding --document --document-element --lemma --word-column --lemma-column --tags "
     "--tag-column --path-pattern --metadata --skip-bad-records --tokenizer --keep-case --turkish --sentences"
@@ -55,9 +54,9 @@ FLAGS = {
 
 
 @pytest.mark.parametrize("command", FLAGS)
-def test_every_command_keeps_its_flags(cooc_without_spark, capsys, command):
+def test_every_command_keeps_its_flags(cooc, capsys, command):
     with pytest.raises(SystemExit) as stopped:
-        cooc_without_spark(command, "--help")
+        cooc(command, "--help")
     offered = {word.strip("[],") for word in capsys.readouterr().out.split()}
     assert stopped.value.code == 0
     assert offered >= {"--verbose", *FLAGS[command].split()}
@@ -75,11 +74,11 @@ def test_count_with_the_options_for_reading(cooc):
     assert manifest("counts")["settings"]["scope"] == "all_pairs"
 
 
-def test_inspect_with_the_options_for_reading(cooc_without_spark):
+def test_inspect_with_the_options_for_reading(cooc):
     write("c.vrt", "<text>\n<s>\nCats\tN\tcat\nran\tV\trun\n</s>\n</text>\n")
     for options in (["--lemma"], ["--lemma-column", 3]):
-        assert "    cat run\n" in cooc_without_spark("inspect", "c.vrt", *options).out
-    said = cooc_without_spark("inspect", write("c.txt", "a\nb\n\nc\n"), "--document", "paragraph", "-n", 1).out
+        assert "    cat run\n" in cooc("inspect", "c.vrt", *options).out
+    said = cooc("inspect", write("c.txt", "a\nb\n\nc\n"), "--document", "paragraph", "-n", 1).out
     assert "    a b\n" in said
     assert "document 2" not in said
 
@@ -97,8 +96,8 @@ def test_score_and_evaluate_with_their_options(cooc):
     assert {path.name for path in Path("r").iterdir()} >= {"results.csv", "tukey.csv", "profile.csv", "report.html"}
 
 
-def test_look_ups_and_exports_with_their_options(cooc_without_spark):
-    cooc, counts = cooc_without_spark, STORED / "all-pairs"
+def test_look_ups_and_exports_with_their_options(cooc):
+    counts = STORED / "all-pairs"
     expected = cpmi(BOTH, TEA, COFFEE, TOKENS, 0.5)
     for least in ("--min-count", "--min-pair-count"):
         said = cooc("top", counts, "tea", *f"--span 3 -n 99 --measure cpmi --delta 0.5 {least} 1 --format csv".split())
@@ -150,8 +149,7 @@ def test_the_options_for_local_spark(tmp_path):
     assert scores(tmp_path / "s")["tea", "coffee", 3]["f_xy"] == BOTH
 
 
-def test_the_questions_about_windows_and_groups_keep_their_columns(cooc_without_spark):
-    cooc = cooc_without_spark
+def test_the_questions_about_windows_and_groups_keep_their_columns(cooc):
     (best,) = cooc.json("top", GROUPED, "tea/NOUN", *"--window 1,0 --tag ADJ --measure frequency -n 1".split())
     assert list(best) == "x y f_x f_y n_left n_right n_xy frequency".split()
     assert (best["y"], best["n_left"]) == tagged.near("tea/NOUN".__eq__, 1, 0).most_common(1)[0]
@@ -167,9 +165,9 @@ def test_the_questions_about_windows_and_groups_keep_their_columns(cooc_without_
         assert set(cooc.json(command, GROUPED, *options)[0]) >= set(names.split())
 
 
-def test_lines_keep_their_columns(cooc_without_spark):
+def test_lines_keep_their_columns(cooc):
     corpus = write("c.txt", "No tea.\nHot tea, please.")
-    found = cooc_without_spark.json("lines", corpus, *"--word tea --near hot --window 1,0 --width 20".split())
+    found = cooc.json("lines", corpus, *"--word tea --near hot --window 1,0 --width 20".split())
     assert found == [
         {"source": "c.txt", "document": 2, "name": None, "left": "Hot ", "node": "tea", "right": ", please."}
     ]
@@ -185,6 +183,6 @@ def test_lines_keep_their_columns(cooc_without_spark):
         ("--format graphml --word tea --word coffee -n 20", "network.graphml"),
     ],
 )
-def test_exports_keep_their_files(cooc_without_spark, options, files):
-    cooc_without_spark("export", GROUPED, *options.split(), "--out", "o")
+def test_exports_keep_their_files(cooc, options, files):
+    cooc("export", GROUPED, *options.split(), "--out", "o")
     assert {path.name for path in Path("o").iterdir()} == {"manifest.json", *files.split()}

@@ -44,15 +44,15 @@ def fresh_copy(source):
 
 
 @pytest.mark.parametrize("damage", DAMAGES)
-def test_a_look_up_gives_the_same_numbers_or_names_the_file(cooc_without_spark, damage):
+def test_a_look_up_gives_the_same_numbers_or_names_the_file(cooc, damage):
     questions = [("pair", "counts", "tea", "coffee"), ("top", "counts", "milk", "--measure", "bcm")]
     fresh_copy(FORMAT_2 / "all-pairs")
-    right, rng, refusals = [cooc_without_spark(*question).out for question in questions], random.Random(damage), 0
+    right, rng, refusals = [cooc(*question).out for question in questions], random.Random(damage), 0
     for _ in range(40 if damage == "flip" else 6):
         part = rng.choice(sorted(fresh_copy(FORMAT_2 / "all-pairs").glob("*/*.parquet")))
         DAMAGES[damage](part, rng)
         for question, answer in zip(questions, right, strict=True):
-            outcome = cooc_without_spark.attempt(*question)
+            outcome = cooc.attempt(*question)
             assert (outcome.code, outcome.out) in ((0, answer), (2, ""))
             assert outcome.code == 0 or str(part) in outcome.err
             refusals += outcome.code == 2
@@ -75,7 +75,7 @@ def test_no_bit_of_a_parts_pages_can_change_a_number(tmp_path):
 
 @pytest.mark.parametrize("job", ["score", "score --top-k 2 --by pmi", "score --pairs p.csv", "merge other"])
 @pytest.mark.parametrize("damage", ["flip", "empty", "swap"])
-def test_a_job_names_the_damaged_part(cooc, job, damage):
+def test_a_job_names_the_damaged_part(cooc_on_each_engine, job, damage):
     write("p.csv", "tea,coffee\n")
     shutil.copytree(FORMAT_1 / "all-pairs", "other")
     write("other/manifest.json", json.dumps(manifest("other") | {"inputs": []}))
@@ -84,7 +84,7 @@ def test_a_job_names_the_damaged_part(cooc, job, damage):
     last_byte = counts.data_page_offset + counts.total_compressed_size
     DAMAGES[damage](part, random.Random(0), *[(last_byte - 1, last_byte)] * (damage == "flip"))
     command, *options = job.split()
-    assert str(part) in cooc.refuses(command, "counts", *options, "--out", "o")
+    assert str(part) in cooc_on_each_engine.refuses(command, "counts", *options, "--out", "o")
 
 
 @pytest.mark.parametrize("source", [FORMAT_1, FORMAT_2], ids=["format 1", "format 2"])
@@ -113,24 +113,26 @@ def test_a_stray_copy_of_a_part_is_not_counted(cooc, spark, source):
         lambda content: content.update(contents=[]),
     ],
 )
-def test_a_damaged_manifest(cooc_without_spark, source, change):
+def test_a_damaged_manifest(cooc, source, change):
     content = manifest(fresh_copy(source / "all-pairs"))
     change(content)
     write("counts/manifest.json", json.dumps(content))
-    assert "manifest.json is damaged" in cooc_without_spark.refuses("score", "counts", "--out", "o")
+    assert "manifest.json is damaged" in cooc.refuses("score", "counts", "--out", "o")
 
 
-def test_damaged_scores_and_exports_are_refused(cooc_without_spark):
+def test_damaged_scores_and_exports_are_refused(cooc):
     part = next(fresh_copy(FORMAT_2 / "scores").glob("scores/*.parquet"))
     flip(part, random.Random(0), (100, 101))
-    assert str(part) in cooc_without_spark.refuses("evaluate", "counts", "--out", "o")
-    cooc_without_spark("export", FORMAT_2 / "all-pairs", "--measure", "svd_cosine", "--out", "vectors")
+    assert str(part) in cooc.refuses("evaluate", "counts", "--out", "o")
+    cooc("export", FORMAT_2 / "all-pairs", "--measure", "svd_cosine", "--out", "vectors")
     flip(Path("vectors/embeddings.txt"), random.Random(0))
-    assert "embeddings.txt is damaged" in cooc_without_spark.refuses("similar", "vectors", "tea")
+    assert "embeddings.txt is damaged" in cooc.refuses("similar", "vectors", "tea")
 
 
-def test_odd_characters_in_a_path(cooc):
+def test_odd_characters_in_a_path(cooc_on_each_engine):
     folder = "run [v2]/12:30 {a,b} 100%20é*"
-    cooc("count", write(f"{folder}/c.txt", "a b\n"), "--pairs", write("p.csv", "a,b\n"), "--out", f"{folder}/counts")
-    cooc("score", f"{folder}/counts", "--measures", "dice", "--out", f"{folder}/scores")
+    cooc_on_each_engine(
+        "count", write(f"{folder}/c.txt", "a b\n"), "--pairs", write("p.csv", "a,b\n"), "--out", f"{folder}/counts"
+    )
+    cooc_on_each_engine("score", f"{folder}/counts", "--measures", "dice", "--out", f"{folder}/scores")
     assert scores(f"{folder}/scores")["a", "b", 5]["dice"] == 1

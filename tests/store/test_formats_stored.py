@@ -35,8 +35,8 @@ def test_counts_can_be_scored_and_looked_up(cooc, fixtures, scope):
         assert (row["pmi"], row["bcm"]) == pytest.approx((pmi, bcm))
 
 
-def test_scores_can_be_evaluated(cooc_without_spark, fixtures):
-    said = cooc_without_spark("evaluate", fixtures / "scores", "--resamples", 20, "--out", "results").out
+def test_scores_can_be_evaluated(cooc, fixtures):
+    said = cooc("evaluate", fixtures / "scores", "--resamples", 20, "--out", "results").out
     assert all(
         protocol in said for protocol in ("spearman_cv", "accuracy", "pearson", "forward_strength", "discrimination")
     )

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 
 from cooc.engine.runtime import Runtime
+from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError
 from cooc.store.local import LocalPath
 from cooc.store.output import Output, open_output
@@ -39,7 +40,9 @@ def label_of(folder, notices=None):
 def out(request, tmp_path):
     if request.param == "local":
         return LocalPath(str(tmp_path / "deep" / "out"))
-    return Runtime(request.getfixturevalue("spark")).locate(f"viewfs://test/mount/{tmp_path.name}/deep/out")
+    return Runtime(EngineSettings(), request.getfixturevalue("spark")).locate(
+        f"viewfs://test/mount/{tmp_path.name}/deep/out"
+    )
 
 
 def test_a_failed_run_leaves_nothing_and_spares_the_earlier_output(out):

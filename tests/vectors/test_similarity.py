@@ -37,8 +37,9 @@ def count_corpus(cooc, out):
     cooc("count", write("c.txt", reference.as_lines(CORPUS)), "--all-pairs", "--spans=4", "--min-count=3", "--out", out)
 
 
-@pytest.mark.parametrize("is_remote", [False, True])
-def test_scores_equal_dense_linear_algebra(cooc, is_remote):
+@pytest.mark.parametrize("is_remote", [False, pytest.param(True, marks=pytest.mark.spark)])
+def test_scores_equal_dense_linear_algebra(request, is_remote):
+    cooc = request.getfixturevalue("cooc_on_spark" if is_remote else "cooc")
     counts = "viewfs://test/mount/context" if is_remote else "counts"
     count_corpus(cooc, counts)
     pairs = "".join(f"{x},{y},{len(x + y)}\n" for x in WORDS[::4] for y in [*WORDS[::3], "absent"])

@@ -18,48 +18,37 @@ from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 from cooc.engine.failures import text_of
-from cooc.engine.progress import NOTES_VARIABLE
+from cooc.engine.machine import WORKER_BYTES, machine_memory, usable_cores
+from cooc.engine.settings import EngineSettings
 from cooc.engine.spark.java import require_java
+from cooc.engine.spark.plan import NOTES_VARIABLE
 from cooc.errors import CoocError
 
 _GIB = 1 << 30
-_WORKER_BYTES = 3 * _GIB // 2
 _JVM_OPTIONS = "-XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError -XX:MetaspaceSize=256m -XX:-UsePerfData"
 # Where the JVM only schedules and moves blocks, its optimising compiler costs more time than it saves.
 _QUICK_COMPILER = " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
 _NEEDED_SOON = ("pandas", "numba", "pyarrow.compute")  # imported while the JVM boots, on the core that it leaves idle
-_CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
-def machine_memory() -> int:
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    for path in _CGROUP_LIMITS:
-        with suppress(OSError, ValueError):
-            limits.append(int(Path(path).read_text()))
-    return min(limits)
-
-
-def fitted_resources(memory: int, processors: int, cores: int | None) -> tuple[int, int]:
-    """Cores, and the heap in bytes. Python workers live outside the heap, so they are provided for first."""
-    cores = cores or max(1, min(processors, int(0.6 * memory // _WORKER_BYTES)))
-    return cores, max(_GIB, min(int(0.85 * memory) - cores * _WORKER_BYTES, (2 + cores) * _GIB))
+def fitting_heap(memory: int, cores: int) -> int:
+    """The heap in bytes. Python workers live outside it, so they are provided for first."""
+    return max(_GIB, min(int(0.85 * memory) - cores * WORKER_BYTES, (2 + cores) * _GIB))
 
 
 class LocalSpark:
     """Starts a JVM in the background. `session` waits for it."""
 
-    def __init__(
-        self, cores: int | None, heap: str | None, overrides: dict[str, str], is_verbose: bool, is_light: bool
-    ) -> None:
+    def __init__(self, settings: EngineSettings, is_verbose: bool = False, is_light: bool = False) -> None:
+        """`is_light` says that the JVM will handle few rows itself."""
         require_java(pyspark.__version__)
-        processors = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        cores, heap_bytes = fitted_resources(machine_memory(), processors, cores)
+        cores, overrides = settings.cores or usable_cores(), settings.spark_properties
         self._scratch = tempfile.mkdtemp(prefix="cooc-")
         options = f"{_JVM_OPTIONS}{_QUICK_COMPILER * is_light} -Djava.io.tmpdir={shlex.quote(self._scratch)}"
         self._properties = {
             "spark.app.name": "cooc",
             "spark.master": f"local[{cores}]",
-            "spark.driver.memory": heap or f"{heap_bytes >> 20}m",
+            "spark.driver.memory": settings.memory or f"{fitting_heap(machine_memory(), cores) >> 20}m",
             "spark.driver.extraJavaOptions": options,
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
@@ -76,8 +65,7 @@ class LocalSpark:
         os.environ["PYSPARK_PYTHON"] = sys.executable  # whatever else is on the PATH lacks cooc
         os.environ["SPARK_HOME"] = _spark_home()
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-        if sys.stderr.isatty():
-            os.environ[NOTES_VARIABLE] = tempfile.mkdtemp(dir=self._scratch)
+        os.environ[NOTES_VARIABLE] = tempfile.mkdtemp(dir=self._scratch)
         self._log = open(os.path.join(self._scratch, "spark.log"), "w+", errors="replace")  # noqa: SIM115
         streams = {} if is_verbose else {"stdout": self._log, "stderr": self._log}
         conf = SparkConf(loadDefaults=False).setAll(list(self._properties.items()))

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from cooc.counts.settings import CountSettings
-from cooc.engine.runtime import PathLike, Runtime
+from cooc.engine.runtime import Runtime
 from cooc.jobs.coherence.settings import CoherenceSettings
 from cooc.lists.topics import Topic, read_topics
 from cooc.measures.coherence import WIDTHS, TopicWindows
 from cooc.scan.text_input import TextInput
+from cooc.store.environment import PathLike
 from cooc.store.manifest import Manifest
 from cooc.store.output import Output
 from cooc.store.stored import Stored
@@ -31,7 +32,6 @@ def coherence_of_files(
     listed = read_topics(file, runtime.notify)
     text = TextInput.of_files(runtime, inputs, CountSettings.for_reading(settings))
     output.refuse_overlap(text.locations)
-    runtime.start_early(is_light=True)
     with output.draft() as draft:
         rows, content = coherence(runtime, text, listed, settings)
         draft.files[RESULT] = to_csv(list(rows[0]), (list(row.values()) for row in rows)).encode(errors="replace")

@@ -9,13 +9,14 @@ from dataclasses import replace
 import pyarrow as pa
 
 from cooc.counts.settings import CountSettings
-from cooc.engine.runtime import PathLike, Runtime
+from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 from cooc.limits import LONG_DOCUMENT_TOKENS
 from cooc.lists.readers import read_words
 from cooc.lists.request import pair_table, read_request
 from cooc.scan.text_input import TextInput
 from cooc.store.draft import Draft
+from cooc.store.environment import PathLike
 from cooc.store.manifest import fingerprint_of
 from cooc.store.output import Output, up_to_date
 from cooc.store.stored import Stored
@@ -38,7 +39,6 @@ def count_files(
     fingerprint = job.fingerprint()
     if reuse and (earlier := up_to_date(folder, "counts", fingerprint, runtime.notify)):
         return earlier
-    runtime.start_early(is_light=not reuse)  # a study goes on to score in the same JVM
     return job.run(output, fingerprint)
 
 

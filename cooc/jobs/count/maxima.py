@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.engine.blocks import Batches, Block, split_by_bucket
-from cooc.engine.spark.tasks import Blocks
+from cooc.engine.protocol import Blocks
 from cooc.kernels.arrays import Array
 from cooc.kernels.maxima import Maxima
 from cooc.store.draft import Draft

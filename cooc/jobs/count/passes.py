@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cooc.counts.focus import Focus
+from cooc.engine.protocol import Blocks
 from cooc.engine.runtime import Runtime
-from cooc.engine.spark.tasks import Blocks
 from cooc.jobs.count import group_words, listed, maxima, sweeps, windows
 from cooc.kernels.arrays import Array
 from cooc.measures.coherence import WIDTHS

@@ -4,34 +4,39 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from typing import Any
 
-from cooc.engine.runtime import PathLike, Runtime
 from cooc.errors import CoocError
 from cooc.jobs.evaluate.settings import EvaluateSettings
 from cooc.lists.benchmarks.items import from_table
 from cooc.measures.coherence import TopicWindows
+from cooc.store.environment import Environment, PathLike
 from cooc.store.manifest import fingerprint_of
 from cooc.store.output import Output, open_output, up_to_date
 from cooc.store.stored import Stored
 
 
 def evaluate(
-    runtime: Runtime, path: PathLike, out: PathLike, settings: EvaluateSettings, overwrite: bool, reuse: bool = False
+    environment: Environment,
+    path: PathLike,
+    out: PathLike,
+    settings: EvaluateSettings,
+    overwrite: bool,
+    reuse: bool = False,
 ) -> Stored:
     """With `reuse`, an output that was made from the same scores and settings is left as it is."""
-    scores, folder = open_output(runtime.locate(path), "scores", runtime.notify), runtime.locate(out)
+    scores, folder = open_output(environment.locate(path), "scores", environment.notify), environment.locate(out)
     if not scores.has("benchmarks"):
         raise CoocError(
             f"{scores.folder} has no benchmark to evaluate. Pass --benchmark KIND:PATH to cooc count or cooc score."
         )
-    output = Output(folder, "results", overwrite, [scores.folder], runtime.notify)
+    output = Output(folder, "results", overwrite, [scores.folder], environment.notify)
     fingerprint = fingerprint_of([scores.manifest["id"], settings])
-    if reuse and (earlier := up_to_date(folder, "results", fingerprint, runtime.notify)):
+    if reuse and (earlier := up_to_date(folder, "results", fingerprint, environment.notify)):
         return earlier
 
     has_reach = scores.manifest["score_settings"].get("window")
     counts = ["n_xy"] if has_reach else ["span", "f_y", "f_xy", "d_x", "d_y", "d_xy", "w_xy"]
     columns = ["x", "y", "f_x", *counts, *scores.manifest["measures"]]
-    with runtime.step("Reading the scores"), ThreadPoolExecutor(1) as reader:
+    with environment.step("Reading the scores"), ThreadPoolExecutor(1) as reader:
         rows = reader.submit(scores.read, "scores", columns)  # while SciPy and Matplotlib are imported
         from cooc.jobs.evaluate.csv_files import csv_files
         from cooc.jobs.evaluate.figures import evaluate_benchmark
@@ -46,17 +51,19 @@ def evaluate(
     evaluated, windows = [], TopicWindows(scores.read("topic_windows")) if scores.has("topic_windows") else None
     for benchmark in from_table(scores.read("benchmarks")):
         if benchmark.kind == "topics" and not windows:
-            runtime.notify(f"{benchmark.name} is left out: topics have no windows for groups. Score without --where.")
+            environment.notify(
+                f"{benchmark.name} is left out: topics have no windows for groups. Score without --where."
+            )
             continue
-        with runtime.step(f"Evaluating {benchmark.name}"):
+        with environment.step(f"Evaluating {benchmark.name}"):
             source = TopicScorer(benchmark, windows) if windows and benchmark.kind == "topics" else table
             one = evaluate_benchmark(benchmark, source, settings)
         if one is None:
-            runtime.notify(f"{benchmark.name} is left out: all its items have the same rating.")
+            environment.notify(f"{benchmark.name} is left out: all its items have the same rating.")
             continue
         evaluated.append(one)
         if not any(figure.coverage for figure in one.tasks[0].figures):
-            runtime.notify(f"{benchmark.name} has coverage 0, and so no figure: none of its items has a score.")
+            environment.notify(f"{benchmark.name} has coverage 0, and so no figure: none of its items has a score.")
     if not evaluated:
         raise CoocError("No benchmark can be evaluated. Give one whose ratings differ.")
 
@@ -64,7 +71,7 @@ def evaluate(
     content: dict[str, Any] = {key: scores.manifest[key] for key in inherited}
     content |= {"evaluate_settings": asdict(settings), "fingerprint": fingerprint}
     content["best"] = [task.summary() for one in evaluated for task in one.tasks]
-    with output.draft() as draft, runtime.step("Writing the report"):
+    with output.draft() as draft, environment.step("Writing the report"):
         texts = csv_files(evaluated) | {"report.html": render_report(evaluated, content)}
         draft.files |= {name: text.encode(errors="replace") for name, text in texts.items()}
         return draft.finish(content)

@@ -13,7 +13,6 @@ from cooc.counts.tiles import POSITIONS, Layer, RangeReader, WordRange, tiles_of
 from cooc.counts.vocabulary import alphabetical
 from cooc.engine.blocks import Batches, Block, split_by_bucket
 from cooc.engine.runtime import Runtime
-from cooc.engine.spark.engine import FEW_BLOCKS_AT_ONCE
 from cooc.jobs.count.group_words import group_blocks_by_word, group_word_rows
 from cooc.jobs.count.maxima import maxima_blocks, write_maxima
 from cooc.kernels.arrays import Array
@@ -38,7 +37,7 @@ def add_tables(runtime: Runtime, summands: Sequence[StoredCounts], draft: Draft,
         return [part for counts in summands for part in counts.parts[table]]
 
     new_groups = _merge_groups(summands, draft)
-    with runtime.step("Adding up the words"), engine.configured(FEW_BLOCKS_AT_ONCE):
+    with runtime.step("Adding up the words"):
         for table in filter(first.has, (*WORD_TABLES, *map(grouped, WORD_TABLES))):
             parts = parts_of(table)
             tasks = math.ceil(sum(part.size for part in parts) / _STORED_WORD_BYTES_PER_TASK)
@@ -66,7 +65,7 @@ def add_tables(runtime: Runtime, summands: Sequence[StoredCounts], draft: Draft,
     if first.has("topic_windows"):
         draft.write_table("topic_windows", _added_topic_windows(summands))
     if windows:
-        with runtime.step("Finding BCM's maxima"), engine.configured(FEW_BLOCKS_AT_ONCE):
+        with runtime.step("Finding BCM's maxima"):
             ranges = engine.distribute(word_ranges(tiles_of(draft.parts["window_pairs"]), engine.cores))
             size = sum(part.rows or 0 for part in draft.parts["words"])
             write_maxima(ranges.send(partial(_maxima_of, draft.parts["words"], windows)), size, words, draft)

@@ -6,9 +6,10 @@ from itertools import combinations
 
 from cooc.counts.settings import CountSettings
 from cooc.counts.stored import StoredCounts, open_counts
-from cooc.engine.runtime import PathLike, Runtime
+from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 from cooc.settings.options import flag_of
+from cooc.store.environment import PathLike
 from cooc.store.output import Output
 from cooc.store.stored import Stored
 
@@ -43,7 +44,6 @@ def merge(runtime: Runtime, paths: Sequence[PathLike], out: PathLike, overwrite:
     for warning in (*left_out.values(), *[_MIXED_RULES] * mixes_rules):
         runtime.notify(warning)
 
-    runtime.start_early(is_light=True)
     with output.draft() as draft:
         from cooc.jobs.merge.adding import add_tables
 

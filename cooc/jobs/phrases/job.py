@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from cooc.counts.settings import CountSettings
-from cooc.engine.runtime import PathLike, Runtime
+from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 from cooc.jobs.phrases.settings import PhraseSettings
 from cooc.scan.text_input import TextInput
+from cooc.store.environment import PathLike
 from cooc.store.output import Output
 from cooc.store.stored import Stored
 
@@ -22,7 +23,6 @@ def find_phrases(
     if text.spelling.has_items:
         raise CoocError("Phrases are found in running text, and these tokens are final. Pass --tokenizer whitespace.")
     output.refuse_overlap(text.locations)
-    runtime.start_early(is_light=True)
     with output.draft() as draft:
         from cooc.jobs.phrases.counting import count_phrases
         from cooc.jobs.phrases.scoring import chosen_phrases

@@ -1,149 +1,30 @@
-"""Scores pairs that were asked for: a Spark join, with the rules and the formulas as Column expressions."""
+"""The pairs that were asked for. The engine chooses how their counts are fetched; rules and formulas are the same."""
 
-from functools import partial
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import numpy as np
-import pyarrow as pa
-from pyspark.sql import Column, DataFrame, Window
-from pyspark.sql import functions as F
-
-from cooc.counts.rules import STATUSES, ScoreRows, count_columns, measure_of, strongest
 from cooc.counts.stored import StoredCounts
-from cooc.engine.blocks import Batches
-from cooc.engine.spark.engine import Engine
-from cooc.errors import CoocError
-from cooc.jobs.score.context import context_scores
+from cooc.engine.protocol import Engine, Partitions
+from cooc.jobs.score.look_up import looked_up_batches
 from cooc.jobs.score.settings import ScoreSettings
-from cooc.measures.catalog import MEASURES, is_distance
-from cooc.measures.columns import SPARK
-from cooc.measures.reach import Reach
-from cooc.store.buffers import Array
-from cooc.store.tables import PAIR_TABLES, SCHEMAS, grouped
-from cooc.text.terms import Spelling
+from cooc.store.parts import Part
 
-_KEY = ["first", "second"]
+if TYPE_CHECKING:
+    from cooc.engine.spark.engine import SparkEngine
 
 
-def spelled_pairs(engine: Engine, pairs: DataFrame, spelling: Spelling) -> DataFrame:
-    """The distinct pairs of terms in a caller's DataFrame."""
-    if not {"x", "y"} <= set(pairs.columns):
-        raise CoocError(f"The pairs need columns x and y, and have {', '.join(pairs.columns)}. Rename two.")
-    entries = pairs.select(F.col("x").cast("string"), F.col("y").cast("string"))
-    return engine.batches_of(entries).as_frame(partial(_spelled, spelling), SCHEMAS["asked_pairs"]).distinct()
+@dataclass(frozen=True)
+class AskedPairs:
+    """Either form gives the score table as record batches."""
 
+    counts: StoredCounts
+    table: list[Part]
+    settings: ScoreSettings
 
-def _spelled(spelling: Spelling, batches: Batches) -> Batches:
-    for batch in batches:
-        terms = {side: [spelling.term(entry or "") for entry in batch[side].to_pylist()] for side in "xy"}
-        yield pa.record_batch(terms, schema=SCHEMAS["asked_pairs"])
+    def by_join(self, engine: "SparkEngine") -> Partitions:
+        from cooc.jobs.score.join import joined_batches
 
+        return joined_batches(engine, self.counts, self.table, self.settings)
 
-def asked_scores(engine: Engine, counts: StoredCounts, asked: DataFrame, settings: ScoreSettings) -> DataFrame:
-    """A row for each span and each of the distinct pairs in `asked`, in whichever order they name their terms."""
-    rows, span = _settled(_with_stored_counts(engine, counts, asked), counts, settings), _span_of(counts)
-    for scores in context_scores(engine, counts, asked, settings):
-        rows = rows.join(scores, [name for name in scores.columns if name in rows.columns], "left")
-    inputs = {name: F.col(name) for name in rows.columns} | {name: F.lit(n) for name, n in counts.totals.items()}
-    measures = [
-        measure_of(SPARK, counts.reach, name, inputs.__getitem__, settings.delta).alias(name)
-        if name in MEASURES
-        else name
-        for name in settings.measures
-    ]
-    scores = rows.select("x", "y", *span, "status", *count_columns(counts.reach), *measures)
-    if not settings.by:
-        return scores
-    best_first = F.col(settings.by).asc() if is_distance(settings.by) else F.col(settings.by).desc()
-    rank = F.row_number().over(Window.partitionBy("x", *span).orderBy(best_first, "y")).cast("long")
-    return scores.withColumn("rank", rank).where(F.col("rank") <= F.lit(settings.top_k))
-
-
-def _span_of(counts: StoredCounts) -> list[str]:
-    return [] if counts.reach else ["span"]
-
-
-def _read(engine: Engine, counts: StoredCounts, table: str) -> DataFrame:
-    """In a view of some groups, a counted table has a row for each group."""
-    is_grouped = counts.chosen is not None and grouped(table) in SCHEMAS
-    return engine.read(counts.parts[table], SCHEMAS[grouped(table) if is_grouped else table])
-
-
-def _is_chosen(chosen: Array) -> Column:
-    return F.expr(f"group_id IN ({', '.join(map(str, np.flatnonzero(chosen)))})")
-
-
-def _with_stored_counts(engine: Engine, counts: StoredCounts, asked: DataFrame) -> DataFrame:
-    """Joins what the tables hold, under the names that `ScoreRows` asks for."""
-    keyed = asked.select("x", "y", F.least("x", "y").alias("first"), F.greatest("x", "y").alias("second"))
-
-    def of_pairs(table: str) -> DataFrame:
-        rows = _read(engine, counts, table).withColumnsRenamed({"x": "first", "y": "second"})
-        # An outer join cannot broadcast its short side, so a large table is thinned out first.
-        rows = rows if counts.scope.knows_its_pairs else rows.join(keyed.select(*_KEY), _KEY, "left_semi")
-        if counts.chosen is None or table not in PAIR_TABLES:
-            return rows
-        keys = [name for name in rows.columns if name in (*_KEY, "span", "distance")]
-        sums = [F.sum(name).alias(name) for name in rows.columns if name not in (*keys, "group_id")]
-        return rows.where(_is_chosen(counts.chosen)).groupBy(*keys).agg(*sums)
-
-    if counts.reach:
-        rows = keyed.join(_within_reach(keyed.join(of_pairs("position_pairs"), _KEY), counts.reach), ["x", "y"], "left")
-    else:
-        rows = keyed.join(of_pairs("window_pairs"), _KEY, "left")
-    if counts.has("listed_pairs"):
-        rows = rows.join(of_pairs("listed_pairs").withColumn("pair_is_listed", F.lit(True)), _KEY, "left")
-    terms = _terms(engine, counts, asked)
-    for side in "xy":
-        renamed = [F.col(name).alias(side if name == "word" else f"{name}_{side}") for name in terms.columns]
-        rows = rows.join(terms.select(*renamed), side, "left")
-    if counts.reach:
-        return rows
-    each_span = F.explode(F.array(*(F.lit(span).cast("long") for span in counts.settings.spans)))
-    return rows.withColumn("span", each_span).join(of_pairs("span_pairs"), [*_KEY, "span"], "left")
-
-
-def _within_reach(positions: DataFrame, reach: Reach) -> DataFrame:
-    """x, y, n_left and n_right. Distances are stored from the first word's point of view."""
-    from_x = F.when(F.col("x") == F.col("first"), F.col("distance")).otherwise(-F.col("distance"))
-
-    def weighted_sum(side: str) -> Column:
-        weights = reach.weights(side).tolist()
-        weight = F.expr(f"array({', '.join(f'{weight!r}D' for weight in weights)})")[
-            F.pmod(from_x, F.lit(len(weights)))
-        ]
-        return F.sum(F.col("n") * weight).alias(f"n_{side}")
-
-    return positions.groupBy("x", "y").agg(weighted_sum("left"), weighted_sum("right"))
-
-
-def _terms(engine: Engine, counts: StoredCounts, asked: DataFrame) -> DataFrame:
-    """word, f, d, w, corpus, max and listed, for the terms that were asked for."""
-    table = partial(_read, engine, counts)
-    terms = table("words").unionByName(table("phrases")) if counts.has("phrases") else table("words")
-    terms = terms.join(asked.select(F.explode(F.array("x", "y")).alias("word")), "word", "left_semi")
-    if counts.chosen is not None:
-        sums = (F.sum(F.col(name) * _is_chosen(counts.chosen).cast("long")).alias(name) for name in "fdw")
-        terms = terms.groupBy("word", "f_corpus").agg(*sums)
-    if counts.has("window_maxima"):
-        terms = terms.join(table("window_maxima"), "word", "left")
-    listed = []
-    if counts.has("listed_words"):
-        terms, listed = terms.join(table("listed_words").withColumn("listed", F.lit(True)), "word", "left"), ["listed"]
-    in_corpus = F.col("f" if counts.chosen is None else "f_corpus").alias("corpus")
-    maximum = strongest(SPARK, counts, F.col("w_xt"), F.col("w_t")).alias("max")
-    return terms.select("word", "f", "d", "w", in_corpus, maximum, *listed)
-
-
-def _settled(stored: DataFrame, counts: StoredCounts, settings: ScoreSettings) -> DataFrame:
-    """Applies the rules, which gives the status and the measures' inputs."""
-    conditions = {f"phrase_{side}": F.col(side).contains(counts.spelling.separator) for side in "xy"}
-    conditions["same_word"] = F.col("x") == F.col("y")
-    rows = ScoreRows(SPARK, counts, lambda name: conditions[name] if name in conditions else F.col(name))
-    if settings.drops_rows:
-        stored = stored.where(rows.are_frequent(settings.by, settings.min_pair_count or 1))
-    status = F.array(*map(F.lit, STATUSES))[rows.status()].alias("status")
-    kinds = count_columns(counts.reach)
-    numbers = [rows[name].cast("long" if kind is int else "double").alias(name) for name, kind in kinds.items()]
-    return stored.select(
-        "x", "y", *_span_of(counts), status, *numbers, "max_x", "max_y", rows["same_word"].alias("same_word")
-    )
+    def by_look_up(self, engine: Engine) -> Partitions:
+        return looked_up_batches(engine, self.counts, self.table, self.settings)

@@ -1,13 +1,13 @@
-"""Pairs of word ids as rows of the score table."""
+"""The score table, made of arrays."""
+
+from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.lexicon import Lexicon
-from cooc.counts.rules import STATUSES, count_columns
+from cooc.counts.rules import STATUSES, ScoreRows, count_columns
 from cooc.jobs.score.settings import ScoreSettings
-from cooc.kernels.arrays import Array
-from cooc.kernels.layout import WordEncoder
+from cooc.store.buffers import Array
 
 
 def score_schema(settings: ScoreSettings) -> pa.Schema:
@@ -19,23 +19,27 @@ def score_schema(settings: ScoreSettings) -> pa.Schema:
     )
 
 
-class ScoreBatches:
-    def __init__(self, lexicon: Lexicon, settings: ScoreSettings) -> None:
-        self._lexicon, self._settings = lexicon, settings
-        self._encoder, self._statuses = WordEncoder(lexicon.words), pa.array(STATUSES)
-
-    def of(self, span: int, x: Array, y: Array, pair_counts: dict[str, Array]) -> pa.RecordBatch:
-        rows, size, settings = self._lexicon.rows(x, y, pair_counts), len(x), self._settings
-        status = np.broadcast_to(rows.status(), size).astype(np.int8)
-        columns = {"x": self._encoder.encode(x), "y": self._encoder.encode(y)}
-        if not settings.reach:
-            columns["span"] = np.full(size, span)
-        columns["status"] = pa.DictionaryArray.from_arrays(status, self._statuses, safe=False)
-        for name, kind in count_columns(settings.reach).items():
-            columns[name] = _column(rows[name], size, pa.int64() if kind is int else pa.float64())
-        for name in settings.measures:
-            columns[name] = _column(rows.measure(name, settings.delta), size, pa.float64())
-        return pa.record_batch(columns)
+def score_batch(
+    x: pa.Array,
+    y: pa.Array,
+    span: int | None,
+    rows: ScoreRows,
+    settings: ScoreSettings,
+    context: Mapping[str, Array] | None = None,
+) -> pa.RecordBatch:
+    """`context` has the columns of any context measures, which are no formula of these rows."""
+    size = len(x)
+    columns = {"x": x, "y": y}
+    if not settings.reach:
+        columns["span"] = np.full(size, span)
+    status = np.broadcast_to(rows.status(), size).astype(np.int8)
+    columns["status"] = pa.DictionaryArray.from_arrays(status, pa.array(STATUSES), safe=False)
+    for name, kind in count_columns(settings.reach).items():
+        columns[name] = _column(rows[name], size, pa.int64() if kind is int else pa.float64())
+    for name in settings.measures:
+        values = context[name] if context and name in context else rows.measure(name, settings.delta)
+        columns[name] = _column(values, size, pa.float64())
+    return pa.record_batch(columns)
 
 
 def _column(values: Array, size: int, kind: pa.DataType) -> pa.Array:

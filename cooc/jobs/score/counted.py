@@ -14,11 +14,11 @@ from cooc.counts.pairs import Pairs, aligned_pairs_in, pairs_in, ranges_of
 from cooc.counts.stored import StoredCounts
 from cooc.counts.tiles import RangeReader, WordRange
 from cooc.engine.blocks import Batches, Block
-from cooc.engine.spark.engine import Engine
-from cooc.engine.spark.tasks import Partitions
-from cooc.jobs.score.batches import ScoreBatches
+from cooc.engine.protocol import Engine, Partitions
+from cooc.jobs.score.batches import score_batch
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.kernels.best import BestPartners, Candidates
+from cooc.kernels.layout import WordEncoder
 from cooc.measures.catalog import is_distance
 from cooc.store.tables import ROW_GROUP_ROWS
 
@@ -35,7 +35,7 @@ def counted_scores(engine: Engine, counts: StoredCounts, settings: ScoreSettings
     spans = 1 if counts.reach else len(counts.settings.spans)
     winners = min(counts.manifest["paired_words"] * settings.top_k * spans, 2 * spans * rows)
     tasks = max(math.ceil(2 * winners / _MOST_HELD), min(engine.cores, winners // _CANDIDATES_PER_BLOCK), 1)
-    candidates = ranges.send(partial(_candidates, counts, settings, tasks))
+    candidates = ranges.send(partial(_candidates, counts, settings, tasks, _CANDIDATES_PER_BLOCK))
     return candidates.shuffle(tasks).map(partial(_score_the_best, counts, settings))
 
 
@@ -47,9 +47,14 @@ def _pairs_in(task: WordRange, counts: StoredCounts, lexicon: Lexicon, at_every_
     return (some for pairs in pairs_in(task, counts, reader, spans) for some in pairs.in_slices())
 
 
+def _batch_of(pairs: Pairs, lexicon: Lexicon, encoder: WordEncoder, settings: ScoreSettings) -> pa.RecordBatch:
+    rows = lexicon.rows(pairs.x, pairs.y, pairs.counts)
+    return score_batch(encoder.encode(pairs.x), encoder.encode(pairs.y), pairs.span, rows, settings)
+
+
 def _score_every_pair(counts: StoredCounts, settings: ScoreSettings, ranges: Iterator[WordRange]) -> Batches:
     lexicon = Lexicon(counts)
-    batches = ScoreBatches(lexicon, settings)
+    encoder = WordEncoder(lexicon.words)
     for pairs in _pairs_in(next(ranges), counts, lexicon, at_every_span=not settings.min_pair_count):
         if lexicon.is_listed is not None and counts.reach:  # x is a listed word: only those have all their partners
             pairs = pairs.take(lexicon.is_listed[pairs.x])
@@ -59,11 +64,11 @@ def _score_every_pair(counts: StoredCounts, settings: ScoreSettings, ranges: Ite
         if settings.min_pair_count:
             pairs = pairs.take(lexicon.rows(*pairs[1:]).are_frequent(None, settings.min_pair_count))
         if len(pairs.x):
-            yield batches.of(*pairs)
+            yield _batch_of(pairs, lexicon, encoder, settings)
 
 
 def _candidates(
-    counts: StoredCounts, settings: ScoreSettings, buckets: int, ranges: Iterator[WordRange]
+    counts: StoredCounts, settings: ScoreSettings, buckets: int, block_size: int, ranges: Iterator[WordRange]
 ) -> Iterator[Block]:
     """The best partners of each word among this task's pairs."""
     lexicon, by, k = Lexicon(counts), str(settings.by), settings.top_k or 1
@@ -75,10 +80,8 @@ def _candidates(
             for found in partners.drain():
                 bounds = np.searchsorted(found.words, np.linspace(0, len(lexicon.words), buckets + 1))
                 for bucket, (start, end) in enumerate(pairwise(bounds)):
-                    for first in range(start, end, _CANDIDATES_PER_BLOCK):
-                        yield Block(
-                            "best", bucket, (span, found.take(slice(first, min(end, first + _CANDIDATES_PER_BLOCK))))
-                        )
+                    for first in range(start, end, block_size):
+                        yield Block("best", bucket, (span, found.take(slice(first, min(end, first + block_size)))))
 
     for stored in _pairs_in(next(ranges), counts, lexicon, at_every_span=False):
         for pairs in stored.both_ways():
@@ -101,7 +104,7 @@ def _score_the_best(
     counts: StoredCounts, settings: ScoreSettings, received: Iterator[tuple[int, Candidates]]
 ) -> Batches:
     lexicon = Lexicon(counts)
-    batches = ScoreBatches(lexicon, settings)
+    encoder = WordEncoder(lexicon.words)
     best: dict[int, BestPartners] = defaultdict(lambda: BestPartners(len(lexicon.words), settings.top_k or 1))
     for span, candidates in received:
         best[span].add(candidates)
@@ -116,4 +119,6 @@ def _score_the_best(
             )
             for first in range(0, len(x), ROW_GROUP_ROWS):
                 some = slice(first, first + ROW_GROUP_ROWS)
-                yield batches.of(*whole.take(some)).append_column("rank", pa.array(ranks[some]))
+                yield _batch_of(whole.take(some), lexicon, encoder, settings).append_column(
+                    "rank", pa.array(ranks[some])
+                )

@@ -1,34 +1,21 @@
 """The score job from end to end: check everything, choose the rows, commit."""
 
-from collections.abc import Iterable
 from dataclasses import asdict, replace
-from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from cooc.counts.stored import StoredCounts, open_counts
-from cooc.engine.runtime import PathLike, Runtime
+from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.lists.benchmarks.items import from_table
-from cooc.lists.request import Request, pair_table, read_request
+from cooc.lists.request import Request, read_request
 from cooc.measures.catalog import CONTEXT_MEASURES
+from cooc.store.environment import PathLike
 from cooc.store.location import Location
 from cooc.store.manifest import fingerprint_of
 from cooc.store.output import Output, up_to_date
 from cooc.store.stored import Stored
-from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
-
-if TYPE_CHECKING:
-    from cooc.engine.spark.engine import Engine
-
-_ROWS_PER_TASK = 200_000
-_SPARK_SETTINGS = {
-    # All measures in one generated method are too long for the JVM to compile, and would be interpreted.
-    "spark.sql.codegen.hugeMethodLimit": 8000,
-    # Spark 4 would otherwise run the context tasks of all spans one after another.
-    "spark.sql.unionOutputPartitioning": False,
-}
 
 
 def score(
@@ -36,33 +23,25 @@ def score(
 ) -> Stored:
     """With `reuse`, an output that was made from the same counts and settings is left as it is."""
     counts, folder = open_counts(runtime.locate(path), runtime.notify).view(settings), runtime.locate(out)
-    asked, lists = _asked_for(runtime, counts, settings)
-    _require_scorable(counts, settings, has_pairs=bool(asked))
+    asked, lists = asked_for(runtime, counts, settings)
+    require_scorable(counts, settings, has_pairs=bool(asked))
     output = Output(folder, "scores", overwrite, [counts.folder, *lists], runtime.notify)
     listing = [table.to_pydict() for table in asked.values()] if lists else None
     fingerprint = fingerprint_of([counts.manifest["id"], replace(settings, pairs=(), benchmark=()), listing])
     if reuse and (earlier := up_to_date(folder, "scores", fingerprint, runtime.notify)):
         return earlier
 
-    rows = len(asked["asked_pairs"]) * len(counts.settings.spans) if asked else 0
-    runtime.start_early(is_light=not asked or (counts.scope.knows_its_pairs and rows < _ROWS_PER_TASK))
     with output.draft() as draft:
         from cooc.jobs.score.batches import score_schema
 
         for name, table in asked.items():
             draft.write_table(name, table)
         engine = runtime.engine
-        with (
-            runtime.step("Scoring"),
-            engine.configured(_SPARK_SETTINGS | {engine.ROWS_IN_A_BATCH: ROW_GROUP_ROWS if asked else 4}),
-        ):
+        with runtime.step("Scoring"):
             if asked:
-                from cooc.jobs.score.asked import asked_scores
+                from cooc.jobs.score.asked import AskedPairs
 
-                pairs = engine.read(draft.parts["asked_pairs"], SCHEMAS["asked_pairs"])
-                if rows > _ROWS_PER_TASK:  # a short file grows a hundredfold, which Spark cannot foresee
-                    pairs = pairs.repartition(engine.cores * (rows // (4 * _ROWS_PER_TASK * engine.cores) + 1))
-                batches = engine.batches_of(asked_scores(engine, counts, pairs, settings))
+                batches = engine.fetch(AskedPairs(counts, draft.parts["asked_pairs"], settings))
             else:
                 from cooc.jobs.score.counted import counted_scores
 
@@ -80,33 +59,7 @@ def score(
         return draft.finish(content | inherited)
 
 
-def score_frame(runtime: Runtime, counts: StoredCounts, pairs: Any, settings: ScoreSettings) -> Any:
-    """The score table as a lazy DataFrame. `pairs` is a DataFrame, a list of pairs of entries, or None."""
-    from cooc.jobs.score.asked import asked_scores
-    from cooc.jobs.score.batches import score_schema
-    from cooc.jobs.score.counted import counted_scores
-
-    counts = counts.view(settings)
-    asked = _asked_frame(runtime, runtime.engine, counts, pairs, settings)
-    _require_scorable(counts, settings, has_pairs=asked is not None)
-    if asked is None:
-        return counted_scores(runtime.engine, counts, settings).as_frame(iter, score_schema(settings))
-    return asked_scores(runtime.engine, counts, asked, settings)
-
-
-def _asked_frame(runtime: Runtime, engine: "Engine", counts: StoredCounts, pairs: Any, settings: ScoreSettings) -> Any:
-    from cooc.jobs.score.asked import spelled_pairs
-
-    if isinstance(pairs, list):
-        terms: Iterable[tuple[str, str]] = ((counts.spelling.term(x), counts.spelling.term(y)) for x, y in pairs)
-        return engine.frame_of(pair_table(list(dict.fromkeys(terms))))
-    if pairs is not None:
-        return spelled_pairs(engine, pairs, counts.spelling)
-    asked, _ = _asked_for(runtime, counts, settings)
-    return engine.frame_of(asked["asked_pairs"]) if asked else None
-
-
-def _asked_for(
+def asked_for(
     runtime: Runtime, counts: StoredCounts, settings: ScoreSettings
 ) -> tuple[dict[str, pa.Table], list[Location]]:
     """The tables of what the settings name, and its files; else what was listed for the count; else nothing."""
@@ -123,7 +76,7 @@ def _asked_for(
     return {name: counts.read(name) for name in names if counts.has(name)}, []
 
 
-def _require_scorable(counts: StoredCounts, settings: ScoreSettings, has_pairs: bool) -> None:
+def require_scorable(counts: StoredCounts, settings: ScoreSettings, has_pairs: bool) -> None:
     for name in settings.measures if counts.reach else settings.context_measures:
         counts.require_inputs_of(name)
     for name in settings.context_measures:

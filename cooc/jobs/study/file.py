@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cooc.counts.settings import CountSettings
-from cooc.engine.runtime import Runtime, is_uri
 from cooc.errors import CoocError, suggest
 from cooc.jobs.evaluate.settings import EvaluateSettings
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.lists.benchmarks.loading import parse_spec
 from cooc.settings.options import Settings, option
 from cooc.settings.toml import parse_toml
+from cooc.store.environment import Environment, is_uri
 
 _SECTIONS: dict[str, type[Settings]] = {"count": CountSettings, "score": ScoreSettings, "evaluate": EvaluateSettings}
 
@@ -35,10 +35,10 @@ class Study:
 
 
 def read_study(
-    runtime: Runtime, path: str, corpus: Sequence[str], benchmark_folder: str | None, out: str | None
+    environment: Environment, path: str, corpus: Sequence[str], benchmark_folder: str | None, out: str | None
 ) -> Study:
     """Paths in the file start from its folder. The arguments, where given, override them."""
-    file = runtime.locate_list(path)
+    file = environment.locate_list(path)
     if not file.exists():
         raise CoocError(f"{file} does not exist. conf/ has studies to start from.")
     document = parse_toml(str(file), file.read_bytes())
@@ -64,11 +64,11 @@ def read_study(
     folder = benchmark_folder or resolved(paths.benchmark_folder)
     present = []
     for spec in specs:
-        location = runtime.locate_list(where := resolved(spec.path, folder))
+        location = environment.locate_list(where := resolved(spec.path, folder))
         if location.exists() or location.matches():
             present.append(str(spec._replace(path=where)))
         else:
-            runtime.notify(f"Benchmark {spec.name or spec.path} is left out: {location} is absent.")
+            environment.notify(f"Benchmark {spec.name or spec.path} is left out: {location} is absent.")
     if specs and not present:
         raise CoocError(f"None of the study's benchmarks is in {folder}. Run cooc fetch, or pass --benchmarks FOLDER.")
 

@@ -1,10 +1,7 @@
 """Goes through a corpus until it has enough lines. If the first piece does not give them, all cores join in."""
 
-import multiprocessing
-import os
-import signal
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cache, partial
@@ -15,11 +12,11 @@ from cooc.corpus.fields import text_of
 from cooc.corpus.pieces import Piece, pieces_of, read_piece
 from cooc.corpus.survey import Surveyed, examined, survey, with_tokenizer
 from cooc.counts.conditions import choices_in, condition_for, field_of, in_order, shown
-from cooc.engine.runtime import PathLike, Runtime
 from cooc.errors import CoocError
 from cooc.lists.metadata import files_with_fields
 from cooc.query.concordance.matching import Line, Matcher
 from cooc.query.concordance.settings import LineSettings
+from cooc.store.environment import Environment, PathLike
 from cooc.text.documents import Documents, Fields
 
 _PIECE_BYTES = 16 << 20
@@ -37,9 +34,9 @@ class _Found(NamedTuple):
     values: dict[str, set[str | None]]  # some of each field
 
 
-def concordance(runtime: Runtime, paths: Sequence[PathLike], settings: LineSettings) -> list[dict[str, Any]]:
-    files = survey([runtime.locate(path) for path in paths], settings, runtime.notify)
-    settings, files = with_tokenizer(settings, files), files_with_fields(runtime, files, settings)
+def concordance(environment: Environment, paths: Sequence[PathLike], settings: LineSettings) -> list[dict[str, Any]]:
+    files = survey([environment.locate(path) for path in paths], settings, environment.notify)
+    settings, files = with_tokenizer(settings, files), files_with_fields(environment, files, settings)
     Matcher(settings, settings.spelling)  # a mistake in the words surfaces here
     rows: list[dict[str, Any]] = []
     before: Counter[str] = Counter()
@@ -71,12 +68,25 @@ def _searched(files: list[Surveyed], settings: LineSettings) -> Generator[tuple[
             break
     if rest := list(pieces):
         at_once = min(64, _PIECE_BYTES * len(rest) // (4 * sum(piece.text_bytes for piece in rest) + 1) + 1)
-        with multiprocessing.get_context("spawn").Pool(min(len(rest), os.cpu_count() or 1), _ignore_interrupts) as pool:
-            yield from pool.imap(search, rest, at_once)
+        batches = [rest[first : first + at_once] for first in range(0, len(rest), at_once)]
+        yield from _search_on_all_cores(batches, settings)
 
 
-def _ignore_interrupts() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its helpers
+def _search_on_all_cores(batches: list[list[Piece]], settings: LineSettings) -> Iterator[tuple[Surveyed, _Found]]:
+    from cooc.engine.machine import usable_cores
+    from cooc.engine.process.pool import WorkerPool, explaining_workers
+
+    pool = WorkerPool(min(len(batches), usable_cores()))
+    try:
+        with explaining_workers():
+            for future in pool.submit(partial(_search_each, settings), batches):
+                yield from future.result()
+    finally:
+        pool.stop()
+
+
+def _search_each(settings: LineSettings, pieces: list[Piece]) -> list[tuple[Surveyed, _Found]]:
+    return [_search(settings, piece) for piece in pieces]
 
 
 def _pieces(file: Surveyed, settings: LineSettings) -> list[Piece]:

@@ -83,22 +83,24 @@ def test_retried_tasks_count_once(spark, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("scope", [EVERYTHING, ("--pairs", "p.csv")])
-def test_one_huge_document(cooc, scope):
+def test_one_huge_document(cooc_on_each_engine, scope):
     write("p.csv", "a,b\n")
-    outcome = cooc("count", write("c.txt", "a b " * 20_000_000), *scope, "--spans", 11, "--out", "counts")
+    outcome = cooc_on_each_engine(
+        "count", write("c.txt", "a b " * 20_000_000), *scope, "--spans", 11, "--out", "counts"
+    )
     assert tables("counts")["span_pairs"] == {("a", "b", 11): (20_000_000, 1)}
     assert "--max-doc-tokens" in outcome.err
 
 
-@pytest.mark.spark
-def test_many_small_files_from_an_inactive_environment(tmp_path):
+@pytest.mark.parametrize("engine", ["process", pytest.param("spark", marks=[pytest.mark.spark, pytest.mark.slow])])
+def test_many_small_files_from_an_inactive_environment(tmp_path, engine):
     """Also: the installed command runs by its full path, from another folder, and keeps Spark quiet."""
     for number in range(2000):
         write(tmp_path / "corpus" / f"{number}.txt", "a b")
     path = os.pathsep.join(part for part in os.environ["PATH"].split(os.pathsep) if part != str(BIN))
     write(tmp_path / "p.csv", "a,b")
     outcome = run(
-        *(BIN / "cooc", "count", "corpus", "--pairs", "p.csv", "--spans", 2, "--out", "counts"),
+        *(BIN / "cooc", "count", "corpus", "--pairs", "p.csv", "--spans", 2, "--engine", engine, "--out=counts"),
         cwd=tmp_path,
         env={"PATH": path, "PYSPARK_PYTHON": "/no/such/python"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (1024, 1024)),

@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 from pyspark.sql import functions as F
 
-from cooc.engine.blocks import keys_by_partition
+from cooc.engine.spark.rows import keys_by_partition
 from cooc.scan import first_pass
 from tests import reference
 from tests.harness import divide_finely, keyed, scores, tables, write

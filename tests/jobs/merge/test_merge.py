@@ -53,11 +53,11 @@ def test_listed_pairs_merge_without_bcm(cooc):
         ({}, {"min_pair_count": 2}, "with --min-pair-count 1"),
     ],
 )
-def test_what_would_not_be_exact_is_refused(cooc_without_spark, changed, settings, message):
+def test_what_would_not_be_exact_is_refused(cooc, changed, settings, message):
     shutil.copytree(FIXTURES / "all-pairs", "other")
     content = manifest("other") | changed
     Path("other/manifest.json").write_text(json.dumps(content | {"settings": content["settings"] | settings}))
-    assert message in cooc_without_spark.refuses("merge", FIXTURES / "all-pairs", "other", "--out", "merged")
+    assert message in cooc.refuses("merge", FIXTURES / "all-pairs", "other", "--out", "merged")
 
 
 def test_counts_under_different_token_rules_are_not_mixed_in_silence(cooc):

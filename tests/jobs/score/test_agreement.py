@@ -1,4 +1,4 @@
-"""`score` by arrays and by a join, `top`, `pair` and `export` agree with each other and with brute force."""
+"""`score` of every pair and of given ones, `top`, `pair` and `export` agree with each other and with brute force."""
 
 import json
 import math
@@ -16,16 +16,12 @@ import cooc as api
 from cooc.counts import focus, tiles
 from cooc.jobs.score import counted
 from cooc.kernels import best
-from cooc.measures.catalog import MEASURES, is_distance, uses_windows
+from cooc.measures.catalog import MEASURES, is_distance
 from tests import reference
-from tests.harness import scores, write
+from tests.harness import close_to, scores, write
 from tests.query.test_lookups import from_json
 
 SHOWN = "pmi,dice,sci,cpmid,ngd,llr_signed,nss,dn_xy,bcm"
-
-
-def close_to(row):
-    return {name: pytest.approx(value, abs=1e-9) if isinstance(value, float) else value for name, value in row.items()}
 
 
 @pytest.mark.parametrize(
@@ -45,27 +41,27 @@ def test_every_way_to_a_score_gives_the_same(cooc, monkeypatch, seed, options, b
     write("pairs.csv", "".join(f"{x},{y}\n{y},{x}\n" for x, y in rng.sample(list(combinations(words, 2)), 90)))
     write("every.csv", "".join(f"{x},{y}\n" for x in words for y in words))
     monkeypatch.setattr(tiles, "_SMALLEST_TASK_ROWS", 1)
-    monkeypatch.setattr(counted, "_CANDIDATES_PER_BLOCK", 1)
+    monkeypatch.setattr(counted, "_CANDIDATES_PER_BLOCK", 1)  # it travels with the task
     cooc("count", write("c.txt", reference.as_lines(corpus)), *options.split(), "--partitions", seed, "--out", "counts")
-    cooc("score", "counts", "--measures", SHOWN, "--pairs", "every.csv", "--out", "joined")
+    cooc("score", "counts", "--measures", SHOWN, "--pairs", "every.csv", "--out", "given")
     cooc("score", "counts", "--measures", SHOWN, "--out", "every")
     cooc("score", "counts", "--measures", SHOWN, "--top-k", 3, "--by", by, "--min-pair-count", 2, "--out", "best")
-    joined, every, kept = scores("joined"), scores("every"), scores("best")
+    given, every, kept = scores("given"), scores("every"), scores("best")
     assert len(every) > 40
-    assert every == {key: close_to(joined[key]) for key in every}
-    for (x, y, span), row in rng.sample(sorted(joined.items()), 25):
+    assert every == {key: close_to(given[key]) for key in every}
+    for (x, y, span), row in rng.sample(sorted(given.items()), 25):
         found = from_json(cooc("pair", "counts", x, y, "--span", span, "--format", "json").out)
         assert {name: found[name] for name in row} == close_to(row)
 
-    both, span = MEASURES[by].inputs[0], min(key[2] for key in joined)
-    met = {key: row for key, row in joined.items() if key[0] != key[1] and row[both]}
+    both, span = MEASURES[by].inputs[0], min(key[2] for key in given)
+    met = {key: row for key, row in given.items() if key[0] != key[1] and row[both]}
     assert {(*sorted(key[:2]), key[2]) for key in met} <= {(*sorted(key[:2]), key[2]) for key in every}
     ranked = {}
     for (x, y, at), row in met.items():
         if row[both] >= 2 and ("--words" not in options or x in listed):
             ranked.setdefault((x, at), []).append((row[by] if is_distance(by) else -row[by], y))
     assert kept == {
-        (x, y, at): close_to(joined[x, y, at] | {"rank": rank})
+        (x, y, at): close_to(given[x, y, at] | {"rank": rank})
         for (x, at), partners in ranked.items()
         for rank, (_, y) in enumerate(sorted(partners)[:3], 1)
     }
@@ -82,10 +78,10 @@ def test_every_way_to_a_score_gives_the_same(cooc, monkeypatch, seed, options, b
         (spelled[x], spelled[y]): value for x, y, value in zip(matrix.row, matrix.col, matrix.data, strict=True)
     }
     assert exported == pytest.approx({key[:2]: row[by] for key, row in met.items() if key[2] == span})
-    assert uses_windows(by) or all(
-        row["f_xy"] == sum(reference.span_count(piece, x, y, at) for piece in reference.pieces_of(corpus))
-        for (x, y, at), row in kept.items()
-    )
+    for (x, y, at), row in kept.items():
+        assert row["f_xy"] == sum(reference.span_count(piece, x, y, at) for piece in reference.pieces_of(corpus))
+        if by == "bcm":
+            assert row["bcm"] == pytest.approx(reference.dn(corpus, 2, x, y) * reference.dn(corpus, 2, y, x))
 
 
 def test_pairs_can_be_left_out_by_their_count(spark, tmp_path):

@@ -13,7 +13,8 @@ def pick(row, names):
     return [row[name] for name in names.split()]
 
 
-def test_never_met_is_not_unknown(cooc):
+def test_never_met_is_not_unknown(cooc_on_each_engine):
+    cooc = cooc_on_each_engine
     write("p.csv", 'A,b\na,zzz\na,a\nc,a\na,c\na,b\n"?",a\na c,b\nc a,b\n')
     cooc("count", write("c.txt", "a c\nb c\n"), "--pairs", "p.csv", "--spans", 5, "--out", "counts")
     cooc("score", "counts", "--out", "scores")
@@ -38,7 +39,8 @@ def test_never_met_is_not_unknown(cooc):
     assert pick(manifest("later"), "delta measures") == [0.9, ["pmi"]]
 
 
-def test_only_what_the_wider_scopes_covered_is_zero(cooc):
+def test_only_what_the_wider_scopes_covered_is_zero(cooc_on_each_engine):
+    cooc = cooc_on_each_engine
     write("c.txt", "a b\na b\nc d\nc d\nrare a\n")
     cooc("count", "c.txt", "--words", write("w.txt", "b\n"), "--min-count", 2, "--out", "counts")
     cooc(

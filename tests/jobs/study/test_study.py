@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
-from cooc.engine.runtime import Runtime
 from cooc.jobs.study.file import read_study
+from cooc.store.environment import Environment
 from tests.harness import ROOT, scores, write
 
 
@@ -40,25 +40,23 @@ def test_a_rerun_does_only_what_has_changed(cooc):
         ('out = "o"', "Pass --corpus"),
     ],
 )
-def test_mistakes_in_a_study(cooc_without_spark, content, message):
-    assert message in cooc_without_spark.refuses("run", write("s.toml", content))
+def test_mistakes_in_a_study(cooc, content, message):
+    assert message in cooc.refuses("run", write("s.toml", content))
 
 
 @pytest.mark.parametrize("name", ["damani-ghonge", "neubauer", "all-benchmarks", "context"])
 def test_the_shipped_studies_need_only_a_corpus_and_a_folder(tmp_path, name):
     write(tmp_path / "wordsim353/combined.csv", "a,b,1")
-    runtime = Runtime(None)
-    runtime.bare_paths_are_local = True
-    study = read_study(runtime, str(ROOT / f"conf/{name}.toml"), ["corpus"], str(tmp_path), None)
+    study = read_study(Environment(), str(ROOT / f"conf/{name}.toml"), ["corpus"], str(tmp_path), None)
     assert study.count.benchmark + study.score.benchmark == (
         f"wordsim353=similarity:{tmp_path}/wordsim353/combined.csv",
     )
 
 
-def test_results_follow_the_scores_and_the_seed(cooc_without_spark):
+def test_results_follow_the_scores_and_the_seed(cooc):
     scored = ROOT / "tests/fixtures/format-1/scores"
     for out, seed in (("a", 1), ("b", 1), ("c", 2)):
-        cooc_without_spark("evaluate", scored, "--seed", seed, "--resamples", 30, "--out", out)
+        cooc("evaluate", scored, "--seed", seed, "--resamples", 30, "--out", out)
     a, b, c = (Path(out, "results.csv").read_text() for out in "abc")
     assert a == b != c
     assert a.startswith("benchmark,protocol,measure,span,delta,value,low,high,p_value,coverage,items\n")

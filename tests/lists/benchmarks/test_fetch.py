@@ -37,32 +37,32 @@ def server(monkeypatch):
         server.shutdown()
 
 
-def test_fetching_names_authors_terms_and_whom_to_ask(cooc_without_spark, server):
-    said = cooc_without_spark("fetch", "--out", "sets").out
+def test_fetching_names_authors_terms_and_whom_to_ask(cooc, server):
+    said = cooc("fetch", "--out", "sets").out
     assert Path("sets/pets/pets.csv").read_bytes() == CONTENT
     assert "by the tests. Terms: free" in said
     assert "Ask the LSA group" in said
-    cooc_without_spark("fetch", "--out", "sets", "--mirror", f"{server.url}/missing")  # what is there is kept
+    cooc("fetch", "--out", "sets", "--mirror", f"{server.url}/missing")  # what is there is kept
 
 
 @pytest.mark.parametrize(
     ("behaviour", "message"), [("wrong", "wrong checksum"), ("dropped", "connection dropped"), ("missing", "refused")]
 )
-def test_a_failed_download_leaves_no_file(cooc_without_spark, server, behaviour, message):
+def test_a_failed_download_leaves_no_file(cooc, server, behaviour, message):
     Path("sets/pets").mkdir(parents=True)
-    assert message in cooc_without_spark.refuses("fetch", "--out", "sets", "--mirror", f"{server.url}/{behaviour}")
+    assert message in cooc.refuses("fetch", "--out", "sets", "--mirror", f"{server.url}/{behaviour}")
 
 
-def test_offline(cooc_without_spark, server):
+def test_offline(cooc, server):
     server.shutdown()
     server.server_close()
     Path("sets/pets").mkdir(parents=True)
-    assert "offline" in cooc_without_spark.refuses("fetch", "--out", "sets")
+    assert "offline" in cooc.refuses("fetch", "--out", "sets")
 
 
-def test_a_users_own_file_is_not_replaced(cooc_without_spark, server):
+def test_a_users_own_file_is_not_replaced(cooc, server):
     write("sets/pets/pets.csv", "mine")
-    assert "differs" in cooc_without_spark.refuses("fetch", "--out", "sets")
+    assert "differs" in cooc.refuses("fetch", "--out", "sets")
 
 
 def test_checksums_match_the_public_files_and_restricted_sets_have_no_address(data):
