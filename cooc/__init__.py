@@ -10,7 +10,7 @@ from cooc.errors import CoocError
 if TYPE_CHECKING:
     from cooc.api.functions import Counts, coherence, count, measure, open_counts, score
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["CoocError", "Counts", "coherence", "count", "measure", "open_counts", "score"]
 
 

@@ -1,7 +1,5 @@
 """The guide's commands on real text, and figures that an independent implementation gave for that text."""
 
-import re
-import shlex
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +7,23 @@ import pytest
 
 from cooc.measures.arrays import measure_array
 from cooc.measures.keyness import conservative_log_ratio
+from tests.docs.manual import blocks, commands_in, lines_missing
 from tests.harness import ROOT
+
+
+def assert_commands_print_what_is_shown(cooc, page):
+    """The explorer has tests of its own."""
+    for language, block, shown in blocks(page):
+        if language == "sh":
+            printed = " ".join(cooc(*command).out for command in commands_in(block) if command[0] != "explore")
+            assert lines_missing(shown, printed) == []
+
+
+@pytest.mark.slow
+def test_the_readmes_commands_run(cooc, data):
+    for name in ("corpus", "sotu"):
+        Path(name).symlink_to(data / "sotu")
+    assert_commands_print_what_is_shown(cooc, ROOT / "README.md")
 
 
 @pytest.mark.slow
@@ -20,17 +34,7 @@ def test_the_guide_runs_and_shows_what_comes_out(cooc, data):
         "groceries.csv": "baskets/groceries.csv",
     }.items():
         Path(name).symlink_to(data / source)
-    printed = ""
-    for language, block in re.findall(
-        r"^```(\w+)\n(.*?)^```", (ROOT / "docs/linguists.md").read_text(), re.MULTILINE | re.DOTALL
-    ):
-        if language == "sh":
-            commands = [shlex.split(line, comments=True)[1:] for line in block.replace("\\\n", " ").splitlines()]
-            printed = " ".join(" ".join(cooc(*command).out for command in commands).split())
-        else:
-            assert [
-                line for line in block.splitlines() if " ".join(line.split()).removesuffix("…") not in printed
-            ] == []
+    assert_commands_print_what_is_shown(cooc, ROOT / "docs/linguists.md")
 
     names = ("n_left", "n_right", "mi", "t_score", "llr_signed", "log_dice")
     for partner, expected in {
