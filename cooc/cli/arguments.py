@@ -23,7 +23,8 @@ from cooc.query.settings import (
     SimilarSettings,
     TopSettings,
 )
-from cooc.settings.options import Settings, flag_of
+from cooc.settings.mentions import flag_of, respelled
+from cooc.settings.options import Settings
 from cooc.vectors.settings import ContextSettings
 
 S = TypeVar("S", bound=Settings)
@@ -182,7 +183,7 @@ def _add_settings(group: Any, settings: type[Settings], skip: type[Settings] = S
         if name in skip.options():
             continue
         default = getattr(settings, name)
-        purpose = declared.help + (
+        purpose = respelled(declared.help) + (
             "" if default in (None, "") or isinstance(default, bool | tuple) else f" (default: {default})"
         )
         if declared.kind is bool:
@@ -191,7 +192,7 @@ def _add_settings(group: Any, settings: type[Settings], skip: type[Settings] = S
             metavar = declared.metavar or "|".join(declared.choices) or ("N" if declared.kind is int else "X")
             action = "append" if declared.repeatable else "store"
             group.add_argument(
-                *filter(None, (flag_of(name), declared.alias)), action=action, metavar=metavar, help=purpose
+                *map(flag_of, filter(None, (name, declared.alias))), action=action, metavar=metavar, help=purpose
             )
 
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cooc.settings.mentions import respelled
 from cooc.text.output import printable, to_csv
 
 Rows = Sequence[Mapping[str, Any]]
@@ -14,7 +15,7 @@ Rows = Sequence[Mapping[str, Any]]
 
 def tell(message: str) -> None:
     """On standard error, so that results can be piped."""
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(respelled(message)), file=sys.stderr, flush=True)
 
 
 def show(line: str = "") -> None:

@@ -37,7 +37,7 @@ def encoding_of(name: str, head: bytes, declared: str | None, whole: Callable[[]
         is_narrow = b"\n" in head and b"\0" not in head  # their line breaks hold a zero byte
         return "utf-8" if is_narrow else declared if declared[-1] == "e" else f"{declared}-{byte_order}"
     if abs(even - odd) > max(len(head) // 5, 2):
-        raise CoocError(f"{name} looks like UTF-16 without a byte order mark. Pass --encoding utf-16-{byte_order}.")
+        raise CoocError(f"{name} looks like UTF-16 without a byte order mark. Pass `encoding='utf-16-{byte_order}'`.")
     if even + odd > max(len(head) // 25, 8):
         raise CoocError(f"{name} holds binary data, not text. Extract its text, or leave it out.")
     if declared is None:
@@ -64,8 +64,8 @@ def refuse_other_encoding(name: str, data: bytes) -> None:
         if len(suspects) >= max(3, len(data) // 5000) and len(suspects) > non_ascii:
             likely = _likely_encoding(data[max(0, error.start - 200) :][: 1 << 16])
             raise CoocError(
-                f"{name} is not UTF-8. It looks like {likely}: pass --encoding {likely} "
-                "(or --encoding utf-8 to have the invalid bytes repaired)."
+                f"{name} is not UTF-8. It looks like {likely}: pass `encoding='{likely}'` "
+                "(or `encoding='utf-8'` to have the invalid bytes repaired)."
             ) from None
 
 

@@ -36,7 +36,7 @@ def examine(file: Entry, stream: BinaryIO, settings: ReadSettings) -> Source:
     is_parquet = start.startswith((b"PAR1\x15", b"PAR1\x00")) or (name.endswith(".parquet") and file.size > 0)
     if is_parquet or settings.format == "parquet":
         if settings.format not in (None, "parquet"):
-            raise CoocError(f"{name} is Parquet, not {settings.format}. Drop --format, or leave the file out.")
+            raise CoocError(f"{name} is Parquet, not {settings.format}. Drop `format`, or leave the file out.")
         findings = format_named("parquet").examine(name, stream, settings)
         return _suited(Source(name, uri, "parquet", findings, sum(findings.layout.group_bytes)), settings)
 
@@ -83,7 +83,7 @@ def _format_of(name: str, head: str, text_column: str | None) -> str:
     is_markup = opening and (opening[1] in "?!" or f"</{opening[1]}>" in head or head.count("</") > 3)
     if kind is None and (is_markup or suffix in (".xml", ".html", ".htm")):
         raise CoocError(
-            f"{name} is XML or HTML of a kind that cooc cannot read. Extract its text, or pass --format text "
+            f"{name} is XML or HTML of a kind that cooc cannot read. Extract its text, or pass `format='text'` "
             "to count the markup as words too."
         )
     return kind or "text"
@@ -94,11 +94,11 @@ def _suited(source: Source, settings: ReadSettings) -> Source:
     if not format_named(source.format).is_tagged:
         for flag in ("lemma", "tags"):
             if getattr(settings, flag):
-                raise CoocError(f"--{flag} needs vertical or CoNLL-U files, and {source.name} is {source.format}.")
+                raise CoocError(f"`{flag}` needs vertical or CoNLL-U files, and {source.name} is {source.format}.")
         if settings.tokenizer == "tagger":
             raise CoocError(
-                f"{source.name} is {source.format}, which has no tagger's tokens. Pass --tokenizer unicode."
+                f"{source.name} is {source.format}, which has no tagger's tokens. Pass `tokenizer='unicode'`."
             )
     if settings.tokenizer == "items" and not source.findings.has_items:
-        raise CoocError(f"{source.name} holds text, not baskets or lists of tokens. Pass --tokenizer unicode.")
+        raise CoocError(f"{source.name} holds text, not baskets or lists of tokens. Pass `tokenizer='unicode'`.")
     return source

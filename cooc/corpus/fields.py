@@ -37,7 +37,7 @@ def with_file_fields(
     if settings.path_pattern:
         pattern = re.compile(settings.path_pattern)
         matched = [match and match.groupdict() for match in map(pattern.search, paths)]
-        _add(found, matched, list(pattern.groupindex), paths, "--path-pattern", notify)
+        _add(found, matched, list(pattern.groupindex), paths, "`path_pattern`", notify)
     if table:
         _add(found, _rows_for(paths, table, str(settings.metadata)), table[0], paths, str(settings.metadata), notify)
     return [file._replace(fields=fields) for file, fields in zip(files, found, strict=True)]

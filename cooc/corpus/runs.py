@@ -22,7 +22,7 @@ def runs_of(chunks: Iterator[bytes], boundary: re.Pattern[bytes] | None, source:
         held.append(chunk)
         size += len(chunk)
         if size > MAX_DOCUMENT_BYTES + 2 * len(chunk):
-            raise too_long(source, "Break it into several lines or records, or choose a smaller --document.")
+            raise too_long(source, "Break it into several lines or records, or choose a smaller `document`.")
     run, held = b"".join(held), []
     if run:
         yield run

@@ -15,7 +15,7 @@ def _codec_name(encoding: str) -> str:
         b"\xff a".decode(encoding, "replace")
         return codecs.lookup(encoding).name
     except (LookupError, UnicodeError):
-        raise CoocError(f"--encoding {encoding} is unknown. Try a name such as cp1252.") from None
+        raise CoocError(f"`encoding='{encoding}'` is unknown. Try a name such as cp1252.") from None
 
 
 def _pattern(text: str) -> str:
@@ -23,8 +23,8 @@ def _pattern(text: str) -> str:
         if re.compile(text).groupindex:
             return text
     except re.error as error:
-        raise CoocError(f"--path-pattern is no regular expression: {error}. Write a field as (?P<name>...).") from None
-    raise CoocError("--path-pattern names no field. Write one as (?P<name>...).")
+        raise CoocError(f"`path_pattern` is no regular expression: {error}. Write a field as (?P<name>...).") from None
+    raise CoocError("`path_pattern` names no field. Write one as (?P<name>...).")
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class ReadSettings(Settings):
         if self.tag_column:
             self._settle("tags", True)
         if self.tags and self.tokenizer not in ("auto", "tagger"):
-            raise CoocError("--tags keeps a tagger's tokens as they are. Drop --tokenizer.")
+            raise CoocError("`tags` keeps a tagger's tokens as they are. Drop `tokenizer`.")
 
     @property
     def spelling(self) -> Spelling:

@@ -71,7 +71,7 @@ class Reading:
         start = record[:80].decode(errors="replace") if isinstance(record, bytes) else record[:80]
         raise CoocError(
             f"{self.source.name} has a malformed {self.source.format} record ({problem}): {start!r}. "
-            "Mend it, or pass --skip-bad-records."
+            "Mend it, or pass `skip_bad_records=True`."
         )
 
 
@@ -94,12 +94,12 @@ def choose_text_column(
     found = f"Columns found: {', '.join(repr(column[:60]) for column in columns) or 'none'}."
     if wanted is not None:
         if wanted not in columns:
-            raise CoocError(f"{name} has no column {wanted!r}. {found} Choose one with --text-column.")
+            raise CoocError(f"{name} has no column {wanted!r}. {found} Choose one with `text_column`.")
         if wanted not in textual:
-            raise CoocError(f"The column {wanted!r} of {name} is not text. {found} Choose one with --text-column.")
+            raise CoocError(f"The column {wanted!r} of {name} is not text. {found} Choose one with `text_column`.")
         return wanted
     for usual in ({"text"}, OTHER_TEXT_COLUMNS, ITEM_COLUMNS & {column.lower() for column in lists}):
         candidates = [column for column in textual if column.strip().lower() in usual]
         if len(candidates) == 1:
             return candidates[0]
-    raise CoocError(f"{name} has no one column named 'text'. {found} Name the text's column with --text-column.")
+    raise CoocError(f"{name} has no one column named 'text'. {found} Name the text's column with `text_column`.")

@@ -45,10 +45,10 @@ def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -
     formats = {source.format for source in sources if source.text_bytes}
     if settings.text_column and not any(format_named(name).is_table for name in formats):
         raise CoocError(
-            f"--text-column needs a table, and {sources[0].name} is read as {sources[0].format}. Pass --format."
+            f"`text_column` needs a table, and {sources[0].name} is read as {sources[0].format}. Pass `format`."
         )
     if (settings.word_column or settings.document_element) and "vrt" not in formats:
-        raise CoocError(f"--word-column and --document-element need vertical files, and {sources[0].name} is none.")
+        raise CoocError(f"`word_column` and `document_element` need vertical files, and {sources[0].name} is none.")
     if settings.tokenizer == "auto" and len({format_named(name).is_tagged for name in formats}) > 1:
         notify("Tagged files are counted with other text here, so their tokens are cut again, as that text is.")
     tell_doubts(sources, notify)
@@ -75,7 +75,7 @@ def with_tokenizer(settings: S, files: Sequence[Surveyed]) -> S:
     sources = [file.source for file in files if file.source and file.source.text_bytes]
     if itemized := [source for source in sources if source.findings.has_items]:
         if len(itemized) < len(sources):
-            raise CoocError(f"{itemized[0].name} holds lists of tokens, and other files text. Choose a --tokenizer.")
+            raise CoocError(f"{itemized[0].name} holds lists of tokens, and other files text. Choose a `tokenizer`.")
         return replace(settings, tokenizer="items")
     are_tagged = bool(sources) and all(format_named(source.format).is_tagged for source in sources)
     return replace(settings, tokenizer="tagger" if are_tagged else "unicode")

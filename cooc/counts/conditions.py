@@ -32,7 +32,7 @@ def shown(value: str | None) -> str:
 def field_of(condition: str) -> str:
     field, sign, _ = condition.partition("=")
     if not (sign and field.strip()):
-        raise CoocError(f"--where takes FIELD=VALUE, FIELD=A,B or FIELD=LOW..HIGH, not {condition!r}.")
+        raise CoocError(f"`where` takes FIELD=VALUE, FIELD=A,B or FIELD=LOW..HIGH, not {condition!r}.")
     return field.strip()
 
 

@@ -48,7 +48,7 @@ class Groups:
         values = self.values_of(field)
         if width:
             if unfit := [value for value in values if value and not ordinal(value)]:
-                raise CoocError(f"--bin needs numbers or dates, and {field} has {unfit[0]!r}. Drop --bin.")
+                raise CoocError(f"`bin` needs numbers or dates, and {field} has {unfit[0]!r}. Drop `bin`.")
             places = map(ordinal, values)
             values = [f"{math.floor(place[0] / width + 1e-9) * width:.12g}" if place else None for place in places]
         ordered = in_order({value for value, is_chosen in zip(values, among, strict=True) if is_chosen})

@@ -6,7 +6,7 @@ from cooc.corpus.settings import ReadSettings
 from cooc.counts.scopes import AllPairs, ListedPairs, ListedWords, Scope
 from cooc.errors import CoocError
 from cooc.limits import MAX_POSITIONS, MAX_SENTENCE_WINDOW, MAX_SPAN, MAX_TOKEN_WINDOW
-from cooc.settings.options import flag_of, option
+from cooc.settings.options import option
 
 BENCHMARK_FORM = "[NAME=]KIND:PATH"
 GROUP_COLUMNS = ("group_id", "tokens", "documents", "windows")  # of the table of groups, before the fields
@@ -52,7 +52,7 @@ class CountSettings(ReadSettings):
     document_window: bool = option(False, "each document is a window (default for baskets)", bool, must_agree=True)
     positions: int | None = option(
         None,
-        "also count each distance up to K, which allows any --window later",
+        "also count each distance up to K, which allows any `window` later",
         int,
         metavar="K",
         low=1,
@@ -65,8 +65,8 @@ class CountSettings(ReadSettings):
         (), "also count each combination of these fields apart", metavar="FIELD,FIELD", commas=True, must_agree=True
     )
     max_doc_tokens: int | None = option(None, "cut documents every N tokens", int, low=1, high=2**31, must_agree=True)
-    min_count: int = option(None, "with --words or --all-pairs, pair no rarer word (default: 5)", int, low=1)
-    min_pair_count: int = option(None, "with --words or --all-pairs, keep no rarer pair (default: 1)", int, low=1)
+    min_count: int = option(None, "with `words` or `all_pairs`, pair no rarer word (default: 5)", int, low=1)
+    min_pair_count: int = option(None, "with `words` or `all_pairs`, keep no rarer pair (default: 1)", int, low=1)
     seed: int = option(0, "for the benchmarks' random distractors", int, low=0)
     partitions: int | None = option(None, "tasks that read the corpus (default: by its size)", int, low=1, high=10**6)
 
@@ -75,25 +75,25 @@ class CountSettings(ReadSettings):
         scope = self.scope
         if self.all_pairs + bool(self.words) + bool(self.pairs or self.benchmark) > 1:
             raise CoocError(
-                "Choose one scope: --pairs and --benchmark, or --words, or --all-pairs. "
-                "The last two take pairs and benchmarks later, in cooc score."
+                "Choose one scope: `pairs` and `benchmark`, or `words`, or `all_pairs=True`. "
+                "The last two take pairs and benchmarks later, in `score()`."
             )
         for cut_off in ("min_count", "min_pair_count"):
             if scope.knows_its_pairs and getattr(self, cut_off) not in (None, 1):
-                raise CoocError(f"{flag_of(cut_off)} needs --words or --all-pairs: listed pairs are never cut off.")
+                raise CoocError(f"`{cut_off}` needs `words` or `all_pairs`: listed pairs are never cut off.")
         if self.spans == ():
-            raise CoocError("--spans needs at least one span.")
+            raise CoocError("`spans` needs at least one span.")
         self._settle("spans", tuple(sorted(set(self.spans or scope.spans))))
         self._settle("min_count", self.min_count or scope.min_count)
         self._settle("min_pair_count", self.min_pair_count or 1)
         self._settle_windows()
         if self.within_sentences and not self.positions:
-            raise CoocError("--within-sentences applies to positions alone. Add --positions 10.")
+            raise CoocError("`within_sentences` applies to positions alone. Add `positions=10`.")
         if unfit := [name for name in self.group_by if not name or name in GROUP_COLUMNS]:
-            raise CoocError(f"--group-by cannot take a field called {unfit[0]!r}. Rename it in the corpus.")
+            raise CoocError(f"`group_by` cannot take a field called {unfit[0]!r}. Rename it in the corpus.")
         self._settle("group_by", tuple(dict.fromkeys(self.group_by)))
         if (self.path_pattern or self.metadata) and not self.group_by:
-            raise CoocError("--path-pattern and --metadata only supply fields. Name those to count by with --group-by.")
+            raise CoocError("`path_pattern` and `metadata` only supply fields. Name those to count by with `group_by`.")
 
     @classmethod
     def for_reading(cls, settings: ReadSettings) -> "CountSettings":
@@ -103,7 +103,7 @@ class CountSettings(ReadSettings):
 
     def _settle_windows(self) -> None:
         if sum(map(bool, (self.sentence_window, self.token_window, self.document_window))) > 1:
-            raise CoocError("Choose one of --sentence-window, --token-window and --document-window.")
+            raise CoocError("Choose one of `sentence_window`, `token_window` and `document_window`.")
         if self.sentence_window is None:
             if self.format == "baskets" and not self.token_window:
                 self._settle("document_window", True)

@@ -61,7 +61,7 @@ class StoredCounts(Stored):
     @cached_property
     def groups(self) -> Groups:
         if not self.has("groups"):
-            raise CoocError(f"{self.folder} has no groups. Count it with cooc count … --group-by FIELD.")
+            raise CoocError(f"{self.folder} has no groups. Count it with `group_by=FIELD`.")
         return Groups(self.read("groups"))
 
     @cached_property
@@ -78,13 +78,13 @@ class StoredCounts(Stored):
         parts = {name: parts for name, parts in self.parts.items() if name not in ("window_maxima", "topic_windows")}
         return self._changed(parts=parts | tables, chosen=chosen)
 
-    def within(self, reach: Reach, purpose: str = "This --window") -> "StoredCounts":
+    def within(self, reach: Reach, purpose: str = "This `window`") -> "StoredCounts":
         counted, needed = self.settings.positions or 0, max(reach.left, reach.right)
         if needed > counted:
             held = f"has them up to {counted}" if counted else "has none"
             raise CoocError(
                 f"{purpose} needs positions up to {needed}, and {self.folder} {held}. "
-                f"Count it with cooc count … --positions {needed}."
+                f"Count it with `positions={needed}`."
             )
         return self._changed(reach=reach)
 
@@ -111,16 +111,18 @@ class StoredCounts(Stored):
         """The span asked for, or else the counted one nearest to 10."""
         spans = self.settings.spans
         if span is not None and self.reach:
-            raise CoocError("--span and --window are two ways of counting. Give one of them.")
+            raise CoocError("`span` and `window` are two ways of counting. Give one of them.")
         if span is None:
             return min(spans, key=lambda counted: abs(counted - 10))
         if span not in spans:
-            raise CoocError(f"{self.folder} has no span {span}. Choose --span from {', '.join(map(str, spans))}.")
+            raise CoocError(f"{self.folder} has no span {span}. Choose `span` from {', '.join(map(str, spans))}.")
         return span
 
     def require_all_pairs(self, purpose: str) -> None:
         if not self.scope.has_whole_rows:
-            raise CoocError(f"{purpose} needs every pair, and {self.folder} has only some. Count with --all-pairs.")
+            raise CoocError(
+                f"{purpose} needs every pair, and {self.folder} has only some. Count with `all_pairs=True`."
+            )
 
     def require_inputs_of(self, measure: str) -> None:
         if measure in CONTEXT_MEASURES and not self.reach:
@@ -130,12 +132,12 @@ class StoredCounts(Stored):
             return
         if self.reach and measure not in REACH_MEASURES:
             raise CoocError(
-                f"{measure} is not defined on a --window's counts. Drop --window, or use {', '.join(REACH_MEASURES)}."
+                f"{measure} is not defined on a `window`'s counts. Drop `window`, or use {', '.join(REACH_MEASURES)}."
             )
         if MEASURES[measure].inputs == MAXIMA and self.chosen is not None:
             raise CoocError(f"{measure} needs BCM's maxima, which groups lack. Count those documents by themselves.")
         if uses_windows(measure) and not self.settings.windows:
-            raise CoocError(f"{measure} needs windows, which {self.folder} lacks. Count with --sentence-window 3.")
+            raise CoocError(f"{measure} needs windows, which {self.folder} lacks. Count with `sentence_window=3`.")
         if MEASURES[measure].inputs == MAXIMA and not self.has("window_maxima"):
             raise CoocError(
                 f"{measure} needs BCM's maxima, which merging had to leave out of {self.folder}. Count anew."

@@ -32,14 +32,14 @@ class ViewSettings(WhereSettings):
         high=MAX_POSITIONS,
         commas=True,
     )
-    weight: str | None = option(None, "of distance d in --window: 1, 1/d, or falling evenly", choices=WEIGHTS)
+    weight: str | None = option(None, "of distance d in `window`: 1, 1/d, or falling evenly", choices=WEIGHTS)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.window is not None and (len(self.window) > 2 or not any(self.window)):
-            raise CoocError("--window takes one or two numbers, not both 0, as in --window 5 or --window 3,0.")
+            raise CoocError("`window` takes one or two numbers, not both 0, as in `window=5` or `window=(3, 0)`.")
         if self.weight and not self.window:
-            raise CoocError("--weight needs a window, as in --window 10 --weight harmonic.")
+            raise CoocError("`weight` needs a window, as in `window=10` `weight='harmonic'`.")
 
     @property
     def reach(self) -> Reach | None:

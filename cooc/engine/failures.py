@@ -10,18 +10,18 @@ from cooc.errors import CoocError
 _ADVICE = (
     (
         r"No space left on device|Disk quota exceeded|DSQuotaExceeded|Could not find any valid local directory",
-        "The disk is full. An earlier output is unchanged. Free space under --out, or move the temporary files to a "
+        "The disk is full. An earlier output is unchanged. Free space under `out`, or move the temporary files to a "
         "larger disk: set TMPDIR, or on a cluster spark.local.dir.",
     ),
     (
         r"OutOfMemoryError|Cannot reserve additional contiguous bytes|UNABLE_TO_ACQUIRE_MEMORY",
-        "The JVM ran out of memory. Raise --memory; under spark-submit, raise --executor-memory, or "
+        "The JVM ran out of memory. Raise `memory`; under spark-submit, raise --executor-memory, or "
         "--driver-memory with a local master.",
     ),
     (
         r"MemoryError|Python worker exited unexpectedly|exceeding (physical )?memory limits|OOMKilled",
-        "A Python worker ran out of memory or was killed. Allow 2 GB a core beside the JVM: lower --cores or "
-        "--memory, or on a cluster raise spark.executor.memoryOverhead.",
+        "A Python worker ran out of memory or was killed. Allow 2 GB a core beside the JVM: lower `cores` or "
+        "`memory`, or on a cluster raise spark.executor.memoryOverhead.",
     ),
     (
         r"No module named '(cooc|numba|numpy|pyarrow|pandas|msgspec|isal|psutil)'",
@@ -31,12 +31,12 @@ _ADVICE = (
     (
         r"Py4JNetworkError|^Py4JError: An error occurred while (?!.*Trace:)|^ConnectionRefusedError|the JVM has gone",
         "Spark's JVM was killed, most often by a machine that is short of memory. An earlier output is unchanged. "
-        "Free some memory or lower --memory, and run again.",
+        "Free some memory or lower `memory`, and run again.",
     ),
 )
 _OUT_OF_MEMORY_HERE = (
-    "This process ran out of memory. Vectors and matrices are held whole: lower --context-words or --dimensions, "
-    "count with a higher --min-count or --min-pair-count, or use a machine with more memory."
+    "This process ran out of memory. Vectors and matrices are held whole: lower `context_words` or `dimensions`, "
+    "count with a higher `min_count` or `min_pair_count`, or use a machine with more memory."
 )
 _UNREADABLE = re.compile(
     r"(?:error while reading file|Could not read footer for file:?|Could not read or convert schema for file:?) "

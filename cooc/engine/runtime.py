@@ -91,7 +91,7 @@ class Runtime(Environment):
             )
         if self.settings.engine == "process":
             if is_uri(path) or not self._hadoop.setting("fs.defaultFS").startswith("file:"):
-                raise CoocError(f"Only Spark reaches {path}. Drop --engine process, or use a file: or s3:// path.")
+                raise CoocError(f"Only Spark reaches {path}. Drop `engine='process'`, or use a file: or s3:// path.")
             return None
         from cooc.engine.spark.hadoop import locate
 

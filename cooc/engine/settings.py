@@ -9,13 +9,13 @@ from cooc.settings.options import Settings, option
 
 def _size(text: str) -> str:
     if not re.fullmatch(r"\d+[mgt]", text, re.IGNORECASE):
-        raise CoocError(f"--memory takes a size such as 8g or 1500m, not {text!r}.")
+        raise CoocError(f"`memory` takes a size such as 8g or 1500m, not {text!r}.")
     return text
 
 
 def _property(text: str) -> str:
     if "=" not in text:
-        raise CoocError(f"--conf takes KEY=VALUE, not {text!r}.")
+        raise CoocError(f"`conf` takes KEY=VALUE, not {text!r}.")
     return text
 
 
@@ -36,9 +36,9 @@ class EngineSettings(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.remote and (self.cores or self.memory or self.conf):
-            raise CoocError("--cores, --memory and --conf set up local Spark. With --remote, the server has its own.")
+            raise CoocError("`cores`, `memory` and `conf` set up local Spark. With `remote`, the server has its own.")
         if self.engine == "process" and self.sets_up_spark:
-            raise CoocError("--memory, --conf and --remote set up Spark. Drop them, or drop --engine process.")
+            raise CoocError("`memory`, `conf` and `remote` set up Spark. Drop them, or drop `engine='process'`.")
 
     @property
     def sets_up_spark(self) -> bool:

@@ -20,6 +20,7 @@ from cooc.measures.catalog import MEASURES, uses_windows
 from cooc.measures.meanings import MEANINGS
 from cooc.query.nodes import UnknownWord
 from cooc.query.settings import KEYNESS
+from cooc.settings.mentions import respelled
 from cooc.text.output import printable, to_csv
 
 HOST = "127.0.0.1"
@@ -59,7 +60,7 @@ def create_app(site: Site) -> Flask:
     def mistake(error: Exception) -> tuple[str, int]:
         unknown = error if isinstance(error, UnknownWord) else None
         status = 404 if unknown else 400 if isinstance(error, CoocError) else 500
-        return render_template("message.html", message=str(error), unknown=unknown), status
+        return render_template("message.html", message=respelled(str(error)), unknown=unknown), status
 
     @app.errorhandler(HTTPException)
     def elsewhere(error: HTTPException) -> tuple[str, int]:
@@ -92,7 +93,7 @@ def _panel(page: Page, name: str) -> Panel:
     try:
         return getattr(page, name)()
     except CoocError as error:
-        return Panel(problem=str(error))
+        return Panel(problem=respelled(str(error)))
 
 
 def _download(page: Page, name: str) -> Response:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from cooc.query.collocates import Row
-from cooc.settings.options import Settings, flag_of
+from cooc.settings.mentions import flag_of
+from cooc.settings.options import Settings
 
 
 @dataclass(frozen=True)

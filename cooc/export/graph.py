@@ -33,7 +33,7 @@ def write_network(
         seeds = [Node(word, [word]) for word in dict.fromkeys(word for seed in seeds for word in seed.words)]
     links = network_of(counts, seeds, settings, hiding(environment, counts, settings.tag, settings.stop_words))
     if not links:
-        raise CoocError("None of these words has a collocate, so there is no network. Lower --min-pair-count.")
+        raise CoocError("None of these words has a collocate, so there is no network. Lower `min_pair_count`.")
     graph, centres = networkx.Graph(), {seed.name for seed in seeds}
     for link in links:
         for side in "xy":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cooc.errors import CoocError
 from cooc.measures.catalog import MEASURES, checked_measure
 from cooc.query.settings import TopSettings
-from cooc.settings.options import flag_of, option
+from cooc.settings.options import option
 from cooc.vectors.settings import ContextSettings
 
 
@@ -26,16 +26,16 @@ class ExportSettings(TopSettings, ContextSettings):
         super().__post_init__()
         if self.format == "graphml":
             if not (self.word or self.words):
-                raise CoocError("A network needs a centre: --word WORD or --words FILE.")
+                raise CoocError("A network needs a centre: `word=WORD` or `words=FILE`.")
             if self.measure:
                 checked_measure(self.measure, MEASURES)
             return
         for name in ("word", "words", "tag", "stop_words", "min_pair_count", "n"):
             if getattr(self, name) != getattr(ExportSettings, name):
-                raise CoocError(f"{flag_of(name)} shapes a network. Add --format graphml, or drop it.")
+                raise CoocError(f"`{name}` shapes a network. Add `format='graphml'`, or drop it.")
         if self.format == "glove":
             if self.measure not in (None, "frequency"):
-                raise CoocError("GloVe trains on counts. Use --measure frequency.")
+                raise CoocError("GloVe trains on counts. Use `measure='frequency'`.")
             self._settle("measure", "frequency")
         if not self.measure:
-            raise CoocError("Say what to export with --measure, such as npmi or svd_cosine.")
+            raise CoocError("Say what to export with `measure`, such as npmi or svd_cosine.")

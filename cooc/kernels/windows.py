@@ -55,7 +55,7 @@ class Windows:
 
         words = words_by_window(self._visits)
         if (words * words_by_window(in_columns)).max() > MAX_WINDOW_PAIRS:
-            way_out = "The text seems to have no sentence ends: pass --sentence-window 0."
+            way_out = "The text seems to have no sentence ends: pass `sentence_window=0`."
             raise CoocError(
                 f"One {self._unit} window holds {words.max():,} different words, which makes more than "
                 f"{MAX_WINDOW_PAIRS:,} pairs. {way_out if self._unit == 'sentence' else 'Use shorter documents.'}"

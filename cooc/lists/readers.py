@@ -20,7 +20,7 @@ def read_pairs(file: Location, spelling: Spelling, notify: Notify) -> list[tuple
 def read_words(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
     terms = read_terms(file, spelling, notify)
     if phrases := list(filter(spelling.is_phrase, terms)):
-        notify(f"{file}: {len(phrases)} phrases, such as {phrases[0]!r}, are left out. Only --pairs takes phrases.")
+        notify(f"{file}: {len(phrases)} phrases, such as {phrases[0]!r}, are left out. Only `pairs` takes phrases.")
     if len(phrases) == len(terms):
         raise CoocError(f"{file} has no {'single ' * bool(terms)}words. Put one on each line.")
     return [term for term in terms if not spelling.is_phrase(term)]
@@ -60,7 +60,7 @@ def read_terms(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
         elif len(rows) == 1:
             entries += row.cells
         elif words:
-            raise sheet.error(row, "a word list has one word on each line, or a header that names the column `word`")
+            raise sheet.error(row, "a word list has one word on each line, or a header that names the column 'word'")
         else:
             entries.append(row.cells[0])
     return sorted(set(terms_of(entries, spelling, file, notify)) - {""})

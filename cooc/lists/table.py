@@ -172,7 +172,7 @@ def scores_of(table: Table, after: int, notify: Notify) -> list[float]:
     named = [at for pattern in _SCORE_COLUMNS for at in numeric if at < len(header) and re.match(pattern, header[at])]
     column = (named or [at for at in numeric if at > after] or [after + 1])[0]
     if not named and sum(at > after for at in numeric) > 1:
-        notify(f"{sheet.name}: the scores are taken from column {column + 1}. A header with `score` chooses another.")
+        notify(f"{sheet.name}: the scores are taken from column {column + 1}. A header with 'score' chooses another.")
     has_points = any("." in row.cell(column) for row in table.rows)
     scores = []
     for row in table.rows:

@@ -93,7 +93,7 @@ FROM_POSITIONS = ("embedding_cosine", "relatedness")  # these have no span
 LEGEND = (
     "W, D, M: tokens, documents and windows in the corpus. f, d, w: those that are or hold a word or pair.\n"
     "c = f(x,y), E = f(x)·f(y)/W, Ed = d(x)·d(y)/D, h = sqrt(ln δ / −2), idf(t) = ln(M/w(t)).\n"
-    "With --window, c = n_xy, and but for Dice f(x), f(y) and W are multiplied by the window's size."
+    "With `window`, c = n_xy, and but for Dice f(x), f(y) and W are multiplied by the window's size."
 )
 
 
@@ -110,13 +110,13 @@ def apply_measure(ops: Operations, name: str, counts: Callable[[str], Value], de
 
 def checked_measure(name: str, known: Collection[str] = (*MEASURES, *CONTEXT_MEASURES)) -> str:
     if name not in known:
-        raise CoocError(f"Unknown measure {name!r}. {suggest(name, known)} cooc measures lists them all.")
+        raise CoocError(f"Unknown measure {name!r}. {suggest(name, known)} `measures()` lists them all.")
     return name
 
 
 def checked_delta(delta: float) -> float:
     if not 0 < delta <= 1:
-        raise CoocError(f"--delta must be above 0 and at most 1, not {delta}.")
+        raise CoocError(f"`delta` must be above 0 and at most 1, not {delta}.")
     return delta
 
 

@@ -49,7 +49,7 @@ def caveat(counts: StoredCounts, measures: Sequence[str], nodes: Sequence[Node] 
         notes.append(f"{', '.join(named)} can rank pairs, but not test significance")
     if any(len(node.words) > 1 for node in nodes):
         notes.append("a sum over several words can count an occurrence twice")
-    way = "use --window 5" if counts.settings.positions else "count with --positions 10 and use --window 5"
+    way = "use `window=5`" if counts.settings.positions else "count with `positions=10` and use `window=5`"
     return f"On spans, {'; and '.join(notes)}. To avoid that, {way}." if notes and not counts.reach else None
 
 
@@ -116,7 +116,7 @@ class Collocates:
             counts.require_inputs_of(name)
         if not counts.reach and first.words != second.words and set(first.words) & set(second.words):
             raise CoocError(
-                f"{first.name!r} and {second.name!r} share a word, which on spans cannot meet itself. Use --window."
+                f"{first.name!r} and {second.name!r} share a word, which on spans cannot meet itself. Use `window`."
             )
         x, y = (self._names.numbers_of([node.name]) for node in (first, second))
         found: list[Columns] = [{} for _ in views]
@@ -196,7 +196,7 @@ class Collocates:
             if len(node.words) > 1 and MEASURES[measure].inputs != TOKENS:
                 raise CoocError(
                     f"{measure} counts documents or windows, which cannot be added up over the words "
-                    f"of {node.name!r}. Give one, such as {node.words[0]!r}, or use --measure log_dice."
+                    f"of {node.name!r}. Give one, such as {node.words[0]!r}, or use `measure='log_dice'`."
                 )
 
 

@@ -13,7 +13,6 @@ from cooc.measures.keyness import keyness
 from cooc.query.collocates import Collocates, Row
 from cooc.query.nodes import hiding, paired_nodes
 from cooc.query.settings import KeywordSettings
-from cooc.settings.options import flag_of
 from cooc.store.environment import Environment
 
 _SPELLING_SETTINGS = ("keep_case", "turkish", "lemma", "tags")
@@ -53,25 +52,25 @@ def _parts(
 ) -> tuple[StoredCounts, StoredCounts]:
     """The focus, and the reference."""
     if other is None and not settings.where:
-        raise CoocError("Say which part to compare: --where FIELD=VALUE, or give a second count.")
+        raise CoocError("Say which part to compare: `where=FIELD=VALUE`, or give a second count.")
     focus, against = counts.view(settings), replace(settings, where=settings.against)
     if other is not None:
         for name in (*_SPELLING_SETTINGS, *["within_sentences"] * bool(settings.window)):
             if getattr(counts.settings, name) != getattr(other.settings, name):
-                raise CoocError(f"{counts.folder} and {other.folder} differ in {flag_of(name)}. Count them alike.")
+                raise CoocError(f"{counts.folder} and {other.folder} differ in `{name}`. Count them alike.")
         if counts.spelling != other.spelling:
             environment.notify(
                 "The two counts differ in their tokenizer or phrases, which will show among the keywords."
             )
         if settings.near and counts.choose_span(settings.span) != other.choose_span(settings.span):
             raise CoocError(
-                f"{counts.folder} and {other.folder} differ in their spans. Give one that both have with --span."
+                f"{counts.folder} and {other.folder} differ in their spans. Give one that both have with `span`."
             )
         return focus, other.view(against)
     assert focus.chosen is not None
     chosen = counts.groups.select(settings.against) if settings.against else ~focus.chosen
     if not chosen.any():
-        raise CoocError("--where takes every group, which leaves none to compare with. Narrow it, or add --against.")
+        raise CoocError("`where` takes every group, which leaves none to compare with. Narrow it, or add `against`.")
     if (chosen & focus.chosen).any():
         environment.notify("The two parts share some groups, which weakens every difference.")
     return focus, counts.view(replace(settings, where=())).of_groups(chosen)
@@ -85,7 +84,7 @@ def _words(counts: StoredCounts) -> pa.Table:
 def _collocates(counts: StoredCounts, settings: KeywordSettings) -> pa.Table:
     if counts.scope.knows_its_pairs:
         raise CoocError(
-            f"--near needs a word's every collocate, and {counts.folder} has listed pairs. Use --all-pairs."
+            f"`near` needs a word's every collocate, and {counts.folder} has listed pairs. Use `all_pairs=True`."
         )
     found = Collocates(counts, paired_nodes(counts, [str(settings.near)]), settings.span).frequencies()
     return pa.table({"word": pa.array(list(found), pa.string()), "f": pa.array(list(found.values()), pa.float64())})

@@ -69,7 +69,7 @@ def require_paired(counts: StoredCounts, node: Node) -> None:
     if counts.spelling.is_phrase(word):
         if counts.reach or not word_rows(counts.parts.get("phrases", []), numbered):
             raise CoocError(
-                f"{word!r} is a phrase, which only cooc count --pairs or --phrases counts. Look up a single word."
+                f"{word!r} is a phrase, which only `count()` `pairs` or `phrases` counts. Look up a single word."
             )
         return
     known = word_rows(counts.parts["words"], numbered)
@@ -78,21 +78,23 @@ def require_paired(counts: StoredCounts, node: Node) -> None:
     if (f := known.get("f_corpus", known["f"]).max()) < counts.settings.min_count:
         raise CoocError(
             f"{word!r} occurs {f} times, and {counts.folder} pairs only words that occur "
-            f"{counts.settings.min_count} times. Count with a lower --min-count."
+            f"{counts.settings.min_count} times. Count with a lower `min_count`."
         )
     if counts.has("listed_words") and not word_rows(counts.parts["listed_words"], numbered):
-        raise CoocError(f"{word!r} was not in the --words of {counts.folder}. Add it there, or count with --all-pairs.")
+        raise CoocError(
+            f"{word!r} was not in the `words` of {counts.folder}. Add it there, or count with `all_pairs=True`."
+        )
 
 
 def unknown_word(counts: StoredCounts, node: Node) -> CoocError:
     """Offers near spellings among the more frequent words."""
     if counts.chosen is not None and word_rows(counts.parts["words"], {node.words[0]: 0}):
-        return CoocError(f"{node.name!r} does not occur in the chosen groups. Choose others with --where.")
+        return CoocError(f"{node.name!r} does not occur in the chosen groups. Choose others with `where`.")
     tables = counts.terms("words", max(1, counts.manifest["totals"]["tokens"] // 10_000_000))
     known = [row for table in tables for row in zip(table["f"].to_pylist(), table["word"].to_pylist(), strict=True)]
     frequent = dict.fromkeys(counts.spelling.untagged(word) for _, word in sorted(known, reverse=True)[:_CANDIDATES])
     if node.name in frequent:  # under tags that are each too rare
-        return CoocError(f"{node.name!r} has no tag with which it is paired. Count with a lower --min-count.")
+        return CoocError(f"{node.name!r} has no tag with which it is paired. Count with a lower `min_count`.")
     alike = [other for other in frequent if abs(len(other) - len(node.name)) <= 2]
     return UnknownWord(node.name, get_close_matches(node.name, alike, n=5, cutoff=0.7))
 
@@ -103,9 +105,7 @@ def hiding(
     """Whether a word is to be hidden, if any is."""
     spelling, stopped = counts.spelling, set()
     if tags and not spelling.has_tags:
-        raise CoocError(
-            f"--tag needs tags, which {counts.folder} lacks. Count a tagged corpus with cooc count … --tags."
-        )
+        raise CoocError(f"`tag` needs tags, which {counts.folder} lacks. Count a tagged corpus with `tags`.")
     if stop_words:
         from cooc.lists.readers import read_terms
 

@@ -39,7 +39,7 @@ class _Scoring(ViewSettings, _Span):
 @dataclass(frozen=True)
 class PairSettings(_Scoring):
     measures: tuple[str, ...] = option(
-        (), "those to show (default: as cooc score)", metavar="M,M", commas=True, check=_of_a_pair
+        (), "those to show (default: as `score()`)", metavar="M,M", commas=True, check=_of_a_pair
     )
 
 
@@ -52,10 +52,10 @@ class MeasureSettings(_Scoring):
 class TopSettings(_Hiding, _Limit, MeasureSettings):
     min_pair_count: int | None = option(
         None,
-        "leave out pairs with a lower count, after any --weight (default: 3, or 1 if that leaves none)",
+        "leave out pairs with a lower count, after any `weight` (default: 3, or 1 if that leaves none)",
         int,
         low=1,
-        alias="--min-count",
+        alias="min_count",
     )
 
 
@@ -67,7 +67,7 @@ class PerSettings(Settings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.bin and not self.per:
-            raise CoocError("--bin goes with --per, as in --per year --bin 10.")
+            raise CoocError("`bin` goes with `per`, as in `per='year'` `bin=10`.")
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class KeywordSettings(_Hiding, _Limit, ViewSettings, _Span):
     def __post_init__(self) -> None:
         super().__post_init__()
         if (self.window or self.span) and not self.near:
-            raise CoocError("--window and --span say what is near a word. Name that with --near.")
+            raise CoocError("`window` and `span` say what is near a word. Name that with `near`.")
 
 
 @dataclass(frozen=True)

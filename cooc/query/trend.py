@@ -85,18 +85,18 @@ def trend_of(counts: StoredCounts, entries: Sequence[str], per: PerSettings, set
         counts.require_inputs_of(measure)
         collocates = Collocates(counts, nodes[:1], settings.span, nodes[1:])
         if collocates.pair([measure], settings.delta)[measure] is None:
-            raise CoocError(f"{counts.folder} has no {measure} for this pair. cooc pair shows which counts it lacks.")
+            raise CoocError(f"{counts.folder} has no {measure} for this pair. `pair()` shows which counts it lacks.")
         described = collocates.describe(list(views.values()), [measure], settings.delta)
         shown = ("f_x", "f_y", "n_xy" if counts.reach else "w_xy" if uses_windows(measure) else "f_xy", measure)
         rows = [size | {name: row[name] for name in shown} for size, row in zip(sizes, described, strict=True)]
         return Trend(" with ".join(node.name for node in nodes), str(per.per), measure, rows)
     if settings.measure or settings.window or settings.span:
-        raise CoocError("--measure, --window and --span are for a pair. Give a second word, or drop them.")
+        raise CoocError("`measure`, `window` and `span` are for a pair. Give a second word, or drop them.")
     (node,) = nodes
     table = "phrases" if counts.spelling.is_phrase(node.name) else "words"
     found = word_rows(counts.parts.get(table, []), {word: number for number, word in enumerate(node.words)})
     if not found and table == "phrases":
-        raise CoocError(f"{node.name!r} is a phrase that was not counted. List it in cooc count --phrases.")
+        raise CoocError(f"{node.name!r} is a phrase that was not counted. List it in `count()` `phrases`.")
     if not found:
         raise unknown_word(counts, node)
     frequencies = [int(rows["f"].sum()) for rows in by_selection(found, [view.chosen for view in views.values()])]

@@ -37,7 +37,7 @@ def scanned(runtime: Runtime, corpus: Corpus, scan: Scan) -> Iterator[tuple[Bloc
                 summary.add(part)
         if not summary.totals["tokens"]:
             skipped = "".join(f"; {reason.replace('_', ' ')}: {n:,}" for reason, n in (+summary.tally).items())
-            raise CoocError(f"The corpus is empty: it has no tokens{skipped}. cooc inspect shows what is read.")
+            raise CoocError(f"The corpus is empty: it has no tokens{skipped}. `inspect()` shows what is read.")
         yield blocks, summary
 
 
@@ -61,7 +61,7 @@ def kept_words(draft: Draft, least: int) -> pa.Table:
         if size > MAX_VOCABULARY:
             raise CoocError(
                 f"More than {MAX_VOCABULARY:,} words, which is the limit, occur at least {least} times. "
-                "Raise --min-count."
+                "Raise `min_count`."
             )
     return alphabetical(tables)
 

@@ -48,7 +48,7 @@ def require_few_groups(names: Sequence[str], labels: Mapping[Label, object]) -> 
             (len(set(column)), name) for column, name in zip(zip(*labels, strict=True), names, strict=True)
         )
         raise CoocError(
-            f"--group-by makes more than {MAX_GROUPS:,} groups, which is the limit: {name!r} has at least {values:,} "
+            f"`group_by` makes more than {MAX_GROUPS:,} groups, which is the limit: {name!r} has at least {values:,} "
             "values. Group by a coarser field, such as a month for a date."
         )
 

@@ -15,7 +15,6 @@ from cooc.engine.runtime import Runtime, is_spark_frame
 from cooc.errors import CoocError, Notify, suggest
 from cooc.lists.metadata import files_with_fields
 from cooc.lists.readers import read_phrases
-from cooc.settings.options import flag_of
 from cooc.store.environment import PathLike
 from cooc.store.local import LocalPath
 from cooc.store.location import Location
@@ -57,7 +56,7 @@ class TextInput:
         from cooc.corpus.plan import corpus_of_frame
 
         if runtime.settings.engine == "process":
-            raise CoocError("Only Spark counts a Spark DataFrame. Drop --engine process.")
+            raise CoocError("Only Spark counts a Spark DataFrame. Drop `engine='process'`.")
         _refuse_file_settings(settings)
         engine = runtime.spark_engine
         lists = engine.token_columns(frame)
@@ -107,7 +106,7 @@ class TextInput:
         spelling = settings.spelling
         if settings.phrases:
             if spelling.has_items:
-                raise CoocError("--phrases joins words of running text, and these tokens are final. Drop it.")
+                raise CoocError("`phrases` joins words of running text, and these tokens are final. Drop it.")
             phrases = read_phrases(runtime.locate_list(settings.phrases), spelling, runtime.notify)
             spelling = replace(spelling, phrases=frozenset(phrases))
         lists = [runtime.locate_list(path) for path in (settings.phrases, settings.metadata) if path]
@@ -121,7 +120,7 @@ class TextInput:
             known = field_names(next(file for file in self.files if file.source), self.settings)
             raise CoocError(
                 f"No document has the field {absent[0]!r}. The first have {', '.join(known) or 'none'}. "
-                "--path-pattern and --metadata supply others."
+                "`path_pattern` and `metadata` supply others."
             )
 
     def described(self, summary: "Summary", notify: Notify) -> Manifest:
@@ -141,7 +140,7 @@ class TextInput:
 def _refuse_file_settings(settings: CountSettings) -> None:
     for name, declared in settings.options().items():
         if declared.needs_files and getattr(settings, name) != getattr(CountSettings, name):
-            raise CoocError(f"{name} is for files, not for a DataFrame. Drop it, or use cooc count {flag_of(name)}.")
+            raise CoocError(f"`{name}` is for files, not for a DataFrame. Drop it, or give the files' paths.")
 
 
 def _with_tokenizer_for(settings: CountSettings, has_tokens: bool) -> CountSettings:

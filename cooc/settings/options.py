@@ -24,21 +24,21 @@ class Option:
     repeatable: bool = False  # --pairs a --pairs b
     commas: bool = False  # --spans 5,10
     check: Callable[[Any], Any] | None = None  # refuses a value, or returns it in its usual form
-    alias: str | None = None  # a second flag
+    alias: str | None = None  # a second name on the command line
     must_agree: bool = False  # between counts that are merged
     needs_files: bool = False  # it has no meaning for a DataFrame
 
-    def convert(self, flag: str, value: Any) -> Any:
+    def convert(self, name: str, value: Any) -> Any:
         """Accepts the value as typed on a command line, or as Python and TOML have it."""
         if not (self.repeatable or self.commas):
-            return self._convert_one(flag, value)
+            return self._convert_one(name, value)
         if isinstance(value, str) and self.commas:
             value = [part.strip() for part in value.split(",")]
         elif isinstance(value, str) or not isinstance(value, Iterable):
             value = [value]
-        return tuple(self._convert_one(flag, part) for part in value)
+        return tuple(self._convert_one(name, part) for part in value)
 
-    def _convert_one(self, flag: str, value: Any) -> Any:
+    def _convert_one(self, name: str, value: Any) -> Any:
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
         try:
@@ -47,21 +47,17 @@ class Option:
             if not (is_numeric or isinstance(value, self.kind)):
                 raise ValueError
         except ValueError:
-            raise CoocError(f"{flag} takes {_KIND_NAMES[self.kind]}, not {value!r}.") from None
+            raise CoocError(f"{name} takes {_KIND_NAMES[self.kind]}, not {value!r}.") from None
         if self.choices and converted not in self.choices:
-            raise CoocError(f"{flag} cannot be {value!r}. {suggest(value, self.choices)}")
+            raise CoocError(f"{name} cannot be {value!r}. {suggest(value, self.choices)}")
         if self.low is not None and not self.low <= converted <= (self.high or 2**63 - 1):
             allowed = f"from {self.low:,} to {self.high:,}" if self.high else f"at least {self.low:,}"
-            raise CoocError(f"{flag} must be {allowed}, not {value}.")
+            raise CoocError(f"{name} must be {allowed}, not {value}.")
         return self.check(converted) if self.check else converted
 
 
 def option(default: Any, help: str, kind: type = str, **details: Any) -> Any:
     return field(default=default, metadata={"option": Option(help, kind, **details)})
-
-
-def flag_of(name: str) -> str:
-    return ("--" if len(name) > 1 else "-") + name.replace("_", "-")
 
 
 @dataclass(frozen=True)
@@ -71,7 +67,7 @@ class Settings:
     def __post_init__(self) -> None:
         for name, declared in self.options().items():
             if getattr(self, name) is not None:
-                self._settle(name, declared.convert(flag_of(name), getattr(self, name)))
+                self._settle(name, declared.convert(f"`{name}`", getattr(self, name)))
 
     def _settle(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
@@ -88,3 +84,8 @@ class Settings:
             if name not in cls.options():
                 raise CoocError(f"There is no setting {name!r}. {suggest(name, cls.options())}")
         return cls(**{name: value for name, value in named.items() if value is not None})
+
+
+def setting_names(base: type[Settings] = Settings) -> set[str]:
+    """Returns the names of all the settings that have been declared."""
+    return set(base.options()).union(*map(setting_names, base.__subclasses__()))

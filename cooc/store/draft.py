@@ -92,4 +92,4 @@ class Draft:
 
 
 def _not_shared(folder: Location) -> CoocError:
-    return CoocError(f"The executors cannot see {folder}. Give --out a shared file system, such as hdfs:// or s3a://.")
+    return CoocError(f"The executors cannot see {folder}. Give `out` a shared file system, such as hdfs:// or s3a://.")

@@ -35,7 +35,7 @@ class InPlace:
                 (folder / claim).delete()
         present = list(files_among(folder.entries()))
         if self._claims() != {self._claim.name}:
-            raise CoocError(f"Another job was writing to {folder} too, so this one gave way. Choose another --out.")
+            raise CoocError(f"Another job was writing to {folder} too, so this one gave way. Choose another `out`.")
         check_replaceable()
         earlier = (peek_manifest(folder) or {}).get("contents", {})
         for name, content in draft.files.items():

@@ -15,8 +15,8 @@ from cooc.store.location import Location
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
-MADE_BY = {"counts": "cooc count", "scores": "cooc score", "results": "cooc evaluate"}
-MADE_BY |= {kind: f"cooc {kind}" for kind in ("export", "phrases", "coherence")}
+MADE_BY = {"counts": "`count()`", "scores": "`score()`", "results": "`evaluate()`"}
+MADE_BY |= {kind: f"`{kind}()`" for kind in ("export", "phrases", "coherence")}
 Manifest = dict[str, Any]
 
 _Positive = Annotated[int, msgspec.Meta(ge=1)]
@@ -158,11 +158,11 @@ def read_manifest(folder: Location, kind: str) -> Manifest:
     if manifest is None:
         raise CoocError(
             f"{folder} has no valid {MANIFEST}, so it is damaged, unfinished or not cooc's. "
-            f"Give the --out folder of {MADE_BY[kind]}."
+            f"Give the `out` folder of {MADE_BY[kind]}."
         )
     check_manifest(folder, manifest)
     if manifest["kind"] != kind:
-        raise CoocError(f"{folder} holds {manifest['kind']}, not {kind}. Give the --out folder of {MADE_BY[kind]}.")
+        raise CoocError(f"{folder} holds {manifest['kind']}, not {kind}. Give the `out` folder of {MADE_BY[kind]}.")
     return manifest
 
 

@@ -57,7 +57,7 @@ class Output:
             path = source.canonical().rstrip("/") + "/"
             if output.startswith(path) or path.startswith(output):
                 relation = "is" if path == output else "lies inside" if output.startswith(path) else "holds"
-                raise CoocError(f"The output {self._folder} {relation} the input {source}. Choose an --out elsewhere.")
+                raise CoocError(f"The output {self._folder} {relation} the input {source}. Choose an `out` elsewhere.")
 
     @contextmanager
     def draft(self) -> Iterator[Draft]:
@@ -101,18 +101,18 @@ class Output:
                 is_free = any(name.startswith(in_place.CLAIM) for name in names) or not next(strangers, None)
             if not is_free:
                 raise CoocError(
-                    f"{folder} already exists and cooc did not write it, so it stays. Choose another --out."
+                    f"{folder} already exists and cooc did not write it, so it stays. Choose another `out`."
                 )
             return
         if not self._overwrite:
-            raise CoocError(f"{folder} already exists. Pass --overwrite to replace it, or choose another --out.")
+            raise CoocError(f"{folder} already exists. Pass `overwrite=True` to replace it, or choose another `out`.")
         check_manifest(folder, manifest)
         if manifest["kind"] != self._kind:
-            raise CoocError(f"{folder} holds {manifest['kind']}, not {self._kind}. Choose another --out.")
+            raise CoocError(f"{folder} holds {manifest['kind']}, not {self._kind}. Choose another `out`.")
         for file in () if spares_strangers else strangers:
             path = file.uri.removeprefix(folder.uri + "/")
             if path != MANIFEST and not in_place.belongs_to(path, manifest["contents"]):
-                raise CoocError(f"{folder} also holds {path}, which --overwrite would delete. Move that out first.")
+                raise CoocError(f"{folder} also holds {path}, which `overwrite` would delete. Move that out first.")
 
 
 def _followed(folder: Location) -> Location:

@@ -106,7 +106,7 @@ def recover(folder: Location, kind: str, notify: Notify) -> None:
             continue
         leftover, is_whole = entry.location, _is_whole(entry.location, kind)
         if is_whole and match[1] == "previous" and not folder.exists() and leftover.rename(folder):
-            notify(f"Restored {folder}, which an interrupted --overwrite had moved aside.")
+            notify(f"Restored {folder}, which an interrupted `overwrite` had moved aside.")
         elif is_whole:
             notify(f"{leftover} holds a whole output that a commit left behind. Rename it to use it.")
         elif folder.exists() and not _is_whole(folder, kind) and folder.entries():

@@ -29,7 +29,7 @@ class RankedWords:
         frequencies, spelled = terms["f"].to_numpy(), terms["word"].combine_chunks()
         order = np.argsort(-frequencies, kind="stable")
         if not frequencies.any():
-            raise CoocError(f"{counts.folder} pairs no words. Count with a lower --min-count.")
+            raise CoocError(f"{counts.folder} pairs no words. Count with a lower `min_count`.")
         present = order[: np.count_nonzero(frequencies)]
         self.words: pa.Array = spelled.take(present)
         self.frequencies: Array = frequencies[present]

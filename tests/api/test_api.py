@@ -52,8 +52,8 @@ def test_mistakes_raise_the_one_exception(documents, tmp_path):
         "Columns found: 'my.body'": lambda: api.count(documents, tmp_path / "c", all_pairs=True),
         "Did you mean 'min_count'": lambda: api.count(documents, tmp_path / "c", all_pairs=True, mincount=1),
         "two strings": lambda: api.count(documents, tmp_path / "c", pairs=["ab"]),
-        "lemma is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, lemma=True),
-        "document is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, document="paragraph"),
+        "`lemma` is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, lemma=True),
+        "`document` is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, document="paragraph"),
         "'ice cream' is none": lambda: api.count(
             documents, tmp_path / "c", words=["tea", "ice cream"], text_column="my.body"
         ),

@@ -85,7 +85,7 @@ def as_other_readers_see(s3, table):
 def test_overwriting_copies_nothing_and_leaves_no_stale_part(s3, relay, out):
     relayed = S3Path(out.uri, s3.client(relay.url))
     produce(relayed, "old", overwrite=False)
-    with pytest.raises(CoocError, match="Pass --overwrite"):
+    with pytest.raises(CoocError, match="Pass `overwrite=True`"):
         produce(relayed, "new", overwrite=False)
     produce(relayed, "new")
     assert as_other_readers_see(s3, out / "table").to_pylist() == [{"label": label_of(out)}] == [{"label": "new"}]

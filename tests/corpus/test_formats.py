@@ -99,7 +99,7 @@ def test_hard_wrapped_text(tmp_path):
     assert read(wrapped, notices=notices, document="file") == [unwrapped[0] + unwrapped[1]]
     assert not notices
     read(wrapped, notices=notices)
-    assert "--document paragraph" in notices[0]
+    assert "document='paragraph'" in notices[0]
 
 
 @pytest.mark.parametrize(
@@ -112,13 +112,13 @@ def test_hard_wrapped_text(tmp_path):
 )
 def test_another_encoding_is_refused_with_its_name_and_then_read(tmp_path, text, encoding):
     path = write(tmp_path / "c.txt", text.encode(encoding))
-    with pytest.raises(CoocError, match=f"--encoding {encoding}"):
+    with pytest.raises(CoocError, match=f"encoding='{encoding}'"):
         read(path)
     assert words(read(path, encoding=encoding)) == reference.tokenize(text)
 
 
 def test_another_encoding_is_noticed_beyond_the_start(tmp_path):
-    with pytest.raises(CoocError, match="--encoding"):
+    with pytest.raises(CoocError, match="encoding"):
         read(write(tmp_path / "c.txt", ("ascii\n" * 20_000 + "café crème brûlée\n" * 200).encode("cp1252")))
 
 
@@ -162,10 +162,10 @@ def test_stray_bytes_are_repaired_and_tallied(tmp_path):
         ("a.docx", b"PK\x03\x04", "a.docx is a zip archive"),
         ("a.tgz", gzip.compress(b"x" * 257 + b"ustar\0"), "a.tgz is a tar archive"),
         ("a.bin", bytes(range(256)) * 4, "a.bin holds binary data"),
-        ("a.html", b"<!DOCTYPE html><p>hi", "--format text"),
+        ("a.html", b"<!DOCTYPE html><p>hi", "format='text'"),
         ("a.json", b'[\n {"text": "a"},\n {"text": "b"}\n]', "not JSON Lines"),
-        ("a.jsonl", b'{"id": 1, "review": "a"}\n', "'id', 'review'.*--text-column"),
-        ("a.csv", b"content,body\na,b\n", "'content', 'body'.*--text-column"),
+        ("a.jsonl", b'{"id": 1, "review": "a"}\n', "'id', 'review'.*text_column"),
+        ("a.csv", b"content,body\na,b\n", "'content', 'body'.*text_column"),
         ("a.parquet", parquet()[:-20], "a.parquet cannot be read as Parquet"),
         *[("cut", SAVED[kind](BY_FORMAT["text"])[:-9], "cut is truncated") for kind in ("gzip", "bzip2", "xz", "zstd")],
     ],
@@ -191,7 +191,7 @@ def test_refusals(tmp_path, name, content, message):
 )
 def test_a_malformed_record_stops_the_job_or_is_tallied(tmp_path, name, content):
     path, tally = write(tmp_path / name, content), Counter()
-    with pytest.raises(CoocError, match=f"{name} has a malformed.*--skip-bad-records"):
+    with pytest.raises(CoocError, match=f"{name} has a malformed.*skip_bad_records"):
         read(path)
     assert (words(read(path, tally, skip_bad_records=True)), tally["bad_records_skipped"]) == (["a", "b"], 1)
 

@@ -131,9 +131,9 @@ def test_tagged_layouts(tmp_path, content, options, expected):
 @pytest.mark.parametrize(
     ("content", "options", "way_out"),
     [
-        (vertical("1 Cats cat", "2 ran run"), {}, "--word-column"),
-        (vertical("Farmerz Farmers farmer", "ranne ran run"), {"lemma": True}, "Columns 2 and 3.*--lemma-column"),
-        (vertical("a b", before="<!-- #vrt positional-attributes: word pos -->\n"), {"lemma": True}, "--lemma-column"),
+        (vertical("1 Cats cat", "2 ran run"), {}, "word_column"),
+        (vertical("Farmerz Farmers farmer", "ranne ran run"), {"lemma": True}, "Columns 2 and 3.*lemma_column"),
+        (vertical("a b", before="<!-- #vrt positional-attributes: word pos -->\n"), {"lemma": True}, "lemma_column"),
         ("# global.columns = ID FORM\n1\ta\n\n# global.columns = FORM ID\n2\t1\n", {}, "other columns half-way"),
     ],
 )
@@ -145,7 +145,7 @@ def test_a_layout_that_could_mean_two_things_names_its_option(tmp_path, content,
 def test_an_unknown_document_element_gets_a_notice(tmp_path):
     notices = []
     assert len(read(write(tmp_path / "c", "<speech>\na\tX\n</speech>\n" * 2), notices=notices)) == 1
-    assert "--document-element speech" in notices[0]
+    assert "document_element='speech'" in notices[0]
 
 
 def test_the_document_limit_counts_a_taggers_tokens_and_not_its_columns(tmp_path, monkeypatch):

@@ -122,7 +122,7 @@ def test_windows(corpus, width, vocabulary):
 @pytest.mark.timeout(60)
 def test_a_window_with_a_billion_pairs_is_refused():
     words = list(map(str, range(40_000)))
-    with pytest.raises(CoocError, match="--sentence-window 0"):
+    with pytest.raises(CoocError, match="sentence_window=0"):
         Windows(chunk_of([[words]], words), 3).counter(np.arange(len(words), dtype=np.int32), len(words))
 
 

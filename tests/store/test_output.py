@@ -75,7 +75,7 @@ def test_only_what_cooc_wrote_is_replaced(out):
         produce(out, "new")
     out.delete()
     produce(out, "old")
-    with pytest.raises(CoocError, match="Pass --overwrite"):
+    with pytest.raises(CoocError, match="Pass `overwrite=True`"):
         produce(out, "new", overwrite=False)
     with pytest.raises(CoocError, match="holds counts, not scores"):
         Output(out, "scores", True, [], print)

@@ -28,9 +28,9 @@ def _recognises(head: str) -> bool:
 def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     columns = declared[1].split() if (declared := _DECLARATION.match(head)) else _USUAL_COLUMNS
     if (needed := "LEMMA" if settings.lemma else "FORM") not in columns:
-        raise CoocError(f"{name} declares no column {needed}. {'Drop' if settings.lemma else 'Pass'} --lemma.")
+        raise CoocError(f"{name} declares no column {needed}. {'Drop' if settings.lemma else 'Pass'} `lemma`.")
     if settings.tags and not {"UPOS", "XPOS"} & set(columns):
-        raise CoocError(f"{name} declares no column UPOS or XPOS. Drop --tags.")
+        raise CoocError(f"{name} declares no column UPOS or XPOS. Drop `tags`.")
     return Findings(columns)
 
 

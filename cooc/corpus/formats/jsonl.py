@@ -46,7 +46,7 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     if not records or lines[0].strip() == "[":
         raise CoocError(
             f"{name} is not JSON Lines, which has one object on each line. "
-            "Convert a JSON array with jq -c '.[]', or choose another --format."
+            "Convert a JSON array with jq -c '.[]', or choose another `format`."
         )
     keys = list(dict.fromkeys(key for record in records for key in record))
     textual = [key for key in keys if any(isinstance(record.get(key, 0), str | None) for record in records)]
@@ -65,7 +65,7 @@ def _parse(run: bytes, reading: Reading) -> Documents:
         if record is None:
             reading.bad_record("not a JSON object, or nested too deeply", line)
         elif key not in record:
-            reading.bad_record(f"no key {key!r} among {list(record)[:20]}; --text-column names another", line)
+            reading.bad_record(f"no key {key!r} among {list(record)[:20]}; `text_column` names another", line)
         elif reading.source.findings.has_items:
             if _are_items(items := record.pop(key) or []):
                 texts.append(joined_items(items))

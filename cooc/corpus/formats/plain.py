@@ -19,10 +19,10 @@ def _doubt_about_lines(head: str, was_guessed: bool) -> str | None:
     """Why a line may not be a document here."""
     tabs = {line.strip().count("\t") for line in head.split("\n")[:-1] if line.strip()}
     if was_guessed and len(tabs) == 1 and 0 not in tabs:
-        return "has columns, but all of them are counted as plain text. Pass --format tsv or vrt, or --format text."
+        return "has columns, but all of them are counted as plain text. Pass `format='tsv'` or vrt, or `format='text'`."
     if _looks_hard_wrapped(head):
         return (
-            "looks hard-wrapped, but each line is counted as a document. Pass --document paragraph to join the lines."
+            "looks hard-wrapped, but each line is counted as a document. Pass `document='paragraph'` to join the lines."
         )
     return None
 

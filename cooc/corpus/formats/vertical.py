@@ -57,7 +57,7 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     declared = found[1].split() if (found := _DECLARATION.search(head)) else []
     word = _column(name, "word", settings.word_column, declared)
     if word is None and len(rows) > 1 and all(len(row) > 1 and re.fullmatch(r"[\d.:-]+", row[0]) for row in rows):
-        raise CoocError(f"The first column of {name} holds only numbers. Say which has the words with --word-column.")
+        raise CoocError(f"The first column of {name} holds only numbers. Say which has the words with `word_column`.")
     word, lemma = word or 0, _column(name, "lemma", settings.lemma_column, declared) if settings.lemma else None
     if settings.lemma and lemma is None:
         lemma = _detected_lemma_column(name, [row for row in rows if "".join(row[word:])[:1].isalpha()], word)
@@ -69,7 +69,7 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     if settings.document_element and element not in elements and elements:
         doubt = f"has no <{element}> at its start, where it has {', '.join(f'<{other}>' for other in elements[:9])}."
     if element is None and (others := [other for other in elements if other not in _SENTENCES]):
-        doubt = f"has no <text> or <doc>, so it is one document. --document-element {others[0]} would part it there."
+        doubt = f"has no <text> or <doc>, so it is one document. `document_element='{others[0]}'` would part it there."
     marks_sentences = bool(set(elements) & set(_SENTENCES) or re.search(r"[^>\n]\n\n[^<\n]", head))
     tag = _tag_column(name, settings.tag_column, declared, rows, word) if settings.tags else None
     layout = _Layout(word, lemma, has_suffixes, element or "text", marks_sentences, declared, tag)
@@ -81,7 +81,7 @@ def _column(name: str, role: str, given: int | None, declared: list[str]) -> int
     if given or not declared:
         return given and given - 1
     if role not in (names := [column.lower() for column in declared]):
-        raise CoocError(f"{name} declares the columns {', '.join(declared)}. Give the {role}'s with --{role}-column.")
+        raise CoocError(f"{name} declares the columns {', '.join(declared)}. Give the {role}'s with `{role}_column`.")
     return names.index(role)
 
 
@@ -95,7 +95,7 @@ def _tag_column(name: str, given: int | None, declared: list[str], rows: list[li
         capitals = Counter(at for row in rows for at, cell in enumerate(row) if cell[:2].isupper())
         likely = sorted(at for at, n in capitals.items() if n > 0.9 * len(rows))
     if not likely:
-        raise CoocError(f"No column of {name} looks like tags. Give its number with --tag-column, or drop --tags.")
+        raise CoocError(f"No column of {name} looks like tags. Give its number with `tag_column`, or drop `tags`.")
     return likely[0]
 
 
@@ -115,14 +115,14 @@ def _detected_lemma_column(name: str, rows: list[list[str]], word: int) -> int:
             if likely
             else f"No column of {name} looks"
         )
-        raise CoocError(f"{which} like lemmas. Give the number with --lemma-column, or drop --lemma.")
+        raise CoocError(f"{which} like lemmas. Give the number with `lemma_column`, or drop `lemma`.")
     return likely[0]
 
 
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._layout = reading, reading.layout
-        self.joiner = Joiner(reading, self._layout.marks_sentences, "Name a smaller --document-element.")
+        self.joiner = Joiner(reading, self._layout.marks_sentences, "Name a smaller `document_element`.")
         self._roles = Memo(lambda lines: list(map(self._role_of, lines)))
         self._forms = Memo(lambda cells: self.joiner.snippets_for(list(map(decode_entities, cells))))
         self._lemmas, self._tags = Memo(self._lemma_snippets), Memo(self.joiner.tags_for)

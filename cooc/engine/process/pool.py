@@ -51,7 +51,7 @@ def explaining_workers() -> Iterator[None]:
     except (loky.BrokenProcessPool, MemoryError) as error:
         raise CoocError(
             "A worker process ran out of memory or was killed. An earlier output is unchanged. "
-            "Allow 2 GB for each core: lower --cores or free some memory, and run again."
+            "Allow 2 GB for each core: lower `cores` or free some memory, and run again."
         ) from error
 
 

@@ -117,7 +117,7 @@ class LocalSpark:
 
 
 def _did_not_start(reasons: list[str]) -> CoocError:
-    return CoocError(f"Spark did not start: {' '.join(reasons)[:400]} Check --memory, --conf and Java.")
+    return CoocError(f"Spark did not start: {' '.join(reasons)[:400]} Check `memory`, `conf` and Java.")
 
 
 def _spark_home() -> str:

@@ -18,13 +18,13 @@ def remote_session(url: str) -> SparkSession:
     except ValueError:
         host = None
     if not host:
-        raise CoocError("--remote takes a Spark Connect URL, such as sc://host:15002.")
+        raise CoocError("`remote` takes a Spark Connect URL, such as sc://host:15002.")
     try:
         socket.create_connection((host, port), timeout=15).close()  # Spark's client would go on trying for ten minutes
         return SparkSession.builder.remote(url).getOrCreate()
     except OSError as error:
-        raise CoocError(f"No Spark Connect server answers at {host}:{port} ({error}). Check --remote.") from None
+        raise CoocError(f"No Spark Connect server answers at {host}:{port} ({error}). Check `remote`.") from None
     except ImportError:
         raise CoocError(
-            "--remote needs Spark Connect's client. In cooc's folder, run pip install '.[connect]'."
+            "`remote` needs Spark Connect's client. In cooc's folder, run pip install '.[connect]'."
         ) from None

@@ -55,7 +55,7 @@ def coherence(
     if lacking := [
         term for term in dict.fromkeys(term for topic in terms for term in topic) if term not in windows.known
     ]:
-        advice = " --phrases counts terms of several words." * any(map(text.spelling.is_phrase, lacking))
+        advice = " `phrases` counts terms of several words." * any(map(text.spelling.is_phrase, lacking))
         named = ", ".join(lacking[:_NAMED_WORDS]) + ", …" * (len(lacking) > _NAMED_WORDS)
         runtime.notify(f"The corpus lacks {len(lacking):,} of the topics' words, which are left out: {named}.{advice}")
     rows: list[dict[str, Any]] = [

@@ -18,4 +18,4 @@ class CoherenceSettings(ReadSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.measures:
-            raise CoocError(f"--measures needs at least one of {', '.join(WIDTHS)}.")
+            raise CoocError(f"`measures` needs at least one of {', '.join(WIDTHS)}.")

@@ -44,7 +44,7 @@ def count_files(
 
 def require_scope(settings: CountSettings) -> None:
     if not (settings.pairs or settings.benchmark or settings.words or settings.all_pairs):
-        raise CoocError("Say what to count: --pairs FILE, --benchmark KIND:PATH, --words FILE or --all-pairs.")
+        raise CoocError("Say what to count: `pairs=FILE`, `benchmark=KIND:PATH`, `words=FILE` or `all_pairs=True`.")
 
 
 class CountJob:
@@ -102,5 +102,5 @@ class CountJob:
             self._runtime.notify(
                 f"Documents with more than {LONG_DOCUMENT_TOKENS:,} tokens: {long_documents:,}. They are "
                 "counted exactly, but document counts (d, and so pmid, cpmid, spmid and ngd) mean little. "
-                "--max-doc-tokens 1500 would cut them."
+                "`max_doc_tokens=1500` would cut them."
             )

@@ -76,7 +76,7 @@ class Passes:
             kept, chunks = first_pass.kept_words(self._draft, self._settings.min_count), blocks.of_kind(CHUNKS)
             if not len(kept):
                 least = self._settings.min_count
-                self._runtime.notify(f"No word occurs {least} times, so no pair is kept. Lower --min-count.")
+                self._runtime.notify(f"No word occurs {least} times, so no pair is kept. Lower `min_count`.")
             spelled, frequencies = kept["word"].combine_chunks(), kept["f"].to_numpy()
             is_listed = None
             if listed_words is not None:

@@ -26,7 +26,7 @@ def evaluate(
     scores, folder = open_output(environment.locate(path), "scores", environment.notify), environment.locate(out)
     if not scores.has("benchmarks"):
         raise CoocError(
-            f"{scores.folder} has no benchmark to evaluate. Pass --benchmark KIND:PATH to cooc count or cooc score."
+            f"{scores.folder} has no benchmark to evaluate. Pass `benchmark=KIND:PATH` to `count()` or `score()`."
         )
     output = Output(folder, "results", overwrite, [scores.folder], environment.notify)
     fingerprint = fingerprint_of([scores.manifest["id"], settings])
@@ -47,12 +47,12 @@ def evaluate(
         table = ScoreTable(rows.result(), scores.manifest)
         del rows
     if not table.measures:
-        raise CoocError(f"{scores.folder} has only window measures, and they are null. Count with --sentence-window 3.")
+        raise CoocError(f"{scores.folder} has only window measures, and they are null. Count with `sentence_window=3`.")
     evaluated, windows = [], TopicWindows(scores.read("topic_windows")) if scores.has("topic_windows") else None
     for benchmark in from_table(scores.read("benchmarks")):
         if benchmark.kind == "topics" and not windows:
             environment.notify(
-                f"{benchmark.name} is left out: topics have no windows for groups. Score without --where."
+                f"{benchmark.name} is left out: topics have no windows for groups. Score without `where`."
             )
             continue
         with environment.step(f"Evaluating {benchmark.name}"):

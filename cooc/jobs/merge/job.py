@@ -8,14 +8,13 @@ from cooc.counts.settings import CountSettings
 from cooc.counts.stored import StoredCounts, open_counts
 from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
-from cooc.settings.options import flag_of
 from cooc.store.environment import PathLike
 from cooc.store.output import Output
 from cooc.store.stored import Stored
 
 _MAXIMA_LEFT_OUT = (
     "BCM's maxima are left out, so dn_xy, dn_yx and bcm are null: the maximum of a sum needs the whole rows, "
-    "which only --all-pairs keeps."
+    "which only `all_pairs` keeps."
 )
 _LISTS = {"topic_windows": ["x", "y", "width"]}  # the columns that say what was listed, where there are others
 _MIXED_RULES = (
@@ -83,20 +82,20 @@ def _refuse_differences(first: StoredCounts, second: StoredCounts) -> None:
         values = [getattr(counts.settings, name) for counts in (first, second)]
         if declared.must_agree and values[0] != values[1]:
             a, b = (list(value) if declared.commas else value for value in values)
-            raise CoocError(f"{both} differ in {flag_of(name)}: {a} and {b}. Count them alike.")
+            raise CoocError(f"{both} differ in `{name}`: {a} and {b}. Count them alike.")
     for table in filter(None, (first.scope.list_table, "joined_phrases", "topic_windows")):
         one, other = (counts.has(table) and counts.read(table, _LISTS.get(table)) for counts in (first, second))
         if one != other:
             what = table.replace("_", " ")
-            raise CoocError(f"{both} differ in their {what}. Count both with the same lists and --seed.")
+            raise CoocError(f"{both} differ in their {what}. Count both with the same lists and `seed`.")
 
 
 def _refuse_cut_offs(counts: StoredCounts) -> None:
     for name in ("min_count", "min_pair_count"):
         if (least := getattr(counts.settings, name)) > 1:
             raise CoocError(
-                f"{counts.folder} was counted with {flag_of(name)} {least}, so pairs that the sum needs are gone. "
-                f"Count what is to be merged with {flag_of(name)} 1."
+                f"{counts.folder} was counted with `{name}={least}`, so pairs that the sum needs are gone. "
+                f"Count what is to be merged with `{name}=1`."
             )
 
 

@@ -21,7 +21,7 @@ def find_phrases(
     output = Output(runtime.locate(out), "phrases", overwrite, map(runtime.locate, inputs), runtime.notify)
     text = TextInput.of_files(runtime, inputs, CountSettings.for_reading(settings))
     if text.spelling.has_items:
-        raise CoocError("Phrases are found in running text, and these tokens are final. Pass --tokenizer whitespace.")
+        raise CoocError("Phrases are found in running text, and these tokens are final. Pass `tokenizer='whitespace'`.")
     output.refuse_overlap(text.locations)
     with output.draft() as draft:
         from cooc.jobs.phrases.counting import count_phrases
@@ -31,7 +31,7 @@ def find_phrases(
         chosen = chosen_phrases(draft.parts["phrases"])
         if not chosen:
             runtime.notify(
-                "No phrase stands out, so phrases.txt is empty. The corpus may be too small for --min-count."
+                "No phrase stands out, so phrases.txt is empty. The corpus may be too small for `min_count`."
             )
         draft.files[CHOSEN] = "".join(map(_as_entry, chosen)).encode()
         content = {"phrase_settings": asdict(settings), "chosen": len(chosen)}

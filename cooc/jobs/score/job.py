@@ -69,7 +69,7 @@ def asked_for(
         counted = from_table(counts.read("benchmarks")) if request.topics and counts.has("topic_windows") else []
         if not set(map(tuple, request.topics)) <= set(map(tuple, Request([], counted).topics)):
             raise CoocError(
-                "Topics need windows of their own. Pass that --benchmark to cooc count, with no other scope."
+                "Topics need windows of their own. Pass that `benchmark` to `count()`, with no other scope."
             )
         return request.tables() | ({"topic_windows": counts.read("topic_windows")} if counted else {}), request.files
     names = ["asked_pairs"] if settings.drops_rows else ["asked_pairs", "benchmarks", "topic_windows"]
@@ -81,6 +81,6 @@ def require_scorable(counts: StoredCounts, settings: ScoreSettings, has_pairs: b
         counts.require_inputs_of(name)
     for name in settings.context_measures:
         if not has_pairs or settings.by in CONTEXT_MEASURES:
-            raise CoocError(f"{name} scores given pairs: pass --pairs or --benchmark, or see cooc similar.")
+            raise CoocError(f"{name} scores given pairs: pass `pairs` or `benchmark`, or see `similar()`.")
     if settings.by:
         counts.require_inputs_of(settings.by)

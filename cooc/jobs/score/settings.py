@@ -23,7 +23,7 @@ class ScoreSettings(ViewSettings, ContextSettings):
     benchmark: tuple[str, ...] = option((), "score what this benchmark needs", metavar=BENCHMARK_FORM, repeatable=True)
     measures: tuple[str, ...] = option(
         None,
-        "the columns to compute (default: the papers' 29, or all that --window has)",
+        "the columns to compute (default: the papers' 29, or all that `window` has)",
         metavar="M,M",
         commas=True,
         check=checked_measure,
@@ -32,21 +32,21 @@ class ScoreSettings(ViewSettings, ContextSettings):
         DEFAULT_DELTA, "δ of cpmi, spmi, cpmid and spmid: above 0, at most 1", float, metavar="δ", check=checked_delta
     )
     top_k: int | None = option(None, "keep each word's best N partners", int, low=1, high=2**31 - 1)
-    by: str | None = option(None, "the measure that --top-k ranks by", metavar="MEASURE", check=checked_measure)
+    by: str | None = option(None, "the measure that `top_k` ranks by", metavar="MEASURE", check=checked_measure)
     min_pair_count: int | None = option(None, "leave out pairs seen less often (default: keep all)", int, low=1)
     seed: int | None = option(None, "for the benchmarks' random distractors (default: the count's)", int, low=0)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if (self.top_k is None) != (self.by is None):
-            raise CoocError("--top-k and --by go together, as in --top-k 20 --by log_dice.")
+            raise CoocError("`top_k` and `by` go together, as in `top_k=20` `by='log_dice'`.")
         if self.drops_rows and self.benchmark:
-            flag = "--top-k" if self.top_k else "--min-pair-count"
-            raise CoocError(f"{flag} would drop pairs that --benchmark needs. Use one or the other.")
+            flag = "`top_k`" if self.top_k else "`min_pair_count`"
+            raise CoocError(f"{flag} would drop pairs that `benchmark` needs. Use one or the other.")
         named = (REACH_MEASURES if self.window else DEFAULT_MEASURES) if self.measures is None else self.measures
         self._settle("measures", tuple(dict.fromkeys(filter(None, [*named, self.by]))))
         if not self.measures:
-            raise CoocError("--measures needs at least one measure; cooc measures lists them.")
+            raise CoocError("`measures` needs at least one measure; `measures()` lists them.")
 
     @property
     def drops_rows(self) -> bool:

@@ -70,7 +70,7 @@ def read_study(
         else:
             environment.notify(f"Benchmark {spec.name or spec.path} is left out: {location} is absent.")
     if specs and not present:
-        raise CoocError(f"None of the study's benchmarks is in {folder}. Run cooc fetch, or pass --benchmarks FOLDER.")
+        raise CoocError(f"None of the study's benchmarks is in {folder}. Run `fetch()`, or pass `benchmarks=FOLDER`.")
 
     # The other scopes count whole rows anyway, and take their benchmarks when they are scored.
     counts_benchmarks = CountSettings.of(sections["count"]).scope.knows_its_pairs

@@ -27,15 +27,15 @@ def _retrieve(download: Download, url: str, target: Path) -> None:
         downloader = pooch.HTTPDownloader(timeout=30)
         pooch.retrieve(url, f"sha256:{download.sha256}", target.name, target.parent, downloader=downloader)
     except requests.HTTPError as error:
-        raise CoocError(f"The server refused {url} ({error}). Try later, or use --mirror.") from None
+        raise CoocError(f"The server refused {url} ({error}). Try later, or use `mirror`.") from None
     except requests.exceptions.ChunkedEncodingError:
-        raise CoocError(f"The connection dropped while fetching {url}. Run cooc fetch again.") from None
+        raise CoocError(f"The connection dropped while fetching {url}. Run `fetch()` again.") from None
     except requests.RequestException:
         raise CoocError(
             f"Cannot reach {url}: this machine seems to be offline, or the connection dropped. "
-            "Run cooc fetch again when it is online, or copy the folder from a machine that is."
+            "Run `fetch()` again when it is online, or copy the folder from a machine that is."
         ) from None
     except ValueError:
         raise CoocError(
-            f"{url} arrived with the wrong checksum, and was discarded. Try again, or use --mirror."
+            f"{url} arrived with the wrong checksum, and was discarded. Try again, or use `mirror`."
         ) from None

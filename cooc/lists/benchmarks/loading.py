@@ -38,7 +38,7 @@ def parse_spec(text: str) -> Spec:
     if not match:
         kind = re.match(r"(?:[^=:]+=)?(\w+):", text)
         hint = suggest(kind[1] if kind else "", KINDS)
-        raise CoocError(f"--benchmark takes [NAME=]KIND:PATH, and {text!r} lacks a known KIND or a PATH. {hint}")
+        raise CoocError(f"`benchmark` takes [NAME=]KIND:PATH, and {text!r} lacks a known KIND or a PATH. {hint}")
     return Spec(match[1], match[2], match[3])
 
 

@@ -34,5 +34,5 @@ def read_relations(file: Location, spelling: Spelling, notify: Notify) -> list[I
                 Item(groups.setdefault(concept, len(groups)), x, y, float(is_true), relation, concept, relatum)
             )
     if len({item.gold for item in items}) < 2:
-        raise CoocError(f"{file} needs both true relations and ones whose name starts with `random`.")
+        raise CoocError(f"{file} needs both true relations and ones whose name starts with 'random'.")
     return items

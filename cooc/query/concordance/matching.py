@@ -73,8 +73,8 @@ def _other_forms(letter: str) -> str:
 class Matcher:
     def __init__(self, settings: LineSettings, spelling: Spelling) -> None:
         self._spelling, self._width = spelling, settings.width
-        self._node = _Phrase("--word", settings.word, spelling)
-        self._near = None if settings.near is None else _Phrase("--near", settings.near, spelling)
+        self._node = _Phrase("`word`", settings.word, spelling)
+        self._near = None if settings.near is None else _Phrase("`near`", settings.near, spelling)
         self._left, self._right = (settings.window or _USUAL_WINDOW)[0], (settings.window or _USUAL_WINDOW)[-1]
 
     def candidates(self, texts: pa.Array) -> Iterator[int]:

@@ -137,7 +137,7 @@ def _nothing_chosen(settings: LineSettings, values: dict[str, set[str | None]]) 
     if absent := [field for field in fields if field not in values]:
         return CoocError(
             f"No document has the field {absent[0]!r}. They have {', '.join(values)}. "
-            "--path-pattern and --metadata supply others."
+            "`path_pattern` and `metadata` supply others."
         )
     listings = (f"{field} has {', '.join(map(shown, in_order(values[field])[:_VALUES_NOTED]))}" for field in fields)
     return CoocError(f"No document has {' and '.join(settings.where)}. Among others, {'; '.join(listings)}.")

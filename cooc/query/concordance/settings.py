@@ -28,4 +28,6 @@ class LineSettings(ReadSettings, WhereSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.window is not None and not (self.near and len(self.window) <= 2 and any(self.window)):
-            raise CoocError("--window takes one or two numbers and goes with --near, as in --near tea --window 3,0.")
+            raise CoocError(
+                "`window` takes one or two numbers and goes with `near`, as in `near='tea'` `window=(3, 0)`."
+            )
