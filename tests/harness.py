@@ -67,7 +67,7 @@ class Cooc:
 
 def divide_finely(monkeypatch, task_cost):
     """Makes a tiny corpus take the paths of a large one: many chunks, buckets and tasks."""
-    from cooc.counts import tiles
+    from cooc.counts import row_groups
     from cooc.jobs.count import passes
     from cooc.scan import balance, first_pass
 
@@ -75,7 +75,7 @@ def divide_finely(monkeypatch, task_cost):
     monkeypatch.setattr(first_pass, "_MERGE_BYTES", 100_000)
     monkeypatch.setattr(balance, "_TASK_COST", task_cost)
     monkeypatch.setattr(balance, "_SMALLEST_TASK_COST", 1)
-    monkeypatch.setattr(tiles, "_SMALLEST_TASK_ROWS", 1)
+    monkeypatch.setattr(row_groups, "_SMALLEST_TASK_ROWS", 1)
 
 
 def plain_environment():

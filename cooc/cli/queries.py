@@ -8,7 +8,7 @@ from cooc.cli.terminal import show, show_record, show_rows, tell
 from cooc.counts.conditions import shown
 from cooc.counts.stored import open_counts
 from cooc.measures.catalog import CONTEXT_MEASURES, LEGEND, MEASURES
-from cooc.measures.reach import Reach
+from cooc.measures.window import CollocationWindow
 from cooc.query.collocates import Collocates, Row, caveat, usual_measure
 from cooc.query.nodes import hiding, node_of
 from cooc.query.settings import PairSettings, PerSettings, TopSettings
@@ -64,7 +64,9 @@ def pair(environment: Environment, arguments: Namespace) -> None:
     counts = open_counts(environment.locate(arguments.counts), environment.notify).view(settings)
     x, y = node_of(counts, arguments.x), node_of(counts, arguments.y)
     if arguments.by_distance:
-        counts = counts.within(Reach(farthest := counts.settings.positions or 10, farthest), "--by-distance")
+        counts = counts.within(
+            CollocationWindow(farthest := counts.settings.positions or 10, farthest), "--by-distance"
+        )
     collocates = Collocates(counts, [x], settings.span, only=[y])
     row = collocates.pair(settings.measures, settings.delta)
     if row["status"] == "not_counted":
@@ -73,7 +75,7 @@ def pair(environment: Environment, arguments: Namespace) -> None:
         show_rows(collocates.by_distance(), arguments.format)
         return
     if arguments.format == "table":
-        if not (counts.settings.windows or counts.reach):
+        if not (counts.settings.sliding_window or counts.window):
             tell("The window measures and BCM are blank: they need a count with --sentence-window 3.")
         if note := caveat(counts, list(row), [x, y]):
             tell(note)

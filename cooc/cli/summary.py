@@ -97,4 +97,4 @@ def _show_results(stored: Stored) -> None:
 def _first_rows(parts: list[Part], limit: int) -> list[dict[str, Any]]:
     """Of the middle part, since the alphabet starts with numbers."""
     with parts[len(parts) // 2].open() as reader:
-        return reader.read(0)[:limit].to_pylist() if reader.groups else []
+        return reader.read(0)[:limit].to_pylist() if reader.row_groups else []

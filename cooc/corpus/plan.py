@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pyarrow as pa
 
 from cooc.corpus.formats.baskets import joined_item_lists
-from cooc.corpus.pieces import Piece, Run, parse_run, pieces_of, read_piece
 from cooc.corpus.settings import ReadSettings
+from cooc.corpus.splits import FileSplit, Run, parse_run, read_split, splits_of
 from cooc.corpus.survey import Surveyed, examined
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress, task_number
@@ -57,13 +57,13 @@ def corpus_of_files(
     task_bytes = sum(sizes) // tasks + 1
 
     files = examined(files, (at for at, size in enumerate(sizes) if size > task_bytes // 2), settings)
-    small: list[Piece] = []
-    large: list[Piece] = []
+    small: list[FileSplit] = []
+    large: list[FileSplit] = []
     for file, size in zip(files, sizes, strict=True):
-        for piece in pieces_of(file, task_bytes // 4 + 1) if file.source else [Piece(file, size)]:
+        for piece in splits_of(file, task_bytes // 4 + 1) if file.source else [FileSplit(file, size)]:
             (large if piece.text_bytes > 1.25 * task_bytes else small).append(piece)
 
-    def tasks_for(pieces: list[Piece]) -> int:
+    def tasks_for(pieces: list[FileSplit]) -> int:
         return max(1, math.ceil(sum(piece.text_bytes for piece in pieces) / task_bytes))
 
     documents = []
@@ -82,9 +82,9 @@ def _reading_tasks(text_bytes: int, cores: int) -> int:
     return max(1, min(whole_waves, text_bytes // _SMALLEST_TASK_BYTES))
 
 
-def _share_out(pieces: list[Piece], tasks: int) -> list[list[Piece]]:
+def _share_out(pieces: list[FileSplit], tasks: int) -> list[list[FileSplit]]:
     """Gives each piece, the largest first, to the task that has least so far."""
-    shares: list[list[Piece]] = [[] for _ in range(min(tasks, len(pieces)))]
+    shares: list[list[FileSplit]] = [[] for _ in range(min(tasks, len(pieces)))]
     loads = [(0, task) for task in range(len(shares))]
     for piece in sorted(pieces, key=lambda piece: -piece.text_bytes):
         load, task = loads[0]
@@ -101,18 +101,18 @@ def _documents_of_batches(fields: tuple[str, ...], batches: Batches) -> Iterator
 
 
 def _read_share(
-    settings: ReadSettings, fields: tuple[str, ...], shares: Iterator[list[Piece]]
+    settings: ReadSettings, fields: tuple[str, ...], shares: Iterator[list[FileSplit]]
 ) -> Iterator[Documents | Run]:
     for share in shares:
         progress = TaskProgress(sum(piece.text_bytes for piece in share))
         for piece in share:
-            yield from read_piece(piece, settings, fields)
+            yield from read_split(piece, settings, fields)
             progress.advance(piece.text_bytes)
 
 
-def _spread(settings: ReadSettings, fields: tuple[str, ...], pieces: Iterator[Piece]) -> Iterator[Block]:
+def _spread(settings: ReadSettings, fields: tuple[str, ...], pieces: Iterator[FileSplit]) -> Iterator[Block]:
     for piece in pieces:
-        for number, content in enumerate(read_piece(piece, settings, fields, leaves_runs=True), task_number()):
+        for number, content in enumerate(read_split(piece, settings, fields, leaves_runs=True), task_number()):
             yield Block("text", number, content)
 
 

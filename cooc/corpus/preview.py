@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cooc.corpus.pieces import Piece, read_piece
 from cooc.corpus.settings import ReadSettings
+from cooc.corpus.splits import FileSplit, read_split
 from cooc.corpus.survey import Surveyed
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.text.documents import Documents, Fields
@@ -21,7 +21,7 @@ class Previewed(NamedTuple):
 
 def preview(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iterator[Previewed]:
     tokenizer = Tokenizer(settings.spelling, settings.sentences, tally)
-    for documents in read_piece(Piece(file, 0), settings, keeps_fields=True):
+    for documents in read_split(FileSplit(file, 0), settings, keeps_fields=True):
         assert isinstance(documents, Documents)
         tally.update(documents.tally)
         for at in range(len(documents.texts)):  # one by one, since a document without a token makes no chunk
@@ -33,6 +33,8 @@ def preview(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iter
 
 def field_names(file: Surveyed, settings: ReadSettings) -> list[str]:
     """Those of the file's first documents."""
-    parts = (part for part in read_piece(Piece(file, 0), settings, keeps_fields=True) if isinstance(part, Documents))
+    parts = (
+        part for part in read_split(FileSplit(file, 0), settings, keeps_fields=True) if isinstance(part, Documents)
+    )
     first = next((part.fields for part in parts if part.fields), ())
     return list(dict.fromkeys(name for fields in first for name in fields))

@@ -13,7 +13,7 @@ from cooc.kernels.arrays import Array
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.measures.arrays import NUMPY
 from cooc.measures.contingency import Value
-from cooc.store.stored import row_groups
+from cooc.store.stored import read_row_groups
 
 
 class Lexicon:
@@ -25,7 +25,7 @@ class Lexicon:
         self.words: pa.Array = terms["word"].combine_chunks()
         self.frequencies: Array = terms["f"].to_numpy().astype(np.float64)
         self._columns = {"f": self.frequencies, "d": terms["d"].to_numpy().astype(np.float64)}
-        if counts.settings.windows:
+        if counts.settings.sliding_window:
             self._columns["w"] = terms["w"].to_numpy().astype(np.float64)
         del terms
         pa.default_memory_pool().release_unused()
@@ -54,7 +54,7 @@ class Lexicon:
     def _by_id(self, table: str, names: list[str]) -> Array:
         """A table with a row for some of the words: 1 for each of those, then its columns. Others have NaN."""
         columns = np.full((1 + len(names), len(self.words)), np.nan)
-        for rows in filter(len, row_groups(self._counts.parts[table])):
+        for rows in filter(len, read_row_groups(self._counts.parts[table])):
             ids = self.vocabulary.find(rows["word"].chunk(0))
             values = np.array([np.ones(len(ids)), *(rows[name].to_numpy() for name in names)])
             columns[:, ids[ids >= 0]] = values[:, ids >= 0]

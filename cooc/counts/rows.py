@@ -70,7 +70,7 @@ def pair_rows(
     def search(part: Part) -> list[_Hits]:
         with part.open(dictionaries=["x", "y"]) as reader:
             groups = [
-                group for group in reader.groups if reader.rows_in(group) and reader.may_hold(group, "span", span)
+                group for group in reader.row_groups if reader.rows_in(group) and reader.may_hold(group, "span", span)
             ]
             return [
                 hits
@@ -159,7 +159,7 @@ class _WordGroup(NamedTuple):
 
 def _word_group(part: Part, group: int) -> _WordGroup | None:
     with part.open(dictionaries=["word"]) as reader:
-        if group not in reader.groups or not reader.rows_in(group):
+        if group not in reader.row_groups or not reader.rows_in(group):
             return None
         spelled, *counts = (column.chunk(0) for column in reader.read(group).columns)
     values = [np.full(len(column), np.nan) if column.null_count else numbers(column) for column in counts]

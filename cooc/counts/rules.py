@@ -9,10 +9,10 @@ from cooc.counts.stored import StoredCounts
 from cooc.measures.catalog import MEASURES, UNSCALED, apply_measure
 from cooc.measures.contingency import Operations, Value
 from cooc.measures.formulas import strength
-from cooc.measures.reach import Reach
+from cooc.measures.window import CollocationWindow
 
 COUNT_COLUMNS = ("f_x", "f_y", "f_xy", "d_x", "d_y", "d_xy", "w_x", "w_y", "w_xy")
-REACH_COLUMNS = ("f_x", "f_y", "n_left", "n_right", "n_xy")  # in their place, with --window
+POSITION_COLUMNS = ("f_x", "f_y", "n_left", "n_right", "n_xy")  # in their place, with --window
 STATUSES = ("ok", "not_counted", "unknown_word")
 
 
@@ -43,10 +43,10 @@ class ScoreRows:
         return self._known[name]
 
     def measure(self, name: str, delta: float) -> Value:
-        return measure_of(self._ops, self._counts.reach, name, self.__getitem__, delta)
+        return measure_of(self._ops, self._counts.window, name, self.__getitem__, delta)
 
     def count_behind(self, measure: str | None) -> Value:
-        return self["n_xy" if self._counts.reach else MEASURES[measure].inputs[0] if measure else "f_xy"]
+        return self["n_xy" if self._counts.window else MEASURES[measure].inputs[0] if measure else "f_xy"]
 
     def status(self) -> Value:
         """An index into STATUSES. It speaks of the span counts, or of --window's."""
@@ -94,19 +94,21 @@ class ScoreRows:
         return self._ops.where(self._ops.is_known(f), f == 0, ~self._stored(f"phrase_{side}"))
 
 
-def measure_of(ops: Operations, reach: Reach | None, name: str, column: Callable[[str], Value], delta: float) -> Value:
+def measure_of(
+    ops: Operations, window: CollocationWindow | None, name: str, column: Callable[[str], Value], delta: float
+) -> Value:
     """With --window each token has k places around it, so the table's margins and total are k times as large."""
-    if reach is None:
+    if window is None:
         return apply_measure(ops, name, column, delta)
-    places = 1.0 if name in UNSCALED else reach.places
+    places = 1.0 if name in UNSCALED else window.places
     return apply_measure(ops, name, lambda key: column("n_xy") if key == "f_xy" else column(key) * places, delta)
 
 
-def count_columns(reach: Reach | None) -> dict[str, type]:
+def count_columns(window: CollocationWindow | None) -> dict[str, type]:
     """The counts in a row of scores, and whether each is an int or a float."""
-    if reach is None:
+    if window is None:
         return dict.fromkeys(COUNT_COLUMNS, int)
-    return {name: int if reach.is_whole or name[0] == "f" else float for name in REACH_COLUMNS}
+    return {name: int if window.is_whole or name[0] == "f" else float for name in POSITION_COLUMNS}
 
 
 def strongest(ops: Operations, counts: StoredCounts, shared: Value, partner: Value) -> Value:

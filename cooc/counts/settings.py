@@ -111,7 +111,7 @@ class CountSettings(ReadSettings):
             self._settle("sentence_window", 0 if has_other else self.scope.sentence_window)
 
     @property
-    def windows(self) -> tuple[int, str] | None:
+    def sliding_window(self) -> tuple[int, str] | None:
         """Their width, and what that is a number of."""
         widths = {"sentence": self.sentence_window, "token": self.token_window, "document": int(self.document_window)}
         return next(((width, unit) for unit, width in widths.items() if width), None)

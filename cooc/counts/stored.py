@@ -13,14 +13,21 @@ from cooc.counts.settings import CountSettings
 from cooc.counts.view import WhereSettings
 from cooc.counts.vocabulary import frequent_words, selected_words
 from cooc.errors import CoocError, Notify
-from cooc.measures.catalog import CONTEXT_MEASURES, FROM_POSITIONS, MAXIMA, MEASURES, REACH_MEASURES, uses_windows
-from cooc.measures.reach import EMBEDDING_REACH, Reach
+from cooc.measures.catalog import (
+    CONTEXT_MEASURES,
+    FROM_POSITIONS,
+    MAXIMA,
+    MEASURES,
+    POSITION_MEASURES,
+    uses_sliding_windows,
+)
+from cooc.measures.window import EMBEDDING_WINDOW, CollocationWindow
 from cooc.store.buffers import Array, numbers
 from cooc.store.location import Location
 from cooc.store.manifest import damaged_manifest
 from cooc.store.output import open_output
-from cooc.store.stored import Stored, row_groups
-from cooc.store.tables import PAIR_TABLES, WORD_TABLES, grouped
+from cooc.store.stored import Stored, read_row_groups
+from cooc.store.tables import PAIR_TABLES, POSITION_PAIRS, WINDOW_PAIRS, WORD_TABLES, PairTable, grouped, span_pairs
 from cooc.text.terms import Spelling
 
 _SHARED_BY_VIEWS = ("settings", "spelling", "groups")
@@ -28,10 +35,10 @@ _SHARED_BY_VIEWS = ("settings", "spelling", "groups")
 
 @dataclass(frozen=True)
 class StoredCounts(Stored):
-    """With `chosen` or `reach` it is a view: the counts of some groups, or of a window over the positions."""
+    """With `chosen` or `window` it is a view: the counts of some groups, or of a window over the positions."""
 
     chosen: Array | None = field(default=None, compare=False)  # for each group
-    reach: Reach | None = None
+    window: CollocationWindow | None = None
 
     @classmethod
     def of(cls, stored: Stored) -> "StoredCounts":
@@ -70,7 +77,7 @@ class StoredCounts(Stored):
 
     def view(self, settings: WhereSettings) -> "StoredCounts":
         counts = self.of_groups(self.groups.select(settings.where)) if settings.where else self
-        return counts.within(reach) if (reach := getattr(settings, "reach", None)) else counts
+        return counts.within(window) if (window := getattr(settings, "collocation_window", None)) else counts
 
     def of_groups(self, chosen: Array) -> "StoredCounts":
         """The grouped tables stand in for the usual ones, and their readers add up the chosen rows."""
@@ -78,15 +85,15 @@ class StoredCounts(Stored):
         parts = {name: parts for name, parts in self.parts.items() if name not in ("window_maxima", "topic_windows")}
         return self._changed(parts=parts | tables, chosen=chosen)
 
-    def within(self, reach: Reach, purpose: str = "This `window`") -> "StoredCounts":
-        counted, needed = self.settings.positions or 0, max(reach.left, reach.right)
+    def within(self, window: CollocationWindow, purpose: str = "This `window`") -> "StoredCounts":
+        counted, needed = self.settings.positions or 0, max(window.left, window.right)
         if needed > counted:
             held = f"has them up to {counted}" if counted else "has none"
             raise CoocError(
                 f"{purpose} needs positions up to {needed}, and {self.folder} {held}. "
                 f"Count it with `positions={needed}`."
             )
-        return self._changed(reach=reach)
+        return self._changed(window=window)
 
     def _changed(self, **changes: Any) -> "StoredCounts":
         view = replace(self, **changes)
@@ -100,17 +107,27 @@ class StoredCounts(Stored):
 
     def amounts_in(self, rows: Mapping[str, Array]) -> dict[str, Array]:
         """What each stored row of a pair table adds to its pair's counts in this view."""
-        if self.reach:
-            return {f"n_{side}": rows["n"] * self.reach.weights(side)[rows["distance"]] for side in ("left", "right")}
+        if self.window:
+            return {f"n_{side}": rows["n"] * self.window.weights(side)[rows["distance"]] for side in ("left", "right")}
         return {name: values for name, values in rows.items() if name.endswith("_xy")}
 
+    @property
+    def spans(self) -> tuple[int, ...]:
+        return self.settings.spans
+
+    def pair_table(self, span: int | None) -> PairTable:
+        """Returns the table that holds this view's pairs at a span. With no span, it is that of the sliding windows."""
+        if self.window:
+            return POSITION_PAIRS
+        return WINDOW_PAIRS if span is None else span_pairs(span)
+
     def table_for(self, measure: str) -> str:
-        return "position_pairs" if self.reach else "window_pairs" if uses_windows(measure) else "span_pairs"
+        return "position_pairs" if self.window else "window_pairs" if uses_sliding_windows(measure) else "span_pairs"
 
     def choose_span(self, span: int | None) -> int:
         """The span asked for, or else the counted one nearest to 10."""
         spans = self.settings.spans
-        if span is not None and self.reach:
+        if span is not None and self.window:
             raise CoocError("`span` and `window` are two ways of counting. Give one of them.")
         if span is None:
             return min(spans, key=lambda counted: abs(counted - 10))
@@ -125,18 +142,18 @@ class StoredCounts(Stored):
             )
 
     def require_inputs_of(self, measure: str) -> None:
-        if measure in CONTEXT_MEASURES and not self.reach:
+        if measure in CONTEXT_MEASURES and not self.window:
             self.require_all_pairs(measure)
             if measure in FROM_POSITIONS:
-                self.within(EMBEDDING_REACH, measure)
+                self.within(EMBEDDING_WINDOW, measure)
             return
-        if self.reach and measure not in REACH_MEASURES:
+        if self.window and measure not in POSITION_MEASURES:
             raise CoocError(
-                f"{measure} is not defined on a `window`'s counts. Drop `window`, or use {', '.join(REACH_MEASURES)}."
+                f"{measure} is not defined on a window. Drop `window`, or use {', '.join(POSITION_MEASURES)}."
             )
         if MEASURES[measure].inputs == MAXIMA and self.chosen is not None:
             raise CoocError(f"{measure} needs BCM's maxima, which groups lack. Count those documents by themselves.")
-        if uses_windows(measure) and not self.settings.windows:
+        if uses_sliding_windows(measure) and not self.settings.sliding_window:
             raise CoocError(f"{measure} needs windows, which {self.folder} lacks. Count with `sentence_window=3`.")
         if MEASURES[measure].inputs == MAXIMA and not self.has("window_maxima"):
             raise CoocError(
@@ -149,7 +166,7 @@ def open_counts(folder: Location, notify: Notify) -> StoredCounts:
     settings = counts.settings
     optional = {counts.scope.list_table: True, "position_pairs": settings.positions, "groups": settings.group_by}
     needed = ["words", "span_pairs", "window_pairs", *(name for name, is_due in optional.items() if name and is_due)]
-    if not all(map(counts.has, needed)) or bool(counts.totals["windows"]) != bool(counts.settings.windows):
+    if not all(map(counts.has, needed)) or bool(counts.totals["windows"]) != bool(counts.settings.sliding_window):
         raise damaged_manifest(folder, "its tables, totals and settings do not fit together")
     if "check" not in counts.manifest:
         _compare_totals_with_words(counts)
@@ -160,7 +177,7 @@ def _compare_totals_with_words(counts: StoredCounts) -> None:
     """Format 1 has no check over its manifest, but the word table bears on the totals."""
     tokens, documents, windows = (counts.totals[name] or 0 for name in ("tokens", "documents", "windows"))
     summed, fits = 0, max(documents, windows) <= tokens
-    for rows in filter(len, row_groups(counts.parts["words"], ["f", "d", "w"])):
+    for rows in filter(len, read_row_groups(counts.parts["words"], ["f", "d", "w"])):
         f, d, w = (column.chunk(0) for column in rows.columns)
         summed += int(numbers(f).sum())
         fits = fits and numbers(d).max() <= documents and (not windows or numbers(w).max() <= windows)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cooc.counts.conditions import field_of
 from cooc.errors import CoocError
 from cooc.limits import MAX_POSITIONS
-from cooc.measures.reach import WEIGHTS, Reach
+from cooc.measures.window import WEIGHTS, CollocationWindow
 from cooc.settings.options import Settings, option
 
 
@@ -42,5 +42,5 @@ class ViewSettings(WhereSettings):
             raise CoocError("`weight` needs a window, as in `window=10` `weight='harmonic'`.")
 
     @property
-    def reach(self) -> Reach | None:
-        return Reach(self.window[0], self.window[-1], self.weight or "flat") if self.window else None
+    def collocation_window(self) -> CollocationWindow | None:
+        return CollocationWindow(self.window[0], self.window[-1], self.weight or "flat") if self.window else None

@@ -14,7 +14,7 @@ def frequent_words(parts: list[Part], min_count: int) -> Iterator[pa.Table]:
     """The rows with f >= min_count. The files descend by f, so the long tail is not read."""
     for part in parts:
         with part.open() as reader:
-            for group in reader.groups:
+            for group in reader.row_groups:
                 if (reader.bounds(group, "f") or (0, min_count))[1] >= min_count and len(rows := reader.read(group)):
                     yield rows.filter(pa.array(numbers(rows["f"].chunk(0)) >= min_count))
 
@@ -23,7 +23,7 @@ def selected_words(parts: list[Part], min_count: int, chosen: Array) -> Iterator
     """The same from a grouped word table, with the counts summed over the chosen groups."""
     for part in parts:
         with part.open(dictionaries=["word"]) as reader:
-            for group in reader.groups:
+            for group in reader.row_groups:
                 if (reader.bounds(group, "f_corpus") or (0, min_count))[1] < min_count or not reader.rows_in(group):
                     continue
                 words, *counts, in_corpus, groups = (column.chunk(0) for column in reader.read(group).columns)

@@ -16,7 +16,7 @@ from cooc.explorer import drawings
 from cooc.explorer.pages import Page, Query, page_for
 from cooc.explorer.panels import Panel
 from cooc.explorer.site import Site
-from cooc.measures.catalog import MEASURES, uses_windows
+from cooc.measures.catalog import MEASURES, uses_sliding_windows
 from cooc.measures.meanings import MEANINGS
 from cooc.query.nodes import UnknownWord
 from cooc.query.settings import KEYNESS
@@ -37,7 +37,7 @@ def create_app(site: Site) -> Flask:
     app.config["TRUSTED_HOSTS"] = [HOST, "localhost"]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters |= {"number": _number, "text": printable, "value": shown, "direction": _direction}
-    offered = [name for name in MEASURES if site.counts.settings.windows or not uses_windows(name)]
+    offered = [name for name in MEASURES if site.counts.settings.sliding_window or not uses_sliding_windows(name)]
     known = {"site": site, "link": _link, "draw": drawings, "version": __version__, "meanings": MEANINGS}
     app.jinja_env.globals |= known | {"catalog": MEASURES, "offered": offered, "keyness": KEYNESS}
 

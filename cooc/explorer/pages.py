@@ -13,8 +13,8 @@ from cooc.errors import CoocError
 from cooc.explorer.panels import Panel, command_line
 from cooc.explorer.site import Site
 from cooc.limits import MAX_SPAN
-from cooc.measures.catalog import MEASURES, REACH_MEASURES
-from cooc.measures.reach import EMBEDDING_REACH, Reach
+from cooc.measures.catalog import MEASURES, POSITION_MEASURES
+from cooc.measures.window import EMBEDDING_WINDOW, CollocationWindow
 from cooc.query.collocates import Collocates, Row, caveat, usual_measure
 from cooc.query.concordance.search import concordance
 from cooc.query.concordance.settings import LineSettings
@@ -98,7 +98,7 @@ class _NodePage(Page):
     @cached_property
     def window(self) -> str | None:
         counts = self.site.counts
-        fits = (self.given("measure") or usual_measure(counts)) in REACH_MEASURES and not self.given("span")
+        fits = (self.given("measure") or usual_measure(counts)) in POSITION_MEASURES and not self.given("span")
         usual = str(min(_USUAL_REACH, counts.settings.positions)) if counts.settings.positions and fits else None
         return self.given("window") or usual
 
@@ -175,7 +175,7 @@ class WordPage(_NodePage):
         """Vectors of a large corpus take minutes, so they are worked out only on request."""
         counts, settings = self.site.counts, SimilarSettings(n=_SIMILAR_WORDS)
         counts.require_all_pairs("Finding similar words")
-        has_positions = (counts.settings.positions or 0) >= EMBEDDING_REACH.left
+        has_positions = (counts.settings.positions or 0) >= EMBEDDING_WINDOW.left
         is_small, span = counts.totals["tokens"] < _TOKENS_FOR_QUICK_VECTORS, counts.choose_span(None)
         measures = ["embedding_cosine"] * has_positions + ["ppmi_cosine", "svd_cosine"]
         kept = next((name for name in measures if kept_vectors(counts, name, span, settings)), None)
@@ -190,17 +190,17 @@ class WordPage(_NodePage):
     def _one_side(self, side: int) -> Panel:
         own, counted = self.settings.window, self._counts.settings.positions
         size = (own and (own[-side] or max(own))) or min(_USUAL_REACH, counted or _USUAL_REACH)
-        measure = self.settings.measure if self.settings.measure in REACH_MEASURES else None
+        measure = self.settings.measure if self.settings.measure in POSITION_MEASURES else None
         settings = replace(self.settings, window=(0, size) if side else (size, 0), span=None, measure=measure)
-        assert settings.reach
-        return self._top(settings, self._counts.within(settings.reach, "Telling left from right"))
+        assert settings.collocation_window
+        return self._top(settings, self._counts.within(settings.collocation_window, "Telling left from right"))
 
     def _top(self, settings: TopSettings, counts: StoredCounts) -> Panel:
         measure = settings.measure or usual_measure(counts)
         (rows,) = self._collocates.best([counts], settings, hiding(self.site.environment, counts, settings.tag, None))
         listed = "These counts have only listed pairs. --all-pairs or --words would give every collocate."
         note = listed if counts.scope.knows_its_pairs else caveat(counts, [measure], [self.node])
-        together = "n_xy" if counts.reach else MEASURES[measure].inputs[0]
+        together = "n_xy" if counts.window else MEASURES[measure].inputs[0]
         command = command_line("top", [self.site.path, self.entries[0]], settings)
         return Panel(rows, command, note, details={"measure": measure, "together": together})
 
@@ -234,7 +234,9 @@ class PairPage(_NodePage):
 
     def distances(self) -> Panel:
         counts = self.site.counts
-        counts.within(Reach(farthest := counts.settings.positions or _USUAL_REACH, farthest), "A plot by distance")
+        counts.within(
+            CollocationWindow(farthest := counts.settings.positions or _USUAL_REACH, farthest), "A plot by distance"
+        )
         rows = self._collocates.by_distance()
         settings = PairSettings(where=self.settings.where)
         return Panel(rows, command_line("pair", [self.site.path, *self.entries], settings, more=["--by-distance"]))

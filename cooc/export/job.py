@@ -43,7 +43,7 @@ def export(
             matrix, words = measure_matrix(counts, measure, span, settings.delta)
             write_vectors(draft, words, matrix)
             shape = matrix.shape
-        has_span = not counts.reach and measure not in FROM_POSITIONS
+        has_span = not counts.window and measure not in FROM_POSITIONS
         content = asdict(settings) | {"measure": measure, "span": span if has_span else None, "shape": shape}
         inherited = {
             "totals": counts.totals,

@@ -10,7 +10,7 @@ from cooc.counts.lexicon import Lexicon
 from cooc.counts.pairs import Pairs
 from cooc.counts.stored import StoredCounts
 from cooc.kernels.arrays import Array
-from cooc.measures.catalog import uses_windows
+from cooc.measures.catalog import uses_sliding_windows
 from cooc.vectors.matrix import RankedWords, sparse_matrix
 
 Entries = tuple[Array, Array, Array]
@@ -27,7 +27,7 @@ def measure_entries(counts: StoredCounts, ranked: RankedWords, name: str, span: 
             for _, x, y, pair_counts in pairs.in_slices()
         ]
 
-    return chain.from_iterable(ranked.map(None if uses_windows(name) else span, entries))
+    return chain.from_iterable(ranked.map(None if uses_sliding_windows(name) else span, entries))
 
 
 def measure_matrix(counts: StoredCounts, name: str, span: int, delta: float) -> tuple[sparse.csr_array, list[str]]:

@@ -1,6 +1,6 @@
 """Finds the entries of several tables that belong to the same pair, a row at a time: no hash table and no shuffle."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from cooc.kernels.rows import Entries
 class Alignment:
     """The distinct pairs among some tiles, in the order of their rows. Each tile belongs to a layer, such as a span."""
 
-    def __init__(self, tiles: Sequence[tuple[int | None, Entries]], words: int) -> None:
+    def __init__(self, tiles: Sequence[tuple[Hashable, Entries]], words: int) -> None:
         rows, columns = (np.concatenate([entries[side] for _, entries in tiles]) for side in (0, 1))
         if rows.dtype == np.int64:  # labelled keys lie far apart
             keys, rows = np.unique(rows, return_inverse=True)
@@ -27,7 +27,7 @@ class Alignment:
         self._tiles = tiles
         self._pairs_of_tile = np.split(pair_of_entry, np.cumsum([len(entries.rows) for _, entries in tiles])[:-1])
 
-    def sums(self, layer: int | None) -> Entries:
+    def sums(self, layer: Hashable) -> Entries:
         """Every pair, with its counts summed over the layer's tiles. They are 0 where it has none."""
         counts, documents = np.zeros((2, len(self.rows)), np.int64)
         for (own_layer, entries), pairs in zip(self._tiles, self._pairs_of_tile, strict=True):

@@ -21,7 +21,7 @@ class Chunk:
     groups: Array | None = None  # for each document, an index into `labels`
     labels: tuple[Any, ...] = ()  # the field values that make each group
 
-    def pieces(self, max_tokens: int | None) -> Array:
+    def cut_documents(self, max_tokens: int | None) -> Array:
         """Document bounds after cutting every `max_tokens` tokens."""
         if max_tokens is None:
             return self.documents

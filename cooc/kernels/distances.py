@@ -7,8 +7,8 @@ import numpy as np
 from cooc.kernels.arrays import Array
 from cooc.kernels.jit import kernel, prefetch
 from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, index_positions
+from cooc.kernels.row_keys import RowKeys
 from cooc.kernels.rows import BLOCK_BYTES, COUNT, DOCUMENTS, PackedRows, Workspace, pack_blocks, pack_row
-from cooc.kernels.subjects import Subjects
 
 _LOOKAHEAD = 16
 _SUBJECTS_AT_ONCE = 20_000
@@ -17,7 +17,7 @@ _SUBJECTS_AT_ONCE = 20_000
 class DistanceCounter:
     """Counts in one stretch of the corpus. No pair crosses one of the `bounds`."""
 
-    def __init__(self, tokens: Array, bounds: Array, words: int, subjects: Subjects) -> None:
+    def __init__(self, tokens: Array, bounds: Array, words: int, subjects: RowKeys) -> None:
         self._subjects, self._text = subjects, (subjects.words, tokens, bounds)
         self._positions = index_positions(subjects.tokens, bounds, len(subjects.words))
         self._space = Workspace.create(words, 2, np.int32)

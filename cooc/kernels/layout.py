@@ -11,7 +11,7 @@ from cooc.kernels.jit import kernel
 from cooc.kernels.rows import Entries
 
 
-def tiles(entries: Entries, words: int, size: int) -> Iterator[Entries]:
+def split_into_row_groups(entries: Entries, words: int, size: int) -> Iterator[Entries]:
     """Splits entries by ranges of columns into parts of about `size`, keeping their order within each."""
     per_column = np.zeros(words, np.int64)
     _tally(entries.columns, per_column)

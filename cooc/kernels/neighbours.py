@@ -7,8 +7,8 @@ import numpy as np
 from cooc.kernels.arrays import Array
 from cooc.kernels.jit import kernel, prefetch, step
 from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, index_positions
+from cooc.kernels.row_keys import RowKeys
 from cooc.kernels.rows import BLOCK_BYTES, COUNT, DOCUMENTS, PackedRows, Workspace, pack_blocks, pack_row
-from cooc.kernels.subjects import Subjects
 
 _FREE_FROM = 2  # in a cell: the first position that the pair's last occurrence left unused
 _LOOKAHEAD = 6
@@ -17,8 +17,8 @@ _LOOKAHEAD = 6
 class NeighbourCounter:
     """Counts in one stretch of the corpus, whose tokens are vocabulary ids, or -1 for dropped words."""
 
-    def __init__(self, tokens: Array, documents: Array, words: int, subjects: Subjects | None = None) -> None:
-        subjects = subjects or Subjects.of_words(tokens, words)
+    def __init__(self, tokens: Array, documents: Array, words: int, subjects: RowKeys | None = None) -> None:
+        subjects = subjects or RowKeys.of_words(tokens, words)
         self._subjects, self._text = subjects, (subjects.words, tokens, documents)
         self._positions = index_positions(subjects.tokens, documents, len(subjects.words))
         self._space = Workspace.create(words, 3, np.int32)

@@ -77,8 +77,8 @@ DEFAULT_MEASURES = tuple(name for name, measure in MEASURES.items() if measure.i
 
 # Those that --window offers. All but the two Dice measures scale the margins by the window's size.
 UNSCALED = ("dice", "log_dice")
-REACH_MEASURES: tuple[str, ...] = ("frequency", *UNSCALED, "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
-REACH_MEASURES += ("pmi", "npmi", "llr", "llr_signed", "chi2", "ttest")
+POSITION_MEASURES: tuple[str, ...] = ("frequency", *UNSCALED, "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
+POSITION_MEASURES += ("pmi", "npmi", "llr", "llr_signed", "chi2", "ttest")
 LOOK_LIKE_TESTS = ("llr", "llr_signed", "chi2", "ttest", "t_score", "z_score")
 
 # These compare two words' whole rows, so they are no formula of one pair's counts. See cooc.vectors.
@@ -120,7 +120,7 @@ def checked_delta(delta: float) -> float:
     return delta
 
 
-def uses_windows(name: str) -> bool:
+def uses_sliding_windows(name: str) -> bool:
     return name in MEASURES and MEASURES[name].inputs[0] == "w_xy"
 
 

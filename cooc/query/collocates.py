@@ -17,10 +17,10 @@ from cooc.measures.catalog import (
     DEFAULT_MEASURES,
     LOOK_LIKE_TESTS,
     MEASURES,
-    REACH_MEASURES,
+    POSITION_MEASURES,
     TOKENS,
     is_distance,
-    uses_windows,
+    uses_sliding_windows,
 )
 from cooc.query.nodes import Node, require_paired, unknown_word
 from cooc.query.settings import TopSettings
@@ -33,13 +33,15 @@ _WORTH_NO_SORT = 50  # rows of one node
 
 def usual_measure(counts: StoredCounts) -> str:
     return (
-        "lift" if counts.settings.format == "baskets" and counts.settings.windows and not counts.reach else "log_dice"
+        "lift"
+        if counts.settings.format == "baskets" and counts.settings.sliding_window and not counts.window
+        else "log_dice"
     )
 
 
 def usual_measures(counts: StoredCounts) -> tuple[str, ...]:
-    has_other_windows = counts.settings.windows and not counts.settings.sentence_window
-    return REACH_MEASURES if counts.reach else DEFAULT_MEASURES + ("lift", "npmi_window") * bool(has_other_windows)
+    has_other_windows = counts.settings.sliding_window and not counts.settings.sentence_window
+    return POSITION_MEASURES if counts.window else DEFAULT_MEASURES + ("lift", "npmi_window") * bool(has_other_windows)
 
 
 def caveat(counts: StoredCounts, measures: Sequence[str], nodes: Sequence[Node] = ()) -> str | None:
@@ -50,7 +52,7 @@ def caveat(counts: StoredCounts, measures: Sequence[str], nodes: Sequence[Node] 
     if any(len(node.words) > 1 for node in nodes):
         notes.append("a sum over several words can count an occurrence twice")
     way = "use `window=5`" if counts.settings.positions else "count with `positions=10` and use `window=5`"
-    return f"On spans, {'; and '.join(notes)}. To avoid that, {way}." if notes and not counts.reach else None
+    return f"On spans, {'; and '.join(notes)}. To avoid that, {way}." if notes and not counts.window else None
 
 
 class Collocates:
@@ -90,8 +92,8 @@ class Collocates:
         needed = np.unique(np.concatenate([rows["y"] for rows in pairs]))
         terms = self._terms(views, needed)
         both, of_x, of_y = MEASURES[measure].inputs[:3]
-        kinds = count_columns(counts.reach) if counts.reach else dict.fromkeys((of_x, of_y, both), int)
-        span = {} if counts.reach else {"span": None if uses_windows(measure) else self._span}
+        kinds = count_columns(counts.window) if counts.window else dict.fromkeys((of_x, of_y, both), int)
+        span = {} if counts.window else {"span": None if uses_sliding_windows(measure) else self._span}
 
         def best_in(view: int, found: Columns) -> list[Row]:
             x, y = found.pop("x"), found.pop("y")
@@ -112,15 +114,15 @@ class Collocates:
         """For each view, the row of the first node with the first of `only`."""
         assert self._only
         counts, first, second = views[0], self._nodes[0], self._only[0]
-        for name in measures if counts.reach else ():
+        for name in measures if counts.window else ():
             counts.require_inputs_of(name)
-        if not counts.reach and first.words != second.words and set(first.words) & set(second.words):
+        if not counts.window and first.words != second.words and set(first.words) & set(second.words):
             raise CoocError(
                 f"{first.name!r} and {second.name!r} share a word, which on spans cannot meet itself. Use `window`."
             )
         x, y = (self._names.numbers_of([node.name]) for node in (first, second))
         found: list[Columns] = [{} for _ in views]
-        for table in ["position_pairs"] if counts.reach else ["span_pairs", "window_pairs"]:
+        for table in ["position_pairs"] if counts.window else ["span_pairs", "window_pairs"]:
             for number, some in enumerate(by_selection(self._rows(table), [view.chosen for view in views])):
                 sums = _summed(some, views[number]).items()
                 found[number] |= {name: n for name, n in sums if "_" in name and len(n)}
@@ -131,9 +133,9 @@ class Collocates:
                 views[number], number, x, y, {name: n for name, n in stored.items() if name[0] in "fn" or not are_sums}
             )
             described.append(
-                {"x": first.name, "y": second.name, **({} if counts.reach else {"span": self._span})}
+                {"x": first.name, "y": second.name, **({} if counts.window else {"span": self._span})}
                 | {"status": STATUSES[_plain(rows.status(), 0, int)]}
-                | {name: _plain(rows[name], 0, kind) for name, kind in count_columns(counts.reach).items()}
+                | {name: _plain(rows[name], 0, kind) for name, kind in count_columns(counts.window).items()}
                 | {name: _plain(rows.measure(name, delta), 0, float) for name in measures}
             )
         return described

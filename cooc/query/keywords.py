@@ -35,7 +35,9 @@ def keywords(
     alphabet = np.argsort(pc.sort_indices(words.dictionary).to_numpy())
     sign = 1 if settings.reverse else -1
     order = np.lexsort((alphabet, sign * scores["llr_signed"], sign * scores[settings.measure]))
-    kind: Callable[[float], float] = float if settings.reach and not settings.reach.is_whole else int
+    kind: Callable[[float], float] = (
+        float if settings.collocation_window and not settings.collocation_window.is_whole else int
+    )
     rows: list[Row] = []
     for at in order:
         word = words.dictionary[at].as_py()

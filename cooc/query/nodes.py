@@ -67,7 +67,7 @@ def require_paired(counts: StoredCounts, node: Node) -> None:
     """Says why a node has no partners, if that is for any other reason than that it met none."""
     word, numbered = node.name, {word: number for number, word in enumerate(node.words)}
     if counts.spelling.is_phrase(word):
-        if counts.reach or not word_rows(counts.parts.get("phrases", []), numbered):
+        if counts.window or not word_rows(counts.parts.get("phrases", []), numbered):
             raise CoocError(
                 f"{word!r} is a phrase, which only `count()` `pairs` or `phrases` counts. Look up a single word."
             )

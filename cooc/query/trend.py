@@ -10,7 +10,7 @@ from cooc.counts.conditions import ordinal
 from cooc.counts.rows import by_selection, word_rows
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
-from cooc.measures.catalog import uses_windows
+from cooc.measures.catalog import uses_sliding_windows
 from cooc.query.collocates import Collocates, Row, usual_measure
 from cooc.query.nodes import node_of, unknown_word
 from cooc.query.settings import MeasureSettings, PerSettings
@@ -87,7 +87,12 @@ def trend_of(counts: StoredCounts, entries: Sequence[str], per: PerSettings, set
         if collocates.pair([measure], settings.delta)[measure] is None:
             raise CoocError(f"{counts.folder} has no {measure} for this pair. `pair()` shows which counts it lacks.")
         described = collocates.describe(list(views.values()), [measure], settings.delta)
-        shown = ("f_x", "f_y", "n_xy" if counts.reach else "w_xy" if uses_windows(measure) else "f_xy", measure)
+        shown = (
+            "f_x",
+            "f_y",
+            "n_xy" if counts.window else "w_xy" if uses_sliding_windows(measure) else "f_xy",
+            measure,
+        )
         rows = [size | {name: row[name] for name in shown} for size, row in zip(sizes, described, strict=True)]
         return Trend(" with ".join(node.name for node in nodes), str(per.per), measure, rows)
     if settings.measure or settings.window or settings.span:

@@ -48,7 +48,7 @@ def word_buckets(corpus: Corpus) -> int:
 def write_words(runtime: Runtime, scan: Scan, blocks: Blocks, summary: Summary, draft: Draft) -> None:
     with runtime.step("Adding up the words"):
         tasks = tasks_for(summary.sent_bytes[words.WORDS], scan.word_buckets, runtime.engine.cores)
-        rows = partial(words.word_rows, bool(scan.settings.windows))
+        rows = partial(words.word_rows, bool(scan.settings.sliding_window))
         blocks.of_kind(words.WORDS).shuffle(tasks).write(rows, draft, "words")
 
 

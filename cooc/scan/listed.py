@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cooc.counts.focus import Focus
+from cooc.counts.paired import PairedVocabulary
 from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import Block
 from cooc.kernels.arrays import Array
@@ -12,9 +12,9 @@ LISTED = "listed"
 PAIRS_PER_BUCKET = 50_000
 
 
-def counter_for(focus: Focus, settings: CountSettings) -> ListedCounter:
-    assert focus.pairs is not None
-    return ListedCounter(focus.words.to_pylist(), focus.pairs, settings.spans, settings.spelling.separator)
+def counter_for(paired: PairedVocabulary, settings: CountSettings) -> ListedCounter:
+    assert paired.pairs is not None
+    return ListedCounter(paired.words.to_pylist(), paired.pairs, settings.spans, settings.spelling.separator)
 
 
 def listed_blocks(pair_counts: Array) -> Iterator[Block]:

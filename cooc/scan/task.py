@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cooc.corpus.source import Source
-from cooc.counts.focus import Focus
+from cooc.counts.paired import PairedVocabulary
 from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import UNSHUFFLED, Block
 from cooc.kernels.arrays import Array
@@ -74,7 +74,7 @@ class Scan:
     spelling: Spelling
     chunk_tokens: int
     word_buckets: int  # 0 where no word table is wanted
-    listed: Focus | None = None  # in the listed scope
+    listed: PairedVocabulary | None = None  # in the listed scope
     window_bounds: Array | None = None
     topics: TopicCounter | None = None
     keeps_chunks: bool = True
@@ -93,8 +93,8 @@ class Scan:
         window_rows = WindowRows(listed, self.window_bounds) if listed and self.window_bounds is not None else None
 
         for chunk in self._chunks(corpus, summary):
-            documents = chunk.pieces(settings.max_doc_tokens)
-            windows = Windows(chunk, *settings.windows) if settings.windows else None
+            documents = chunk.cut_documents(settings.max_doc_tokens)
+            windows = Windows(chunk, *settings.sliding_window) if settings.sliding_window else None
             summary.totals.update(
                 tokens=len(chunk.tokens),
                 documents=len(documents) - 1,

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.focus import Focus, matches, pair_keys
+from cooc.counts.paired import PairedVocabulary, matches, pair_keys
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, renumber
 from cooc.kernels.rows import unpack
@@ -24,7 +24,7 @@ class TopicCounter:
     def __init__(self, topics: Sequence[Sequence[str]], widths: Sequence[int]) -> None:
         """A width is in tokens, and 0 stands for whole documents."""
         pairs = [(word, word) for topic in topics for word in topic]
-        self._focus = Focus.of_pairs(pairs + [pair for topic in topics for pair in combinations(topic, 2)])
+        self._focus = PairedVocabulary.of_pairs(pairs + [pair for topic in topics for pair in combinations(topic, 2)])
         assert self._focus.pairs is not None
         self._pairs, self._widths = self._focus.pairs, widths
 

@@ -1,7 +1,7 @@
 """The rows of window counts that a chunk sends.
 
 BCM needs, for a word x, the maximum of w(x,t) * idf(t) over *every* word t, however rare. So each chunk sends a row
-for every t, with the focus words as columns. A focus word's row has only the later columns, since the earlier ones
+for every t, with the paired words as columns. A paired word's row has only the later columns, since the earlier ones
 have the same pair in their own rows. Any other row is keyed by its spelling, and summing it also gives w(t). So no
 step needs the whole vocabulary in one place.
 """
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.focus import Focus
+from cooc.counts.paired import PairedVocabulary
 from cooc.engine.blocks import Block, split_by_bucket
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
@@ -30,10 +30,10 @@ class OtherRows(NamedTuple):
 
 
 class WindowRows:
-    """Makes the blocks. Focus words are bucketed by range, so that their pairs are stored in order."""
+    """Makes the blocks. PairedVocabulary words are bucketed by range, so that their pairs are stored in order."""
 
-    def __init__(self, focus: Focus, bounds: Array) -> None:
-        self._columns, self._bounds = Vocabulary.of(focus.words), bounds
+    def __init__(self, paired: PairedVocabulary, bounds: Array) -> None:
+        self._columns, self._bounds = Vocabulary.of(paired.words), bounds
 
     def blocks(self, chunk: Chunk, windows: Windows) -> Iterator[Block]:
         column_of = self._columns.find(chunk.words)

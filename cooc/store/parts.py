@@ -74,37 +74,39 @@ class PartReader:
         self._part, self._parquet, self.metadata = part, parquet, parquet.metadata
         self._bounds = bounds
         self.columns: list[str] = parquet.schema_arrow.names
-        self.groups = range(parquet.num_row_groups)
+        self.row_groups = range(parquet.num_row_groups)
 
-    def rows_in(self, group: int) -> int:
-        return self.metadata.row_group(group).num_rows
+    def rows_in(self, row_group: int) -> int:
+        return self.metadata.row_group(row_group).num_rows
 
-    def read(self, group: int, columns: list[str] | None = None) -> pa.Table:
+    def read(self, row_group: int, columns: list[str] | None = None) -> pa.Table:
         if missing := set(columns or ()) - set(self.columns):
             raise self._part.damaged(f"it has no column {min(missing)}")
         with self._part.reading():
-            rows = self._parquet.read_row_group(group, columns, use_threads=False).combine_chunks()
+            rows = self._parquet.read_row_group(row_group, columns, use_threads=False).combine_chunks()
             for column in rows.columns:
                 column.validate(full=pa.types.is_dictionary(column.type))  # a page's header has no checksum
-        if len(rows) != self.rows_in(group):
+        if len(rows) != self.rows_in(row_group):
             raise self._part.damaged("rows are missing")
         return rows
 
     def read_all(self, columns: list[str] | None = None) -> pa.Table:
-        empty = self._parquet.schema_arrow.empty_table().select(columns or self.columns) if not self.groups else None
-        return pa.concat_tables([self.read(group, columns) for group in self.groups] or [empty])
+        empty = (
+            self._parquet.schema_arrow.empty_table().select(columns or self.columns) if not self.row_groups else None
+        )
+        return pa.concat_tables([self.read(row_group, columns) for row_group in self.row_groups] or [empty])
 
-    def bounds(self, group: int, column: str) -> tuple[Any, Any] | None:
+    def bounds(self, row_group: int, column: str) -> tuple[Any, Any] | None:
         """The least and the greatest value in a row group, if Parquet's statistics have them."""
-        if (group, column) not in self._bounds:
+        if (row_group, column) not in self._bounds:
             with self._part.reading():
-                found = self.metadata.row_group(group).column(self.columns.index(column)).statistics
-                self._bounds[group, column] = (found.min, found.max) if found and found.has_min_max else None
-        return self._bounds[group, column]
+                found = self.metadata.row_group(row_group).column(self.columns.index(column)).statistics
+                self._bounds[row_group, column] = (found.min, found.max) if found and found.has_min_max else None
+        return self._bounds[row_group, column]
 
-    def may_hold(self, group: int, column: str, value: str | int | None) -> bool:
+    def may_hold(self, row_group: int, column: str, value: str | int | None) -> bool:
         """None stands for any value."""
-        bounds = None if value is None else self.bounds(group, column)
+        bounds = None if value is None else self.bounds(row_group, column)
         return bounds is None or bounds[0] <= value <= bounds[1]
 
 
@@ -166,9 +168,9 @@ def write_part(file: Location, row_groups: Iterable[pa.RecordBatch | pa.Table]) 
             write_batch_size=1 << 16,
             write_page_checksum=True,
         ) as writer:
-            for group in chain([first], upcoming):
-                writer.write(group)
-                rows += len(group)
+            for row_group in chain([first], upcoming):
+                writer.write(row_group)
+                rows += len(row_group)
             writer.add_key_value_metadata({"cooc.part": os.urandom(16).hex()})
             sink.kept = ending = bytearray()
     return Part(file, sink.size, rows, digest_of(_read_footer(pa.BufferReader(ending), len(ending))))

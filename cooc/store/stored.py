@@ -38,10 +38,10 @@ class Stored:
             return pa.concat_tables(pool.map(read_part, self.parts[table]))
 
 
-def row_groups(parts: list[Part], columns: list[str] | None = None) -> Iterator[pa.Table]:
+def read_row_groups(parts: list[Part], columns: list[str] | None = None) -> Iterator[pa.Table]:
     for part in parts:
         with part.open() as reader:
-            yield from (reader.read(group, columns) for group in reader.groups)
+            yield from (reader.read(row_group, columns) for row_group in reader.row_groups)
 
 
 def parts_in(folder: Location, manifest: Manifest) -> dict[str, list[Part]]:

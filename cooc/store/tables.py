@@ -1,5 +1,7 @@
 """The stored tables. A new one takes a line in SCHEMAS."""
 
+from typing import NamedTuple
+
 import pyarrow as pa
 
 ROW_GROUP_ROWS = 1 << 16
@@ -34,3 +36,17 @@ def grouped(table: str) -> str:
 
 SCHEMAS |= {grouped(name): _schema("word", "f d w f_corpus group_id") for name in WORD_TABLES}
 SCHEMAS |= {grouped(name): pa.schema([*SCHEMAS[name], *_schema("", "group_id")]) for name in PAIR_TABLES}
+
+
+class PairTable(NamedTuple):
+    """One kind of pair count: the windows, the positions, or one span of the span table."""
+
+    name: str
+    span: int | None = None
+
+
+WINDOW_PAIRS, POSITION_PAIRS = PairTable("window_pairs"), PairTable("position_pairs")
+
+
+def span_pairs(span: int) -> PairTable:
+    return PairTable("span_pairs", span)

@@ -15,13 +15,13 @@ from cooc.counts.stored import StoredCounts
 from cooc.kernels.arrays import Array
 from cooc.measures.arrays import measure_array
 from cooc.measures.catalog import DEFAULT_DELTA
-from cooc.measures.reach import EMBEDDING_REACH, Reach
+from cooc.measures.window import EMBEDDING_WINDOW, CollocationWindow
 from cooc.vectors.matrix import RankedWords, sparse_matrix
 from cooc.vectors.ppmi import SMOOTHING
 from cooc.vectors.settings import ContextSettings
 from cooc.vectors.space import Space
 
-_NEAR = Reach(2, 2, "harmonic")
+_NEAR = CollocationWindow(2, 2, "harmonic")
 _DIMENSIONS, _CONTEXTS, _BASIS_WORDS = 1200, 10_000, 25_000
 _WIDE_WEIGHT, _DIRECT_WEIGHT = 0.75, 0.05
 Entries = tuple[Array, Array, Array]
@@ -34,7 +34,7 @@ def embedded(counts: StoredCounts, settings: ContextSettings) -> Space:
     contexts = _Contexts(ranked, min(_CONTEXTS, settings.context_words, len(ranked.words)))
     near = _reduced(contexts.near(), basis, dimensions - dimensions // 2, lambda strengths: 1 / strengths)
 
-    matrix, direct = contexts.wide(RankedWords(counts.within(EMBEDDING_REACH)), counts.totals["tokens"])
+    matrix, direct = contexts.wide(RankedWords(counts.within(EMBEDDING_WINDOW)), counts.totals["tokens"])
     # The first dimension says only how frequent a word is.
     wide = _reduced(matrix, basis, dimensions // 2 + 1, lambda strengths: strengths**-0.75, skipped=1)
     del matrix
@@ -64,7 +64,7 @@ class _Contexts:
 
     def wide(self, ranked: RankedWords, tokens: int) -> tuple[sparse.csr_array, sparse.csr_array]:
         """ln(1 + observed/expected); and the direct part, from the positive PMI of any two words."""
-        places, words = EMBEDDING_REACH.places, len(self._f)
+        places, words = EMBEDDING_WINDOW.places, len(self._f)
 
         def entries(pairs: Pairs) -> tuple[Entries, Entries]:
             n = pairs.counts["n_left"] + pairs.counts["n_right"]

@@ -40,7 +40,7 @@ def vectors_of(
     else:
         from cooc.vectors.ppmi import ContextSpace
 
-        contexts = ContextSpace(counts, span or 0, settings)
+        contexts = ContextSpace(counts, span, settings)
         words, is_partial = contexts.words.to_pylist(), needed is not None and measure == "ppmi_cosine"
         rows = np.flatnonzero([not is_partial or word in (needed or ()) for word in words])
         space = Space.of([words[row] for row in rows], contexts.vectors(measure, rows))

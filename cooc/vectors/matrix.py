@@ -11,8 +11,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from cooc.counts.pairs import Pairs, pairs_in, ranges_of
+from cooc.counts.row_groups import RangeReader, WordRange
 from cooc.counts.stored import StoredCounts
-from cooc.counts.tiles import Layer, RangeReader, WordRange
 from cooc.counts.vocabulary import alphabetical
 from cooc.errors import CoocError
 from cooc.kernels.arrays import Array
@@ -36,15 +36,15 @@ class RankedWords:
         self.ranks: Array = np.argsort(order).astype(np.int32)  # by a word's place in the alphabet
         self._counts, self._reader = counts, RangeReader(spelled, chosen=counts.chosen)
 
-    def map(self, layer: Layer, function: Callable[[Pairs], T]) -> Iterator[T]:
-        """Applies a function to all pairs in the layer or the reach, on a few threads. Their ids are alphabetical."""
+    def map(self, span: int | None, function: Callable[[Pairs], T]) -> Iterator[T]:
+        """Applies a function to all pairs of `pair_table(span)`, on a few threads. Their ids are alphabetical."""
         counts = self._counts
-        table = "position_pairs" if counts.reach else "span_pairs" if layer else "window_pairs"
-        rows = sum(part.rows or part.size // 4 for part in counts.parts[table])
-        ranges = ranges_of(counts, [table], rows // 8_000_000 + 1, None if counts.reach else layer)
+        table = counts.pair_table(span)
+        rows = sum(part.rows or part.size // 4 for part in counts.parts[table.name])
+        ranges = ranges_of(counts, [table.name], rows // 8_000_000 + 1, table.span)
 
         def of_range(words: WordRange) -> list[T]:
-            return list(map(function, pairs_in(words, counts, self._reader, [layer])))
+            return list(map(function, pairs_in(words, counts, self._reader, [table])))
 
         with ThreadPoolExecutor(_THREADS) as pool:
             running: deque[Future[list[T]]] = deque()  # only a few ranges ahead, since results can be large

@@ -19,13 +19,13 @@ _DIMENSIONS = 500
 class ContextSpace:
     """Words are numbered by descending frequency."""
 
-    def __init__(self, counts: StoredCounts, span: int, settings: ContextSettings) -> None:
+    def __init__(self, counts: StoredCounts, span: int | None, settings: ContextSettings) -> None:
         ranked = RankedWords(counts)
         self.words, self._settings, self._words = ranked.words, settings, len(ranked.words)
         self._sums = np.zeros(self._words)
 
         def by_rank(pairs: Pairs) -> tuple[Array, Array, Array]:
-            return ranked.ranks[pairs.x], ranked.ranks[pairs.y], pairs.counts["f_xy"]
+            return ranked.ranks[pairs.x], ranked.ranks[pairs.y], pairs.meetings
 
         self._pairs = []
         for x, y, shared in ranked.map(span, by_rank):

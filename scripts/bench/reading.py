@@ -9,8 +9,8 @@ from pathlib import Path
 
 from bench import corpora
 from bench.workbench import Workbench
-from cooc.corpus.pieces import Piece, read_piece
 from cooc.corpus.settings import ReadSettings
+from cooc.corpus.splits import FileSplit, read_split
 from cooc.corpus.survey import survey, with_tokenizer
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.store.local import LocalPath
@@ -36,6 +36,6 @@ def _rate(file: Path) -> float:
     started = time.perf_counter()
     surveyed = survey([LocalPath(str(file))], ReadSettings(), print)
     settings = with_tokenizer(ReadSettings(), surveyed)
-    documents = (part for part in read_piece(Piece(surveyed[0], 0), settings) if isinstance(part, Documents))
+    documents = (part for part in read_split(FileSplit(surveyed[0], 0), settings) if isinstance(part, Documents))
     chunks = Tokenizer(settings.spelling, "auto", Counter()).chunks(documents, 10**7)
     return sum(len(chunk.tokens) for chunk in chunks) / (time.perf_counter() - started) / 1e6

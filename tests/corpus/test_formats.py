@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cooc.corpus import bzip2, pieces
+from cooc.corpus import bzip2, splits
 from cooc.corpus.compression import zstd
 from cooc.corpus.formats.wikitext import plain_text
 from cooc.corpus.preview import preview
@@ -63,8 +63,8 @@ def test_the_same_text_in_every_format_compression_and_encoding(tmp_path, name, 
 def test_no_record_is_lost_or_doubled_wherever_a_file_is_cut(tmp_path, monkeypatch, name, piece_bytes):
     path = write(tmp_path / "file", SAVED["crlf"](BY_FORMAT[name]))
     (file,) = survey([LocalPath(str(path))], ReadSettings(), print)
-    monkeypatch.setattr(pieces, "READ_BYTES", piece_bytes * 3)
-    parts = [part for piece in pieces.pieces_of(file, piece_bytes) for part in pieces.read_piece(piece, ReadSettings())]
+    monkeypatch.setattr(splits, "READ_BYTES", piece_bytes * 3)
+    parts = [part for piece in splits.splits_of(file, piece_bytes) for part in splits.read_split(piece, ReadSettings())]
     found = [reference.tokenize(text.decode()) for part in parts for text in part.texts.to_pylist()]
     assert found == [words([document]) for document in EXPECTED]
 

@@ -12,7 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cooc.corpus import pieces, runs
+from cooc.corpus import records as runs
+from cooc.corpus import splits
 from cooc.corpus.compression import zstd
 from cooc.corpus.formats import delimited, tagged
 from cooc.corpus.formats.wikitext import plain_text
@@ -29,7 +30,7 @@ from tests.harness import run, write
 def texts_in_pieces(path, piece_bytes, **options):
     settings = ReadSettings(**options)
     (file,) = survey([LocalPath(str(path))], settings, print)
-    parts = [part for piece in pieces.pieces_of(file, piece_bytes) for part in pieces.read_piece(piece, settings)]
+    parts = [part for piece in splits.splits_of(file, piece_bytes) for part in splits.read_split(piece, settings)]
     return [text for part in parts for text in part.texts.to_pylist()]
 
 
@@ -67,7 +68,7 @@ def test_files_with_byte_order_marks_joined_by_cat(tmp_path, monkeypatch, name):
     assert read(path) == EXPECTED * 3
     whole = texts_in_pieces(path, 10**6)
     for size in (1, 2, 50):
-        monkeypatch.setattr(pieces, "READ_BYTES", size)
+        monkeypatch.setattr(splits, "READ_BYTES", size)
         assert texts_in_pieces(path, 13 * size) == whole
 
 
@@ -150,7 +151,7 @@ def test_an_unknown_document_element_gets_a_notice(tmp_path):
 
 def test_the_document_limit_counts_a_taggers_tokens_and_not_its_columns(tmp_path, monkeypatch):
     path = write(tmp_path / "c", conllu(("a", "a"), ("b", "b")) * 1000)
-    monkeypatch.setattr(pieces, "READ_BYTES", 100)
+    monkeypatch.setattr(splits, "READ_BYTES", 100)
     for module in (runs, tagged):
         monkeypatch.setattr(module, "MAX_DOCUMENT_BYTES", 6000)
     assert read(path) == [[["a", "b"]] * 1000]
@@ -191,7 +192,7 @@ def test_a_file_in_mid_copy_is_passed_over(tmp_path):
 )
 def test_csv_as_other_programs_write_it(tmp_path, monkeypatch, content, options, expected):
     for size in (10**6, 1):
-        monkeypatch.setattr(pieces, "READ_BYTES", size)
+        monkeypatch.setattr(splits, "READ_BYTES", size)
         assert [" ".join(words([one])) for one in read(write(tmp_path / "a.csv", content), **options)] == expected
 
 
@@ -262,7 +263,7 @@ def test_one_rule_for_a_declared_encoding_whatever_the_start_holds(tmp_path, lea
 
 def test_a_quoted_cell_beyond_the_limit_gets_the_limits_message(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "MAX_DOCUMENT_BYTES", 5000)
-    monkeypatch.setattr(pieces, "READ_BYTES", 100)
+    monkeypatch.setattr(splits, "READ_BYTES", 100)
     cell = 'a ""b""\n' * 500
     assert len(words(read(write(tmp_path / "a.csv", "id,text\n" + f'1,"{cell}"\n' * 3)))) == 3000
     with pytest.raises(CoocError, match="which is the limit"):
@@ -309,7 +310,7 @@ def test_a_document_of_3_gb_is_refused_in_little_memory(tmp_path, name, start, f
 def test_a_document_carries_its_source_and_its_fields(tmp_path, content, fields):
     (file,) = survey([LocalPath(str(write(tmp_path / "c", content)))], ReadSettings(), print)
     assert next(preview(file, ReadSettings(), Counter())).fields == fields
-    assert {part.source.name for part in pieces.read_piece(pieces.Piece(file, 0), ReadSettings())} == {
+    assert {part.source.name for part in splits.read_split(splits.FileSplit(file, 0), ReadSettings())} == {
         str(tmp_path / "c")
     }
 

@@ -71,7 +71,7 @@ def test_occurrences_do_not_overlap(tokens, span, expected):
 @given(corpora, st.none() | st.integers(1, 7))
 def test_word_counts(corpus, cut):
     chunk = chunk_of(corpus)
-    f, d = count_words(chunk.tokens, chunk.pieces(cut), len(WORDS))
+    f, d = count_words(chunk.tokens, chunk.cut_documents(cut), len(WORDS))
     expected = reference.count(corpus, [], max_doc_tokens=cut)["words"]
     assert {word: (f[i], d[i], None) for i, word in enumerate(WORDS) if f[i]} == expected
 
@@ -80,7 +80,7 @@ def test_word_counts(corpus, cut):
 def test_listed_words_and_phrases(corpus, terms, spans, cut):
     chunk, pairs = chunk_of(corpus), list(combinations(range(len(terms)), 2))
     counter = ListedCounter(terms, np.array(pairs), spans)
-    counter.add(chunk, chunk.pieces(cut))
+    counter.add(chunk, chunk.cut_documents(cut))
     found = {
         (terms[x], terms[y], span): tuple(counts)
         for (x, y), by_span in zip(pairs, counter.pair_counts.tolist(), strict=True)

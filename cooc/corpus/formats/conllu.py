@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo
-from cooc.corpus.runs import BLANK_LINE, runs_of
+from cooc.corpus.records import BLANK_LINE, runs_of
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.errors import CoocError

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from cooc.corpus.runs import LINE_END, runs_of, too_long
+from cooc.corpus.records import LINE_END, runs_of, too_long
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import OTHER_TEXT_COLUMNS, Findings, Format, Reading, choose_text_column
 from cooc.limits import MAX_DOCUMENT_BYTES

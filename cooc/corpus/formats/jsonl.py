@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cooc.corpus.formats.baskets import joined_items
 from cooc.corpus.formats.wikiextractor import article_text
-from cooc.corpus.runs import separated_runs
+from cooc.corpus.records import separated_runs
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading, choose_text_column
 from cooc.errors import CoocError

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from cooc.corpus.formats.wikitext import plain_text
-from cooc.corpus.runs import separated_runs
+from cooc.corpus.records import separated_runs
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.text.documents import Documents

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from cooc.corpus.runs import BLANK_LINE, LINE_END, runs_of
+from cooc.corpus.records import BLANK_LINE, LINE_END, runs_of
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.text.documents import Documents

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pyarrow as pa
 
-from cooc.corpus.runs import too_long
+from cooc.corpus.records import too_long
 from cooc.corpus.source import Reading
 from cooc.kernels.arrays import PADDING, Array, buffers_of
 from cooc.kernels.vocabulary import Vocabulary

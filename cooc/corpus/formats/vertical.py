@@ -9,7 +9,7 @@ import numpy as np
 
 from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo
 from cooc.corpus.formats.wikitext import attributes_of, decode_entities
-from cooc.corpus.runs import LINE_END, runs_of
+from cooc.corpus.records import LINE_END, runs_of
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.errors import CoocError

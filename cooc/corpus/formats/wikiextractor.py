@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from cooc.corpus.formats.wikitext import HTML_TAG, attributes_of, decode_entities
-from cooc.corpus.runs import separated_runs
+from cooc.corpus.records import separated_runs
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently

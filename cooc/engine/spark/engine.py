@@ -18,7 +18,7 @@ from cooc.engine.protocol import Engine, PairFetch, Partitions, Stage
 from cooc.engine.spark.configuration import FEW_DOCUMENTS_AT_ONCE, is_connect
 from cooc.engine.spark.plan import SparkPartitions, local_notes, spark_schema
 from cooc.store.parts import Part
-from cooc.store.stored import row_groups
+from cooc.store.stored import read_row_groups
 
 
 class SparkEngine(Engine):
@@ -123,7 +123,7 @@ def _own_value(pickled: list[bytes], batches: Batches) -> Iterator[Any]:
 
 
 def _batches_of_parts(parts: Iterator[Part]) -> Batches:
-    return (batch for rows in row_groups(list(parts)) for batch in rows.to_batches())
+    return (batch for rows in read_row_groups(list(parts)) for batch in rows.to_batches())
 
 
 def _check_footer(part: Part) -> None:

@@ -6,29 +6,31 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.focus import Focus
+from cooc.counts.paired import PairedVocabulary
 from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import Batches, Block, split_by_bucket
 from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.layout import WordEncoder
 from cooc.kernels.positions import count_words
-from cooc.kernels.subjects import Subjects, groups_in, labelled, words_in
+from cooc.kernels.row_keys import RowKeys, groups_in, labelled, words_in
 from cooc.kernels.vocabulary import Vocabulary, hashes_of
 from cooc.kernels.windows import Windows
 from cooc.scan.words import WORDS
 from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
 
 
-def group_word_blocks(focus: Focus, settings: CountSettings, buckets: int, chunks: Iterator[Chunk]) -> Iterator[Block]:
+def group_word_blocks(
+    paired: PairedVocabulary, settings: CountSettings, buckets: int, chunks: Iterator[Chunk]
+) -> Iterator[Block]:
     for chunk in chunks:
-        subjects = Subjects.of(chunk.tokens, len(chunk.words), chunk.documents, focus.groups_of(chunk))
+        subjects = RowKeys.of(chunk.tokens, len(chunk.words), chunk.documents, paired.groups_of(chunk))
         assert subjects.groups is not None
-        f, d = count_words(subjects.tokens, chunk.pieces(settings.max_doc_tokens), len(subjects.words))
+        f, d = count_words(subjects.tokens, chunk.cut_documents(settings.max_doc_tokens), len(subjects.words))
         w = np.zeros_like(f)
-        if settings.windows:
+        if settings.sliding_window:
             in_groups = replace(chunk, tokens=subjects.tokens, words=chunk.words.take(subjects.words))
-            w = Windows(in_groups, *settings.windows).word_counts
+            w = Windows(in_groups, *settings.sliding_window).word_counts
         counts = np.column_stack([subjects.groups, f, d, w]).astype(np.int32)
         yield from group_blocks_by_word(chunk.words, subjects.words, counts, buckets)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cooc.counts.focus import Focus, PairRows, is_among, pair_keys
+from cooc.counts.paired import PairedVocabulary, PairRows, is_among, pair_keys
 from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress
@@ -14,8 +14,8 @@ from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, join_bounds, renumber
 from cooc.kernels.distances import DistanceCounter
 from cooc.kernels.neighbours import NeighbourCounter
+from cooc.kernels.row_keys import RowKeys, words_in
 from cooc.kernels.rows import Entries, PackedRows, unpack
-from cooc.kernels.subjects import Subjects, words_in
 from cooc.kernels.sums import RowSums
 from cooc.kernels.vocabulary import Vocabulary
 
@@ -30,48 +30,53 @@ class Bucket(NamedTuple):
 
 
 def swept_blocks(
-    focus: Focus, settings: CountSettings, table: str, buckets: list[Bucket], tokens: float, chunks: Iterator[Chunk]
+    paired: PairedVocabulary,
+    settings: CountSettings,
+    table: str,
+    buckets: list[Bucket],
+    tokens: float,
+    chunks: Iterator[Chunk],
 ) -> Iterator[Block]:
     """`table` is span_pairs or position_pairs, and `tokens` what a task can expect."""
 
     def bounds_of(chunk: Chunk) -> Array:
         if table == "span_pairs":
-            return chunk.pieces(settings.max_doc_tokens)
+            return chunk.cut_documents(settings.max_doc_tokens)
         return chunk.sentences if settings.within_sentences else chunk.documents
 
     progress = TaskProgress(tokens * len(buckets))
-    for words, bounds, subjects in _sweeps(chunks, focus, bounds_of):
+    for words, bounds, subjects in _sweeps(chunks, paired, bounds_of):
         counter = (NeighbourCounter if table == "span_pairs" else DistanceCounter)(
-            words, bounds, len(focus.words), subjects
+            words, bounds, len(paired.words), subjects
         )
         for bucket, (reach, first, end) in enumerate(buckets):
             chosen = subjects.between(first, end)
-            if focus.is_listed is not None:
-                chosen = chosen[focus.is_listed[subjects.words[chosen]]]
-            for rows in counter.rows(chosen, reach, later_only=focus.is_listed is None):
+            if paired.is_listed is not None:
+                chosen = chosen[paired.is_listed[subjects.words[chosen]]]
+            for rows in counter.rows(chosen, reach, later_only=paired.is_listed is None):
                 yield Block(table, bucket, (reach, rows))
             progress.advance(len(words))
         del counter, words, subjects  # or they would live on while the next sweep is built
 
 
 def _sweeps(
-    chunks: Iterator[Chunk], focus: Focus, bounds_of: Callable[[Chunk], Array]
-) -> Iterator[tuple[Array, Array, Subjects]]:
-    """Joins a few chunks at a time, with their tokens as ids of the focus words."""
-    vocabulary = Vocabulary.of(focus.words)
+    chunks: Iterator[Chunk], paired: PairedVocabulary, bounds_of: Callable[[Chunk], Array]
+) -> Iterator[tuple[Array, Array, RowKeys]]:
+    """Joins a few chunks at a time, with their tokens as ids of the paired words."""
+    vocabulary = Vocabulary.of(paired.words)
     held: list[tuple[Array, Array, Array, Array | None]] = []
 
-    def joined() -> tuple[Array, Array, Subjects]:
+    def joined() -> tuple[Array, Array, RowKeys]:
         tokens, bounds, documents, groups = map(list, zip(*held, strict=True))
         held.clear()
         words = np.concatenate(tokens)
         tokens.clear()
-        numbers = None if focus.groups is None else np.concatenate(groups)
-        return words, join_bounds(bounds), Subjects.of(words, len(vocabulary), join_bounds(documents), numbers)
+        numbers = None if paired.groups is None else np.concatenate(groups)
+        return words, join_bounds(bounds), RowKeys.of(words, len(vocabulary), join_bounds(documents), numbers)
 
     for chunk in chunks:
         words = renumber(chunk.tokens, vocabulary.find(chunk.words))
-        held.append((words, bounds_of(chunk), chunk.documents, focus.groups_of(chunk)))
+        held.append((words, bounds_of(chunk), chunk.documents, paired.groups_of(chunk)))
         is_full = len(held) == CHUNKS_PER_SWEEP or len(words) > _SWEEP_TOKENS
         del chunk, words
         if is_full:
@@ -80,25 +85,27 @@ def _sweeps(
         yield joined()
 
 
-def summed_rows(focus: Focus, table: str, least: int, received: Iterator[tuple[int | None, PackedRows]]) -> Batches:
+def summed_rows(
+    paired: PairedVocabulary, table: str, least: int, received: Iterator[tuple[int | None, PackedRows]]
+) -> Batches:
     """Sums a bucket's rows, and spells them out. `least` tests a pair's count in the whole corpus."""
-    sums: dict[int | None, RowSums] = defaultdict(lambda: RowSums(len(focus.words)))
+    sums: dict[int | None, RowSums] = defaultdict(lambda: RowSums(len(paired.words)))
     for span, rows in received:
         sums[span].add(rows)
-    spelled = PairRows(focus.words, table)
+    spelled = PairRows(paired.words, table)
     for span in sorted(sums, key=lambda span: span or 0):
         summed = sums[span].drain()
         kept: Iterator[Entries]
-        if focus.groups is None or least == 1:
-            kept = (focus.wanted(focus.once_each(unpack(rows)), least) for rows in summed)
+        if paired.groups is None or least == 1:
+            kept = (paired.wanted(paired.once_each(unpack(rows)), least) for rows in summed)
         else:
-            kept = _frequent_over_all_groups(focus, least, list(summed))
+            kept = _frequent_over_all_groups(paired, least, list(summed))
         for entries in kept:
             yield from spelled.groups(entries, span)
 
 
-def _frequent_over_all_groups(focus: Focus, least: int, blocks: list[PackedRows]) -> Iterator[Entries]:
-    totals = RowSums(len(focus.words))
+def _frequent_over_all_groups(paired: PairedVocabulary, least: int, blocks: list[PackedRows]) -> Iterator[Entries]:
+    totals = RowSums(len(paired.words))
     for rows in blocks:
         totals.add(rows._replace(keys=words_in(rows.keys)))
     frequent = [np.empty(0, np.int64)]
@@ -106,4 +113,4 @@ def _frequent_over_all_groups(focus: Focus, least: int, blocks: list[PackedRows]
     keys = np.concatenate(frequent)
     for entries in map(unpack, blocks):
         is_frequent = is_among(pair_keys(words_in(entries.rows), entries.columns), keys)
-        yield focus.wanted(focus.once_each(entries.where(is_frequent)), 1)
+        yield paired.wanted(paired.once_each(entries.where(is_frequent)), 1)

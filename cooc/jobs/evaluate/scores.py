@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from cooc.kernels.arrays import Array
 from cooc.measures.arrays import measure_array
-from cooc.measures.catalog import FROM_POSITIONS, MEASURES, is_distance, uses_windows
+from cooc.measures.catalog import FROM_POSITIONS, MEASURES, is_distance, uses_sliding_windows
 from cooc.store.manifest import Manifest
 
 DELTAS = (0.9, 0.7, 0.5, 0.3, 0.1, 0.05, 0.01)  # in the order in which ties are settled
@@ -29,7 +29,9 @@ class ScoreTable:
         self.spans: list[int | None] = manifest["settings"]["spans"] if has_spans else [None]
         # Without windows their measures are null throughout, and there is nothing to evaluate.
         self.measures = [
-            name for name in manifest["measures"] if not (uses_windows(name) and table[name].null_count == len(table))
+            name
+            for name in manifest["measures"]
+            if not (uses_sliding_windows(name) and table[name].null_count == len(table))
         ]
         x, y = (table[side].combine_chunks().dictionary_encode() for side in "xy")
         self._x_ids, self._y_ids = (pd.Index(side.dictionary.to_pylist(), dtype=object) for side in (x, y))
@@ -55,7 +57,9 @@ class ScoreTable:
         return found
 
     def settings(self, measure: str, with_delta_grid: bool = False) -> list[Setting]:
-        spans: Sequence[int | None] = [None] if uses_windows(measure) or measure in FROM_POSITIONS else self.spans
+        spans: Sequence[int | None] = (
+            [None] if uses_sliding_windows(measure) or measure in FROM_POSITIONS else self.spans
+        )
         has_delta = measure in MEASURES and MEASURES[measure].has_delta
         deltas = (DELTAS if with_delta_grid else [self._delta]) if has_delta else [None]
         return [Setting(measure, span, delta) for span in spans for delta in deltas]

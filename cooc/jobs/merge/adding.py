@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.focus import PairRows
+from cooc.counts.paired import PairRows
+from cooc.counts.row_groups import RangeReader, WordRange, row_groups_of, word_ranges
 from cooc.counts.stored import StoredCounts
-from cooc.counts.tiles import POSITIONS, Layer, RangeReader, WordRange, tiles_of, word_ranges
 from cooc.counts.vocabulary import alphabetical
 from cooc.engine.blocks import Batches, Block, split_by_bucket
 from cooc.engine.runtime import Runtime
@@ -22,8 +22,17 @@ from cooc.scan.groups import Label, group_table, numbered, require_few_groups
 from cooc.scan.words import WORDS, word_rows
 from cooc.store.draft import Draft
 from cooc.store.parts import Part
-from cooc.store.stored import row_groups
-from cooc.store.tables import PAIR_TABLES, SCHEMAS, WORD_TABLES, grouped
+from cooc.store.stored import read_row_groups
+from cooc.store.tables import (
+    PAIR_TABLES,
+    POSITION_PAIRS,
+    SCHEMAS,
+    WINDOW_PAIRS,
+    WORD_TABLES,
+    PairTable,
+    grouped,
+    span_pairs,
+)
 
 _STORED_WORD_BYTES_PER_TASK = 16 << 20
 Words = Callable[[], pa.Array]  # gives a task the paired terms, in alphabetical order
@@ -42,7 +51,7 @@ def add_tables(runtime: Runtime, summands: Sequence[StoredCounts], draft: Draft,
             parts = parts_of(table)
             tasks = math.ceil(sum(part.size for part in parts) / _STORED_WORD_BYTES_PER_TASK)
             shares = engine.distribute([parts[task::tasks] for task in range(tasks)])
-            has_windows = table.endswith("words") and bool(first.settings.windows)
+            has_windows = table.endswith("words") and bool(first.settings.sliding_window)
             if table in WORD_TABLES:
                 blocks, rows = partial(_word_blocks, tasks), partial(word_rows, has_windows)
             else:
@@ -50,23 +59,21 @@ def add_tables(runtime: Runtime, summands: Sequence[StoredCounts], draft: Draft,
             shares.send(blocks).shuffle(tasks).write(rows, draft, table)
 
     words = partial(_listed_terms, first) if first.scope.knows_its_pairs else partial(_all_words, draft.parts["words"])
-    layers: dict[str, Sequence[Layer]] = dict(
-        zip(PAIR_TABLES, (first.settings.spans, [None], [POSITIONS]), strict=True)
-    )
+    kinds = [*map(span_pairs, first.settings.spans), WINDOW_PAIRS, POSITION_PAIRS]
     with runtime.step("Adding up the pairs"):
         for table in filter(first.has, (*PAIR_TABLES, *map(grouped, PAIR_TABLES))):
-            if tiles := tiles_of(parts_of(table)):
+            if row_groups := row_groups_of(parts_of(table)):
                 has_labels = table not in ("span_pairs", "window_pairs")
-                own_layers = layers[table.removeprefix(grouped(""))]
-                rows = partial(_pair_rows, words, table, own_layers, new_groups if has_labels else None)
-                engine.distribute(word_ranges(tiles, engine.cores)).write(rows, draft, table)
+                own_kinds = [kind for kind in kinds if table in (kind.name, grouped(kind.name))]
+                rows = partial(_pair_rows, words, table, own_kinds, new_groups if has_labels else None)
+                engine.distribute(word_ranges(row_groups, engine.cores)).write(rows, draft, table)
             else:
                 draft.write_table(table, SCHEMAS[table].empty_table())
     if first.has("topic_windows"):
         draft.write_table("topic_windows", _added_topic_windows(summands))
     if windows:
         with runtime.step("Finding BCM's maxima"):
-            ranges = engine.distribute(word_ranges(tiles_of(draft.parts["window_pairs"]), engine.cores))
+            ranges = engine.distribute(word_ranges(row_groups_of(draft.parts["window_pairs"]), engine.cores))
             size = sum(part.rows or 0 for part in draft.parts["words"])
             write_maxima(ranges.send(partial(_maxima_of, draft.parts["words"], windows)), size, words, draft)
 
@@ -101,7 +108,7 @@ def _added_topic_windows(summands: Sequence[StoredCounts]) -> pa.Table:
 
 
 def _all_words(parts: list[Part]) -> pa.Array:
-    return alphabetical(row_groups(parts))["word"].combine_chunks()
+    return alphabetical(read_row_groups(parts))["word"].combine_chunks()
 
 
 def _listed_terms(counts: StoredCounts) -> pa.Array:
@@ -110,7 +117,7 @@ def _listed_terms(counts: StoredCounts) -> pa.Array:
 
 
 def _word_blocks(buckets: int, shares: Iterator[list[Part]]) -> Iterator[Block]:
-    for rows in filter(len, row_groups(next(shares))):
+    for rows in filter(len, read_row_groups(next(shares))):
         words = rows["word"].chunk(0)
         counts = np.column_stack([rows[name].fill_null(0).to_numpy() for name in "fdw"])
         for bucket, ids in split_by_bucket(np.arange(len(words)), hashes_of(words) % buckets):
@@ -119,7 +126,7 @@ def _word_blocks(buckets: int, shares: Iterator[list[Part]]) -> Iterator[Block]:
 
 def _group_word_blocks(new_groups: dict[str, Array], buckets: int, shares: Iterator[list[Part]]) -> Iterator[Block]:
     for part in next(shares):
-        for rows in filter(len, row_groups([part])):
+        for rows in filter(len, read_row_groups([part])):
             words, groups = rows["word"].chunk(0).dictionary_encode(), rows["group_id"].to_numpy()
             counts = [new_groups[part.location.uri][groups], *(rows[name].fill_null(0).to_numpy() for name in "fdw")]
             yield from group_blocks_by_word(
@@ -130,20 +137,20 @@ def _group_word_blocks(new_groups: dict[str, Array], buckets: int, shares: Itera
 def _pair_rows(
     vocabulary: Words,
     table: str,
-    layers: Sequence[Layer],
+    kinds: Sequence[PairTable],
     new_groups: dict[str, Array] | None,
     ranges: Iterator[WordRange],
 ) -> Batches:
     words = vocabulary()
     rows = PairRows(words, table)
     for alignment in RangeReader(words, new_groups=new_groups).aligned(next(ranges)):
-        for layer in layers:
-            summed = alignment.sums(layer)
-            yield from rows.groups(summed.where(summed.counts > 0), layer)
+        for kind in kinds:
+            summed = alignment.sums(kind)
+            yield from rows.groups(summed.where(summed.counts > 0), kind.span)
 
 
 def _maxima_of(word_parts: list[Part], windows: int, ranges: Iterator[WordRange]) -> Iterator[Block]:
-    words = alphabetical(row_groups(word_parts))
+    words = alphabetical(read_row_groups(word_parts))
     maxima, word_windows = Maxima(len(words)), words["w"].to_numpy()
     for _, entries in RangeReader(words["word"].combine_chunks()).entries(next(ranges)):
         maxima.add_both_ways(entries, word_windows, windows)

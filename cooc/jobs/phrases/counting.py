@@ -19,8 +19,8 @@ from cooc.jobs.phrases.scoring import WordFacts
 from cooc.jobs.phrases.settings import PhraseSettings
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, renumber
+from cooc.kernels.ngrams import ngrams_by_bucket, number_ngrams
 from cooc.kernels.positions import count_words
-from cooc.kernels.runs import number_runs, runs_by_bucket
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.scan import first_pass
 from cooc.scan.balance import MAX_BUCKETS
@@ -64,7 +64,7 @@ def _runs(words: pa.Array, length: int, buckets: int, tokens: float, chunks: Ite
     vocabulary, progress = Vocabulary.of(words), TaskProgress(tokens)
     for chunk in chunks:
         known = renumber(chunk.tokens, vocabulary.find(chunk.words))
-        for bucket, runs in enumerate(runs_by_bucket(known, chunk.sentences, chunk.documents, length, buckets)):
+        for bucket, runs in enumerate(ngrams_by_bucket(known, chunk.sentences, chunk.documents, length, buckets)):
             if len(runs[0]):
                 yield Block("runs", bucket, runs)
         progress.advance(len(known))
@@ -79,7 +79,7 @@ def _phrase_rows(facts: WordFacts, settings: PhraseSettings, received: Iterator[
     places = np.arange(len(runs), dtype=np.int32)
     del blocks, opens
     for length in range(2, settings.max_length + 1):
-        ids, examples = number_runs(shorter, runs[places, length - 1])
+        ids, examples = number_ngrams(shorter, runs[places, length - 1])
         bounds = np.append(np.flatnonzero(np.diff(documents[places], prepend=0)), len(places))
         f, d = count_words(ids, bounds, len(examples))
         frequent = np.flatnonzero(f >= settings.min_count)

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from cooc.kernels.arrays import Array
 from cooc.store.parts import Part
-from cooc.store.stored import row_groups
+from cooc.store.stored import read_row_groups
 
 _COMMON, _VERY_COMMON = 1 / 2000, 1 / 300  # shares of all tokens
 _SELDOM_FINAL = 0.5  # of the rate at which the average word ends a sentence
@@ -53,7 +53,7 @@ def chosen_phrases(parts: list[Part]) -> list[str]:
     """The best first, without those that are mostly a part of a longer one."""
     found = [
         row
-        for rows in row_groups(parts, ["phrase", "f", "score"])
+        for rows in read_row_groups(parts, ["phrase", "f", "score"])
         for row in rows.filter(pc.greater_equal(rows["score"], _LEAST_SCORE)).to_pylist()
     ]
     inside: dict[str, int] = {}

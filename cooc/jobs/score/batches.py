@@ -12,8 +12,11 @@ from cooc.store.buffers import Array
 
 def score_schema(settings: ScoreSettings) -> pa.Schema:
     text, whole = pa.string(), pa.int64()
-    columns = {"x": text, "y": text} | ({} if settings.reach else {"span": whole}) | {"status": text}
-    columns |= {name: whole if kind is int else pa.float64() for name, kind in count_columns(settings.reach).items()}
+    columns = {"x": text, "y": text} | ({} if settings.collocation_window else {"span": whole}) | {"status": text}
+    columns |= {
+        name: whole if kind is int else pa.float64()
+        for name, kind in count_columns(settings.collocation_window).items()
+    }
     return pa.schema(
         columns | dict.fromkeys(settings.measures, pa.float64()) | ({"rank": whole} if settings.by else {})
     )
@@ -30,11 +33,11 @@ def score_batch(
     """`context` has the columns of any context measures, which are no formula of these rows."""
     size = len(x)
     columns = {"x": x, "y": y}
-    if not settings.reach:
+    if not settings.collocation_window:
         columns["span"] = np.full(size, span)
     status = np.broadcast_to(rows.status(), size).astype(np.int8)
     columns["status"] = pa.DictionaryArray.from_arrays(status, pa.array(STATUSES), safe=False)
-    for name, kind in count_columns(settings.reach).items():
+    for name, kind in count_columns(settings.collocation_window).items():
         columns[name] = _column(rows[name], size, pa.int64() if kind is int else pa.float64())
     for name in settings.measures:
         values = context[name] if context and name in context else rows.measure(name, settings.delta)

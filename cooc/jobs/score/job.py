@@ -77,7 +77,7 @@ def asked_for(
 
 
 def require_scorable(counts: StoredCounts, settings: ScoreSettings, has_pairs: bool) -> None:
-    for name in settings.measures if counts.reach else settings.context_measures:
+    for name in settings.measures if counts.window else settings.context_measures:
         counts.require_inputs_of(name)
     for name in settings.context_measures:
         if not has_pairs or settings.by in CONTEXT_MEASURES:

@@ -19,7 +19,7 @@ from cooc.jobs.score.context import context_columns
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.measures.catalog import FROM_POSITIONS, MEASURES, is_distance
 from cooc.measures.columns import SPARK
-from cooc.measures.reach import Reach
+from cooc.measures.window import CollocationWindow
 from cooc.store.buffers import Array
 from cooc.store.parts import Part
 from cooc.store.tables import PAIR_TABLES, ROW_GROUP_ROWS, SCHEMAS, grouped
@@ -66,12 +66,12 @@ def joined_scores(engine: SparkEngine, counts: StoredCounts, asked: DataFrame, s
         rows = rows.join(scores, [name for name in scores.columns if name in rows.columns], "left")
     inputs = {name: F.col(name) for name in rows.columns} | {name: F.lit(n) for name, n in counts.totals.items()}
     measures = [
-        measure_of(SPARK, counts.reach, name, inputs.__getitem__, settings.delta).alias(name)
+        measure_of(SPARK, counts.window, name, inputs.__getitem__, settings.delta).alias(name)
         if name in MEASURES
         else name
         for name in settings.measures
     ]
-    scores = rows.select("x", "y", *span, "status", *count_columns(counts.reach), *measures)
+    scores = rows.select("x", "y", *span, "status", *count_columns(counts.window), *measures)
     if not settings.by:
         return scores
     best_first = F.col(settings.by).asc() if is_distance(settings.by) else F.col(settings.by).desc()
@@ -80,7 +80,7 @@ def joined_scores(engine: SparkEngine, counts: StoredCounts, asked: DataFrame, s
 
 
 def _span_of(counts: StoredCounts) -> list[str]:
-    return [] if counts.reach else ["span"]
+    return [] if counts.window else ["span"]
 
 
 def _read(engine: SparkEngine, counts: StoredCounts, table: str) -> DataFrame:
@@ -107,8 +107,10 @@ def _with_stored_counts(engine: SparkEngine, counts: StoredCounts, asked: DataFr
         sums = [F.sum(name).alias(name) for name in rows.columns if name not in (*keys, "group_id")]
         return rows.where(_is_chosen(counts.chosen)).groupBy(*keys).agg(*sums)
 
-    if counts.reach:
-        rows = keyed.join(_within_reach(keyed.join(of_pairs("position_pairs"), _KEY), counts.reach), ["x", "y"], "left")
+    if counts.window:
+        rows = keyed.join(
+            _within_reach(keyed.join(of_pairs("position_pairs"), _KEY), counts.window), ["x", "y"], "left"
+        )
     else:
         rows = keyed.join(of_pairs("window_pairs"), _KEY, "left")
     if counts.has("listed_pairs"):
@@ -117,18 +119,18 @@ def _with_stored_counts(engine: SparkEngine, counts: StoredCounts, asked: DataFr
     for side in "xy":
         renamed = [F.col(name).alias(side if name == "word" else f"{name}_{side}") for name in terms.columns]
         rows = rows.join(terms.select(*renamed), side, "left")
-    if counts.reach:
+    if counts.window:
         return rows
     each_span = F.explode(F.array(*(F.lit(span).cast("long") for span in counts.settings.spans)))
     return rows.withColumn("span", each_span).join(of_pairs("span_pairs"), [*_KEY, "span"], "left")
 
 
-def _within_reach(positions: DataFrame, reach: Reach) -> DataFrame:
+def _within_reach(positions: DataFrame, window: CollocationWindow) -> DataFrame:
     """x, y, n_left and n_right. Distances are stored from the first word's point of view."""
     from_x = F.when(F.col("x") == F.col("first"), F.col("distance")).otherwise(-F.col("distance"))
 
     def weighted_sum(side: str) -> Column:
-        weights = reach.weights(side).tolist()
+        weights = window.weights(side).tolist()
         weight = F.expr(f"array({', '.join(f'{weight!r}D' for weight in weights)})")[
             F.pmod(from_x, F.lit(len(weights)))
         ]
@@ -163,7 +165,7 @@ def _settled(stored: DataFrame, counts: StoredCounts, settings: ScoreSettings) -
     if settings.drops_rows:
         stored = stored.where(rows.are_frequent(settings.by, settings.min_pair_count or 1))
     status = F.array(*map(F.lit, STATUSES))[rows.status()].alias("status")
-    kinds = count_columns(counts.reach)
+    kinds = count_columns(counts.window)
     numbers = [rows[name].cast("long" if kind is int else "double").alias(name) for name, kind in kinds.items()]
     return stored.select(
         "x", "y", *_span_of(counts), status, *numbers, "max_x", "max_y", rows["same_word"].alias("same_word")

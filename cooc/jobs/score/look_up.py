@@ -20,7 +20,7 @@ from cooc.jobs.score.settings import ScoreSettings
 from cooc.measures.catalog import FROM_POSITIONS, is_distance
 from cooc.store.buffers import Array
 from cooc.store.parts import Part
-from cooc.store.stored import row_groups
+from cooc.store.stored import read_row_groups
 from cooc.store.tables import ROW_GROUP_ROWS
 
 _PAIRS_PER_TASK = 100_000
@@ -28,7 +28,7 @@ _PAIRS_PER_TASK = 100_000
 
 def looked_up_batches(engine: Engine, counts: StoredCounts, asked: list[Part], settings: ScoreSettings) -> Partitions:
     """Each task takes a range of x, and so reads few row groups and has all partners of its words."""
-    pairs = pa.concat_tables(row_groups(asked)).sort_by([("x", "ascending"), ("y", "ascending")])
+    pairs = pa.concat_tables(read_row_groups(asked)).sort_by([("x", "ascending"), ("y", "ascending")])
     tasks = 1 if settings.context_measures else math.ceil(len(pairs) / _PAIRS_PER_TASK)  # one holds the vectors
     x = pairs["x"].combine_chunks().dictionary_encode().indices.to_numpy()
     starts = np.unique(np.searchsorted(x, x[np.arange(tasks) * len(x) // tasks])).tolist()
@@ -42,7 +42,7 @@ def _score_share(counts: StoredCounts, settings: ScoreSettings, shares: Iterator
     by_span = [name for name in settings.context_measures if name not in FROM_POSITIONS]
     without_span = [name for name in settings.context_measures if name in FROM_POSITIONS]
     context = context_columns(counts, *look_up.words, None, without_span, settings)
-    for span in [None] if counts.reach else counts.settings.spans:
+    for span in [None] if counts.window else counts.settings.spans:
         rows = look_up.rows_at(span)
         context |= context_columns(counts, *look_up.words, span, by_span, settings)
         scores = score_batch(pairs["x"].combine_chunks(), pairs["y"].combine_chunks(), span, rows, settings, context)
@@ -60,7 +60,7 @@ class _LookUp:
         self._numbered = [{word: self._names[word] for word in side} for side in (x, y)]
         self._order = np.argsort(self.x << 32 | self._y)
         self._keys = (self.x << 32 | self._y)[self._order]
-        tables = ["position_pairs"] if counts.reach else ["span_pairs", "window_pairs"]
+        tables = ["position_pairs"] if counts.window else ["span_pairs", "window_pairs"]
         self._stored = {table: self._fetch(table) for table in tables}
         members = {number: [word] for word, number in self._numbered[0].items()}
         self._terms = Terms([counts], self._names, np.unique(self._y), members)

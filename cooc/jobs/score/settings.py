@@ -9,7 +9,7 @@ from cooc.measures.catalog import (
     CONTEXT_MEASURES,
     DEFAULT_DELTA,
     DEFAULT_MEASURES,
-    REACH_MEASURES,
+    POSITION_MEASURES,
     checked_delta,
     checked_measure,
 )
@@ -43,7 +43,7 @@ class ScoreSettings(ViewSettings, ContextSettings):
         if self.drops_rows and self.benchmark:
             flag = "`top_k`" if self.top_k else "`min_pair_count`"
             raise CoocError(f"{flag} would drop pairs that `benchmark` needs. Use one or the other.")
-        named = (REACH_MEASURES if self.window else DEFAULT_MEASURES) if self.measures is None else self.measures
+        named = (POSITION_MEASURES if self.window else DEFAULT_MEASURES) if self.measures is None else self.measures
         self._settle("measures", tuple(dict.fromkeys(filter(None, [*named, self.by]))))
         if not self.measures:
             raise CoocError("`measures` needs at least one measure; `measures()` lists them.")

@@ -19,7 +19,7 @@ def read_rated_topics(file: Location, spelling: Spelling, notify: Notify) -> lis
     header, rows = topic_rows(sheet)
     names = [re.sub(r"[\W_]", "", name.lower()) for name in header]
     if not names or not rows:
-        raise CoocError(f"{file} needs a header, with a column `topic` for the words and a last one for their rating.")
+        raise CoocError(f"{file} needs a header, with a column 'topic' for the words and a last one for their rating.")
     rating = next(
         (names.index(name) for name in (f"top{_TOP_WORDS}", "rating", "score") if name in names), len(names) - 1
     )

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from cooc.corpus.fields import text_of
-from cooc.corpus.pieces import Piece, pieces_of, read_piece
+from cooc.corpus.splits import FileSplit, read_split, splits_of
 from cooc.corpus.survey import Surveyed, examined, survey, with_tokenizer
 from cooc.counts.conditions import choices_in, condition_for, field_of, in_order, shown
 from cooc.errors import CoocError
@@ -72,7 +72,7 @@ def _searched(files: list[Surveyed], settings: LineSettings) -> Generator[tuple[
         yield from _search_on_all_cores(batches, settings)
 
 
-def _search_on_all_cores(batches: list[list[Piece]], settings: LineSettings) -> Iterator[tuple[Surveyed, _Found]]:
+def _search_on_all_cores(batches: list[list[FileSplit]], settings: LineSettings) -> Iterator[tuple[Surveyed, _Found]]:
     from cooc.engine.machine import usable_cores
     from cooc.engine.process.pool import WorkerPool, explaining_workers
 
@@ -85,18 +85,18 @@ def _search_on_all_cores(batches: list[list[Piece]], settings: LineSettings) -> 
         pool.stop()
 
 
-def _search_each(settings: LineSettings, pieces: list[Piece]) -> list[tuple[Surveyed, _Found]]:
+def _search_each(settings: LineSettings, pieces: list[FileSplit]) -> list[tuple[Surveyed, _Found]]:
     return [_search(settings, piece) for piece in pieces]
 
 
-def _pieces(file: Surveyed, settings: LineSettings) -> list[Piece]:
+def _pieces(file: Surveyed, settings: LineSettings) -> list[FileSplit]:
     if file.entry.size < _PIECE_BYTES:
-        return [Piece(file, file.source.text_bytes if file.source else file.entry.size)]
+        return [FileSplit(file, file.source.text_bytes if file.source else file.entry.size)]
     (file,) = examined([file], [0], settings)
-    return pieces_of(file, _PIECE_BYTES)
+    return splits_of(file, _PIECE_BYTES)
 
 
-def _search(settings: LineSettings, piece: Piece) -> tuple[Surveyed, _Found]:
+def _search(settings: LineSettings, piece: FileSplit) -> tuple[Surveyed, _Found]:
     matcher, conditions = Matcher(settings, settings.spelling), [(field_of(c), choices_in(c)) for c in settings.where]
     # A tagger's punctuation is shown, though it takes no position.
     keeps_punctuation = settings.tokenizer == "tagger" and not settings.tags
@@ -118,7 +118,7 @@ def _search(settings: LineSettings, piece: Piece) -> tuple[Surveyed, _Found]:
                 noted.add(text_of(value))
         return all(is_taken(at, text_of(fields.get(field))) for at, (field, _) in enumerate(conditions))
 
-    for documents in read_piece(piece, reading, keeps_fields=bool(conditions) or _NAMING_FIELDS):
+    for documents in read_split(piece, reading, keeps_fields=bool(conditions) or _NAMING_FIELDS):
         assert isinstance(documents, Documents) and documents.fields is not None
         are_chosen = list(map(is_chosen, documents.fields)) if conditions else [True] * len(documents.texts)
         for at in matcher.candidates(documents.texts) if any(are_chosen) else ():

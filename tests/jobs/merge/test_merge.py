@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cooc.counts import tiles
+from cooc.counts import row_groups
 from tests import reference
 from tests.harness import ROOT, keyed, manifest, scores, tables, write
 
@@ -13,7 +13,7 @@ FIXTURES = ROOT / "tests/fixtures/format-1"
 
 @pytest.mark.parametrize("seed", [6, 7])
 def test_all_pairs_merge_to_one_count_over_the_union(cooc, monkeypatch, seed):
-    monkeypatch.setattr(tiles, "_SMALLEST_TASK_ROWS", 1)
+    monkeypatch.setattr(row_groups, "_SMALLEST_TASK_ROWS", 1)
     parts = [reference.random_corpus(seed * 10 + n, documents=8, words=10 + 5 * n) for n in range(seed - 4)]
     for n, part in enumerate(parts):
         options = "--all-pairs --min-count 1 --spans 3,6 --sentence-window 2".split()

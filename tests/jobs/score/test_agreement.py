@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import cooc as api
-from cooc.counts import focus, tiles
+from cooc.counts import paired, row_groups
 from cooc.jobs.score import counted
 from cooc.kernels import best
 from cooc.measures.catalog import MEASURES, is_distance
+from cooc.store.tables import WINDOW_PAIRS, span_pairs
 from tests import reference
 from tests.harness import close_to, scores, write
 from tests.query.test_lookups import from_json
@@ -40,7 +41,7 @@ def test_every_way_to_a_score_gives_the_same(cooc, monkeypatch, seed, options, b
     write("words.txt", "\n".join(listed))
     write("pairs.csv", "".join(f"{x},{y}\n{y},{x}\n" for x, y in rng.sample(list(combinations(words, 2)), 90)))
     write("every.csv", "".join(f"{x},{y}\n" for x in words for y in words))
-    monkeypatch.setattr(tiles, "_SMALLEST_TASK_ROWS", 1)
+    monkeypatch.setattr(row_groups, "_SMALLEST_TASK_ROWS", 1)
     monkeypatch.setattr(counted, "_CANDIDATES_PER_BLOCK", 1)  # it travels with the task
     cooc("count", write("c.txt", reference.as_lines(corpus)), *options.split(), "--partitions", seed, "--out", "counts")
     cooc("score", "counts", "--measures", SHOWN, "--pairs", "every.csv", "--out", "given")
@@ -116,8 +117,8 @@ def test_the_best_partners_of_a_stream_with_ties(scored, k, step):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_tiles_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch, seed):
-    """Without Spark, so that tiles, ranges and slices can all be tiny."""
+def test_row_groups_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch, seed):
+    """Without Spark, so that row groups, ranges and slices can all be tiny."""
     import pyarrow as pa
 
     from cooc.kernels.rows import Entries
@@ -125,31 +126,31 @@ def test_tiles_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch, see
     from cooc.store.parts import write_part
 
     rng, words = random.Random(seed), pa.array(sorted(f"{'wéя'[n % 3]}{n}" for n in range(25)))
-    monkeypatch.setattr(focus, "ROW_GROUP_ROWS", rng.randint(1, 20))
+    monkeypatch.setattr(paired, "ROW_GROUP_ROWS", rng.randint(1, 20))
     for name in ("_TASK_ROWS", "_SMALLEST_TASK_ROWS", "_ALIGNED_ROWS"):
-        monkeypatch.setattr(tiles, name, rng.randint(1, 150))
+        monkeypatch.setattr(row_groups, name, rng.randint(1, 150))
     parts, expected = [], {}
-    for number, layer in enumerate([3, 3, 7, None]):
+    for number, span in enumerate([3, 3, 7, None]):
         pairs = sorted(rng.sample(list(combinations(range(25), 2)), 120))
         counts = np.array([rng.randint(1, 9) for _ in pairs])
         for pair, n in zip(pairs, counts, strict=True):
-            expected[(*pair, layer)] = expected.get((*pair, layer), 0) + n
+            expected[(*pair, span)] = expected.get((*pair, span), 0) + n
         entries, table = (
             Entries(*np.array(pairs, np.int32).T.copy(), counts, counts),
-            focus.PairRows(words, "span_pairs" if layer else "window_pairs"),
+            paired.PairRows(words, "span_pairs" if span else "window_pairs"),
         )
         runs = (Entries(*(field[at : at + 40] for field in entries)) for at in range(0, 120, 40))
         parts.append(
             write_part(
-                LocalPath(str(tmp_path / str(number))), (group for run in runs for group in table.groups(run, layer))
+                LocalPath(str(tmp_path / str(number))), (group for run in runs for group in table.groups(run, span))
             )
         )
     found = [
-        ((x, y, layer), n)
-        for task in tiles.word_ranges(tiles.tiles_of(parts), cores=2)
-        for alignment in tiles.RangeReader(words).aligned(task)
-        for layer in (3, 7, None)
-        for x, y, n, _ in zip(*alignment.sums(layer), strict=True)
+        ((x, y, span), n)
+        for task in row_groups.word_ranges(row_groups.row_groups_of(parts), cores=2)
+        for alignment in row_groups.RangeReader(words).aligned(task)
+        for span in (3, 7, None)
+        for x, y, n, _ in zip(*alignment.sums(span_pairs(span) if span else WINDOW_PAIRS), strict=True)
         if n
     ]
     assert (dict(found), len(found)) == (expected, len(expected))

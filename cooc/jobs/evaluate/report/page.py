@@ -11,7 +11,7 @@ from cooc.jobs.evaluate.figures import Evaluated, Profile, Task
 from cooc.jobs.evaluate.report.charts import box_plot, span_curves
 from cooc.jobs.evaluate.report.published import NHV_MEASURES, published_figures
 from cooc.jobs.evaluate.statistics import dense_ranks
-from cooc.measures.catalog import uses_windows
+from cooc.measures.catalog import uses_sliding_windows
 from cooc.store.manifest import Manifest
 
 _DISAGREEMENTS = 10
@@ -28,7 +28,7 @@ def render_report(evaluated: list[Evaluated], manifest: Manifest) -> str:
     templates.filters["figure"] = lambda value: "–" if np.isnan(value) else f"{value:.3f}".replace("-", "−")
     templates.filters["count"] = "{:,}".format
     templates.filters["percent"] = lambda share: "100%" if share == 1 else f"{min(share, 0.999):.1%}"
-    templates.tests["windowed"] = uses_windows
+    templates.tests["windowed"] = uses_sliding_windows
     main = [_column(one.tasks[0]) for one in evaluated]
     plain = [next(task for task in one.tasks if not task.protocol.endswith("_cv")) for one in evaluated]
     return templates.get_template("report.html.jinja").render(

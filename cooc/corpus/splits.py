@@ -9,7 +9,7 @@ from cooc.corpus.compression import READ_BYTES, damaged, decompressed
 from cooc.corpus.encoding import as_utf8, refuse_other_encoding
 from cooc.corpus.examine import examine
 from cooc.corpus.formats import format_named
-from cooc.corpus.runs import separated_runs
+from cooc.corpus.records import separated_runs
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Reading, Source
 from cooc.corpus.survey import Surveyed
@@ -17,7 +17,7 @@ from cooc.errors import CoocError
 from cooc.text.documents import Documents, Fields
 
 
-class Piece(NamedTuple):
+class FileSplit(NamedTuple):
     file: Surveyed
     text_bytes: int
     extent: range | None = None  # row groups, or bytes that are moved on to a record's start; None is the whole file
@@ -31,23 +31,25 @@ class Run(NamedTuple):
     fields: Fields  # the file's
 
 
-def pieces_of(file: Surveyed, piece_bytes: int) -> list[Piece]:
+def splits_of(file: Surveyed, piece_bytes: int) -> list[FileSplit]:
     """Cuts an examined file, if it can be cut."""
     source, size = file.source, file.entry.size
     assert source is not None
     if source.format == "parquet":
         sizes = source.findings.layout.group_bytes
-        return [Piece(file, text_bytes, range(at, at + 1)) for at, text_bytes in enumerate(sizes)] or [Piece(file, 0)]
+        return [FileSplit(file, text_bytes, range(at, at + 1)) for at, text_bytes in enumerate(sizes)] or [
+            FileSplit(file, 0)
+        ]
     growth = source.text_bytes // max(1, size)
     if source.compression not in (None, "bzip2") or not source.can_split or source.text_bytes <= piece_bytes:
-        return [Piece(file, source.text_bytes)]
+        return [FileSplit(file, source.text_bytes)]
     step = max(1, piece_bytes // growth)
     extents = [range(at, min(at + step, size)) for at in range(0, size, step)]
-    return [Piece(file, len(extent) * growth, extent) for extent in extents]
+    return [FileSplit(file, len(extent) * growth, extent) for extent in extents]
 
 
-def read_piece(
-    piece: Piece, settings: ReadSettings, keeps_fields: bool | tuple[str, ...] = False, leaves_runs: bool = False
+def read_split(
+    piece: FileSplit, settings: ReadSettings, keeps_fields: bool | tuple[str, ...] = False, leaves_runs: bool = False
 ) -> Iterator[Documents | Run]:
     """With `leaves_runs`, a format whose records have a separator is left for `parse_run`."""
     entry = piece.file.entry
@@ -78,7 +80,7 @@ def parse_run(run: Run, settings: ReadSettings, keeps_fields: tuple[str, ...]) -
     )
 
 
-def _text_of(stream: BinaryIO, piece: Piece, reading: Reading) -> Iterator[bytes]:
+def _text_of(stream: BinaryIO, piece: FileSplit, reading: Reading) -> Iterator[bytes]:
     source = reading.source
     for chunk in as_utf8(_content_of(stream, piece, source), source.encoding):
         if reading.settings.encoding is None and source.encoding == "utf-8" and not chunk.isascii():
@@ -86,7 +88,7 @@ def _text_of(stream: BinaryIO, piece: Piece, reading: Reading) -> Iterator[bytes
         yield chunk
 
 
-def _content_of(stream: BinaryIO, piece: Piece, source: Source) -> Iterator[bytes]:
+def _content_of(stream: BinaryIO, piece: FileSplit, source: Source) -> Iterator[bytes]:
     size, separator = piece.file.entry.size, source.findings.separator or b"\n"
     if piece.extent and source.compression == "bzip2":
         try:

@@ -9,16 +9,16 @@ import pyarrow as pa
 
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
-from cooc.kernels.layout import WordEncoder, tiles
+from cooc.kernels.layout import WordEncoder, split_into_row_groups
+from cooc.kernels.row_keys import distances_in, groups_in, labelled, words_in
 from cooc.kernels.rows import Entries
-from cooc.kernels.subjects import distances_in, groups_in, labelled, words_in
 from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
 
 _LABELS = {"distance": distances_in, "group_id": groups_in}
 
 
 @dataclass(frozen=True)
-class Focus:
+class PairedVocabulary:
     """A pair is stored once, with x before y in the order of `words`, which is that of their UTF-8 bytes."""
 
     words: pa.Array
@@ -28,7 +28,7 @@ class Focus:
     groups: Mapping[Any, int] | None = None  # in a pass that counts groups: the number for each label
 
     @classmethod
-    def of_pairs(cls, pairs: Sequence[tuple[str, str]]) -> "Focus":
+    def of_pairs(cls, pairs: Sequence[tuple[str, str]]) -> "PairedVocabulary":
         terms = sorted({term for pair in pairs for term in pair if term})
         ids = {term: index for index, term in enumerate(terms)}
         distinct = {(min(ids[x], ids[y]), max(ids[x], ids[y])) for x, y in pairs if x and y and x != y}
@@ -96,7 +96,7 @@ class PairRows:
         self._schema = pa.schema([f.with_type(encoded) if f.type == pa.string() else f for f in SCHEMAS[table]])
 
     def groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
-        for keys, y, counts, documents in tiles(entries, self._words, ROW_GROUP_ROWS):
+        for keys, y, counts, documents in split_into_row_groups(entries, self._words, ROW_GROUP_ROWS):
             columns = {"x": self._encoder.encode(words_in(keys)), "y": self._encoder.encode(y), "d_xy": documents}
             columns |= dict.fromkeys(("f_xy", "w_xy", "n"), counts)
             names = self._schema.names

@@ -34,7 +34,7 @@ def groups_in(keys: Array) -> Array:
     return keys & (1 << _GROUP_BITS) - 1
 
 
-class Subjects(NamedTuple):
+class RowKeys(NamedTuple):
     """The subjects of some tokens, numbered by word and then by group."""
 
     tokens: Array  # each token's subject, or -1
@@ -42,11 +42,11 @@ class Subjects(NamedTuple):
     groups: Array | None
 
     @classmethod
-    def of_words(cls, tokens: Array, words: int) -> "Subjects":
+    def of_words(cls, tokens: Array, words: int) -> "RowKeys":
         return cls(tokens, np.arange(words, dtype=np.int32), None)
 
     @classmethod
-    def of(cls, tokens: Array, words: int, documents: Array, groups: Array | None) -> "Subjects":
+    def of(cls, tokens: Array, words: int, documents: Array, groups: Array | None) -> "RowKeys":
         """`groups` has a number for each document."""
         if groups is None:
             return cls.of_words(tokens, words)

@@ -9,7 +9,7 @@ _MIX, _HALF = np.uint64(0x2545F4914F6CDD1D), np.uint64(32)
 _LOOKAHEAD = 16
 
 
-def runs_by_bucket(
+def ngrams_by_bucket(
     tokens: Array, sentences: Array, documents: Array, length: int, buckets: int
 ) -> list[tuple[Array, Array]]:
     """For each bucket its runs, and whether each is its document's first there.
@@ -25,7 +25,7 @@ def runs_by_bucket(
     return list(zip(np.split(runs, offsets[1:-1]), np.split(opens, offsets[1:-1]), strict=True))
 
 
-def number_runs(shorter: Array, next_words: Array) -> tuple[Array, Array]:
+def number_ngrams(shorter: Array, next_words: Array) -> tuple[Array, Array]:
     """An id for each run with its next word, or -1 where it has none; and for each id a place that has it."""
     slots = np.full(1 << (len(shorter) * 4 // 3 + 1).bit_length(), -1, np.int32)
     ids, examples, keys = np.empty_like(shorter), np.empty_like(shorter), np.empty(len(shorter), np.int64)

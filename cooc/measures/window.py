@@ -11,7 +11,7 @@ WEIGHTS = ("flat", "harmonic", "linear")
 
 
 @dataclass(frozen=True)
-class Reach:
+class CollocationWindow:
     left: int
     right: int
     weight: str = "flat"
@@ -42,4 +42,4 @@ class Reach:
         return self.weight == "flat"
 
 
-EMBEDDING_REACH = Reach(10, 10)
+EMBEDDING_WINDOW = CollocationWindow(10, 10)
