@@ -9,6 +9,7 @@ class Scope:
 
     name: str
     spans: tuple[int, ...] = (10,)
+    positions = 10
     sentence_window = 0
     min_count = 5
     knows_its_pairs = False  # beforehand: it then needs one pass only, and has no cut-offs
@@ -23,6 +24,7 @@ class Scope:
 class ListedPairs(Scope):
     name = "listed"
     spans = (5, 10, 15, 20, 25, 30, 40, 50)
+    positions = 0
     sentence_window = 3
     min_count = 1
     knows_its_pairs = True

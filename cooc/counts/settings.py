@@ -1,6 +1,6 @@
 """What is counted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cooc.corpus.settings import ReadSettings
 from cooc.counts.scopes import AllPairs, ListedPairs, ListedWords, Scope
@@ -14,7 +14,7 @@ GROUP_COLUMNS = ("group_id", "tokens", "documents", "windows")  # of the table o
 
 @dataclass(frozen=True)
 class CountSettings(ReadSettings):
-    """Settings whose default depends on the scope are filled in on creation."""
+    """A setting whose default depends on the others is None until `with_defaults` fills it in."""
 
     pairs: tuple[str, ...] = option((), "count the pairs in this list", metavar="FILE", repeatable=True)
     benchmark: tuple[str, ...] = option((), "count what this benchmark needs", metavar=BENCHMARK_FORM, repeatable=True)
@@ -52,10 +52,11 @@ class CountSettings(ReadSettings):
     document_window: bool = option(False, "each document is a window (default for baskets)", bool, must_agree=True)
     positions: int | None = option(
         None,
-        "also count each distance up to K, which allows any `window` later",
+        "count each distance up to K, which allows any `window` later; 0 turns that off "
+        "(default: 10, or 0 with `spans` or listed pairs)",
         int,
         metavar="K",
-        low=1,
+        low=0,
         high=MAX_POSITIONS,
         must_agree=True,
     )
@@ -72,49 +73,69 @@ class CountSettings(ReadSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        scope = self.scope
-        if self.all_pairs + bool(self.words) + bool(self.pairs or self.benchmark) > 1:
+        scopes = [self.pairs or self.benchmark, self.words, self.all_pairs]
+        if sum(map(bool, scopes)) > 1:
             raise CoocError(
-                "Choose one scope: `pairs` and `benchmark`, or `words`, or `all_pairs=True`. "
+                "Choose one scope: `pairs` and `benchmark`, or `words`, or `all_pairs`. "
                 "The last two take pairs and benchmarks later, in `score()`."
             )
         for cut_off in ("min_count", "min_pair_count"):
-            if scope.knows_its_pairs and getattr(self, cut_off) not in (None, 1):
+            if self.scope.knows_its_pairs and getattr(self, cut_off) not in (None, 1):
                 raise CoocError(f"`{cut_off}` needs `words` or `all_pairs`: listed pairs are never cut off.")
-        if self.spans == ():
-            raise CoocError("`spans` needs at least one span.")
-        self._settle("spans", tuple(sorted(set(self.spans or scope.spans))))
-        self._settle("min_count", self.min_count or scope.min_count)
-        self._settle("min_pair_count", self.min_pair_count or 1)
-        self._settle_windows()
-        if self.within_sentences and not self.positions:
-            raise CoocError("`within_sentences` applies to positions alone. Add `positions=10`.")
-        if unfit := [name for name in self.group_by if not name or name in GROUP_COLUMNS]:
-            raise CoocError(f"`group_by` cannot take a field called {unfit[0]!r}. Rename it in the corpus.")
-        self._settle("group_by", tuple(dict.fromkeys(self.group_by)))
+        if sum(map(bool, (self.sentence_window, self.token_window, self.document_window))) > 1:
+            raise CoocError("Choose one of `sentence_window`, `token_window` and `document_window`.")
+        for name in self.group_by:
+            if not name or name in GROUP_COLUMNS:
+                raise CoocError(f"`group_by` cannot take a field called {name!r}. Rename it in the corpus.")
         if (self.path_pattern or self.metadata) and not self.group_by:
             raise CoocError("`path_pattern` and `metadata` only supply fields. Name those to count by with `group_by`.")
+        self._settle("group_by", tuple(dict.fromkeys(self.group_by)))
+        if self.spans:
+            self._settle("spans", tuple(sorted(set(self.spans))))
+        if self.positions == 0 and self.spans is not None:  # a manifest spells "no positions" as null
+            self._settle("positions", None)
 
     @classmethod
     def for_reading(cls, settings: ReadSettings) -> "CountSettings":
-        """For a job that runs the first pass only, with those of its settings that bear on it."""
+        """Returns the settings for a job that runs only the first pass, from those of its own that bear on that."""
         shared = {name: getattr(settings, name) for name in cls.options() if name in settings.options()}
         return cls(all_pairs=True, sentence_window=0, **shared)
 
-    def _settle_windows(self) -> None:
-        if sum(map(bool, (self.sentence_window, self.token_window, self.document_window))) > 1:
-            raise CoocError("Choose one of `sentence_window`, `token_window` and `document_window`.")
-        if self.sentence_window is None:
-            if self.format == "baskets" and not self.token_window:
-                self._settle("document_window", True)
-            has_other = self.token_window or self.document_window
-            self._settle("sentence_window", 0 if has_other else self.scope.sentence_window)
+    def with_defaults(self) -> "CountSettings":
+        """Fills in what the user left open. The tokenizer must have been settled, since it tells baskets from text."""
+        scope = self.scope
+        settings = replace(self, min_count=self.min_count or scope.min_count, min_pair_count=self.min_pair_count or 1)
+        if self.format == "baskets" or self.has_baskets:
+            for name in ("spans", "positions", "within_sentences", "sentence_window", "token_window", "max_doc_tokens"):
+                if getattr(self, name):
+                    raise CoocError(f"A basket's items have no order, so baskets are counted whole. Drop `{name}`.")
+            return replace(settings, spans=(), positions=0, sentence_window=0, document_window=True)
+
+        if self.spans == ():
+            raise CoocError("`spans` needs at least one span.")
+        positions, sentence_window = self.positions, self.sentence_window
+        if positions is None and self.spans is None:
+            positions = scope.positions
+        if sentence_window is None:
+            sentence_window = 0 if self.token_window or self.document_window else scope.sentence_window
+        if self.within_sentences and not positions:
+            raise CoocError("`within_sentences` applies to positions alone. Add `positions=10`.")
+        spans = self.spans or scope.spans
+        return replace(settings, spans=spans, positions=positions, sentence_window=sentence_window)
+
+    @property
+    def has_baskets(self) -> bool:
+        """Whether the documents are sets of ready-made items, each counted as a whole."""
+        return self.document_window and (self.format == "baskets" or self.tokenizer == "items")
 
     @property
     def sliding_window(self) -> tuple[int, str] | None:
-        """Their width, and what that is a number of."""
-        widths = {"sentence": self.sentence_window, "token": self.token_window, "document": int(self.document_window)}
-        return next(((width, unit) for unit, width in widths.items() if width), None)
+        """The width of the windows that w counts, and whether that is in sentences, tokens or documents."""
+        if self.sentence_window:
+            return self.sentence_window, "sentence"
+        if self.token_window:
+            return self.token_window, "token"
+        return (1, "document") if self.document_window else None
 
     @property
     def needs_sentences(self) -> bool:
@@ -122,4 +143,6 @@ class CountSettings(ReadSettings):
 
     @property
     def scope(self) -> Scope:
-        return AllPairs() if self.all_pairs else ListedWords() if self.words else ListedPairs()
+        if self.all_pairs:
+            return AllPairs()
+        return ListedWords() if self.words else ListedPairs()

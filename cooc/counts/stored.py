@@ -113,7 +113,8 @@ class StoredCounts(Stored):
 
     @property
     def spans(self) -> tuple[int, ...]:
-        return self.settings.spans
+        """The counted spans. Baskets have none, even where an earlier release stored some."""
+        return () if self.settings.has_baskets else self.settings.spans
 
     def pair_table(self, span: int | None) -> PairTable:
         """Returns the table that holds this view's pairs at a span. With no span, it is that of the sliding windows."""

@@ -44,6 +44,8 @@ class ListedCounter:
             bounds[term] = filled, filled + len(ends)
             places.append(ends)
             filled += len(ends)
+        if not len(self._spans):  # baskets have none
+            return
         every_end = np.concatenate(places) if len(places) > 1 else places[0]
         last_end = np.empty_like(self._spans)
         _count_pairs(self._pairs, every_end, bounds, self._lengths, self._spans, last_end, self.pair_counts)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class TextInput:
-    settings: CountSettings  # with its tokenizer settled
+    settings: CountSettings  # with its tokenizer and its defaults settled
     spelling: Spelling
     files: list[Surveyed]
     locations: list[Location]  # all that is read, which no output may overlap
@@ -39,7 +39,7 @@ class TextInput:
         locations = [runtime.locate(path) for path in paths]
         with runtime.step("Looking at the files"):
             files = survey(locations, settings, runtime.notify)
-        settings = with_tokenizer(settings, files)
+        settings = with_tokenizer(settings, files).with_defaults()
         if settings.group_by:
             files = files_with_fields(runtime, files, settings)
 
@@ -63,7 +63,7 @@ class TextInput:
         column = choose_text_column(
             "The DataFrame", frame.columns, engine.text_columns(frame), settings.text_column, lists
         )
-        settings = _with_tokenizer_for(settings, has_tokens=column in lists)
+        settings = _with_tokenizer_for(settings, has_tokens=column in lists).with_defaults()
         if absent := [name for name in settings.group_by if name not in frame.columns]:
             raise CoocError(
                 f"The DataFrame has no column {absent[0]!r} to group by. {suggest(absent[0], frame.columns)}"
@@ -89,7 +89,7 @@ class TextInput:
         _refuse_file_settings(settings)
         table = table_of(documents, settings.text_column, settings.group_by)
         settings = replace(settings, text_column=table.column_names[0])
-        settings = _with_tokenizer_for(settings, has_tokens=pa.types.is_nested(table.column(0).type))
+        settings = _with_tokenizer_for(settings, has_tokens=pa.types.is_nested(table.column(0).type)).with_defaults()
         return cls._with_lists(
             runtime, settings, [], [], lambda: corpus_of_table(runtime.engine, table, settings.partitions)
         )

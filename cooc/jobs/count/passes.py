@@ -147,6 +147,9 @@ class Passes:
             bounds = equal_ranges(merge_costs(frequencies, places, number, labels) * shares, self._engine.cores)
             buckets += [sweeps.Bucket(reach, *words) for words in pairwise(bounds)]
         target, least = grouped(table) if paired.groups else table, settings.min_pair_count if are_spans else 1
+        if not buckets:  # baskets have no spans
+            self._draft.write_table(target, SCHEMAS[target].empty_table())
+            return
         with self._runtime.step(
             f"Counting the {'pairs' if are_spans else 'positions'}{' of each group' * bool(paired.groups)}"
         ):
