@@ -1,23 +1,58 @@
-"""Exact co-occurrence counts and word association measures on Apache Spark.
+"""Exact co-occurrence counts and word association measures, on Apache Spark or in process.
 
-The names below are the public interface. Every submodule is internal, and may change.
+Start with `Corpus` or `open_counts`. The names below are the public interface; every submodule is internal.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from cooc.errors import CoocError
 
 if TYPE_CHECKING:
-    from cooc.api.functions import Counts, coherence, count, measure, open_counts, score
+    from cooc.api.corpus import Corpus
+    from cooc.api.counts import Counts
+    from cooc.api.functions import (
+        coherence,
+        count,
+        evaluate,
+        fetch,
+        list_measures,
+        measure,
+        merge,
+        open_counts,
+        open_scores,
+        run,
+        score,
+    )
+    from cooc.api.scores import Scores
 
 __version__ = "0.4.0"
-__all__ = ["CoocError", "Counts", "coherence", "count", "measure", "open_counts", "score"]
+__all__ = [
+    "CoocError",
+    "Corpus",
+    "Counts",
+    "Scores",
+    "coherence",
+    "count",
+    "evaluate",
+    "fetch",
+    "list_measures",
+    "measure",
+    "merge",
+    "open_counts",
+    "open_scores",
+    "run",
+    "score",
+]
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+
+    def __getattr__(name: str) -> Any:
+        """Imports the API on first use, since commands must start without pandas."""
+        if name in __all__:
+            return getattr(import_module("cooc.api.functions"), name)
+        raise AttributeError(f"module 'cooc' has no attribute {name!r}")
 
 
-def __getattr__(name: str) -> Any:
-    """Imports the API on first use, since commands must start without pandas."""
-    if name in __all__:
-        from importlib import import_module
-
-        return getattr(import_module("cooc.api.functions"), name)
-    raise AttributeError(f"module 'cooc' has no attribute {name!r}")
+def __dir__() -> list[str]:
+    return __all__

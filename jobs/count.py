@@ -5,4 +5,4 @@ import sys
 from cooc.cli.main import main
 
 if __name__ == "__main__":
-    sys.exit(main(["count", "--engine=spark", *sys.argv[1:]]))
+    sys.exit(main(["count", *sys.argv[1:]], default_engine="spark"))

@@ -112,3 +112,10 @@ def browser():
         pytest.skip("needs chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture(autouse=True)
+def no_session_unless_asked(request, monkeypatch):
+    """The API would otherwise take up the session that an earlier test has left active."""
+    if not request.node.get_closest_marker("spark"):
+        monkeypatch.setattr("cooc.api.runtime._active_session", lambda: None)

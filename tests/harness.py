@@ -53,15 +53,11 @@ class Cooc:
         from cooc.cli.main import main
         from cooc.cli.terminal_runtime import TerminalRuntime
 
-        arguments = [str(argument) for argument in arguments]
-        if self._spark and arguments[0] in JOBS:
-            arguments.insert(1, "--engine=spark")
-
         def session(_):
             return self._spark or pytest.fail("the command asked for Spark")
 
         with mock.patch.object(TerminalRuntime, "_start_spark", session):
-            code = main(arguments)
+            code = main([str(argument) for argument in arguments], default_engine="spark" if self._spark else "auto")
         return Outcome(code, *self._capsys.readouterr())
 
 

@@ -1,1 +1,1 @@
-"""The Python front end. `cooc` itself exports its names."""
+"""The Python front end. It works in the caller's Spark session, if there is one, and leaves its settings alone."""

@@ -1,111 +1,35 @@
-"""The Python API. It works in the caller's session, and leaves that session's settings as they were."""
+"""The public functions. The examples use the `counts` of the class `Counts`."""
 
-from __future__ import annotations
-
-import os
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from cooc.api.runtime import NotebookRuntime, scratch_folder
-from cooc.counts import stored
-from cooc.counts.settings import CountSettings
-from cooc.engine.failures import explained
+from cooc.api.corpus import Corpus
+from cooc.api.counts import Counts
+from cooc.api.runtime import NotebookRuntime, scratch_path
+from cooc.api.scores import Scores
+from cooc.api.values import Conditions, Names, Pairs, Window, checked_pairs, frame_of, is_path, settings_among
+from cooc.corpus.settings import ReadSettings
+from cooc.counts import stored as stored_counts
 from cooc.engine.runtime import is_spark_frame
 from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError
-from cooc.jobs.coherence import job as topics_job
-from cooc.jobs.coherence.settings import CoherenceSettings
-from cooc.jobs.count.job import CountJob, require_scope
+from cooc.jobs.evaluate import job as evaluate_job
+from cooc.jobs.evaluate.settings import EvaluateSettings
+from cooc.jobs.merge import job as merge_job
 from cooc.jobs.score.settings import ScoreSettings
-from cooc.lists.topics import read_topics, topics_in
+from cooc.jobs.study.file import read_study
+from cooc.jobs.study.job import run_study
 from cooc.measures.catalog import DEFAULT_DELTA
-from cooc.query.collocates import Collocates, caveat, usual_measure
-from cooc.query.nodes import hiding, node_of
-from cooc.query.settings import MeasureSettings, PairSettings, TopSettings
-from cooc.scan.text_input import TextInput
+from cooc.query.measures import measures as described_measures
 from cooc.store.environment import PathLike
-from cooc.store.output import Output
-from cooc.store.tables import SCHEMAS
+from cooc.store.output import open_output
+from cooc.store.stored import Stored
 
 if TYPE_CHECKING:
     from pyspark.sql import Column, DataFrame, SparkSession
-    from scipy import sparse
-
-Pairs = PathLike | Iterable[tuple[str, str]]
-
-
-class Counts:
-    """Stored counts, from `count` or `open_counts`. The tables are lazy DataFrames over the Parquet files."""
-
-    def __init__(self, runtime: NotebookRuntime, counts: stored.StoredCounts) -> None:
-        self._runtime, self._stored = runtime, counts
-
-    @property
-    def manifest(self) -> dict[str, Any]:
-        """The content of manifest.json: settings, inputs, and what was skipped or repaired."""
-        return self._stored.manifest
-
-    @property
-    def totals(self) -> dict[str, int]:
-        """`tokens`, `documents` and `windows`; the last is None where windows were off."""
-        return dict(self._stored.totals)
-
-    @property
-    def words(self) -> DataFrame:
-        """word, f, d, w."""
-        return self._table("words")
-
-    @property
-    def span_pairs(self) -> DataFrame:
-        """x, y, span, f_xy, d_xy: each pair that met, once for each span, with x < y."""
-        return self._table("span_pairs")
-
-    @property
-    def window_pairs(self) -> DataFrame:
-        """x, y, w_xy: each pair that shares a window, with x < y."""
-        return self._table("window_pairs")
-
-    def top(self, word: str, **settings: Any) -> pd.DataFrame:
-        """A word's strongest collocates. `settings` are the options of `cooc top`, such as `window=(3, 0)`."""
-        chosen = TopSettings.of(settings)
-        with self._runtime.working():
-            counts = self._stored.view(chosen)
-            is_hidden = hiding(self._runtime, counts, chosen.tag, chosen.stop_words)
-            node = node_of(counts, word)
-            (rows,) = Collocates(counts, [node], chosen.span).best([counts], chosen, is_hidden)
-        if note := caveat(counts, [chosen.measure or usual_measure(counts)], [node]):
-            self._runtime.notify(note)
-        return pd.DataFrame(rows, columns=None if rows else ["x", "y"])
-
-    def pair(self, x: str, y: str, **settings: Any) -> pd.Series:
-        """The counts and measures of one pair. `settings` are the options of `cooc pair`."""
-        chosen = PairSettings.of(settings)
-        with self._runtime.working():
-            counts = self._stored.view(chosen)
-            collocates = Collocates(counts, [node_of(counts, x)], chosen.span, only=[node_of(counts, y)])
-            return pd.Series(collocates.pair(chosen.measures, chosen.delta))
-
-    def matrix(self, measure: str = "frequency", **settings: Any) -> tuple[sparse.csr_array, list[str]]:
-        """A measure for every pair that met, and the words of the rows and columns, the most frequent first.
-
-        `settings` are `span`, `window`, `weight`, `where` and `delta`.
-        """
-        from cooc.export.matrix import measure_matrix
-
-        chosen = MeasureSettings.of(settings | {"measure": measure})
-        with self._runtime.working():
-            counts = self._stored.view(chosen)
-            counts.require_inputs_of(measure)
-            return measure_matrix(counts, measure, counts.choose_span(chosen.span), chosen.delta)
-
-    def _table(self, name: str) -> DataFrame:
-        with self._runtime.working():
-            return self._runtime.spark_engine.read(self._stored.parts[name], SCHEMAS[name])
-
-    def __repr__(self) -> str:
-        return f"<cooc.Counts of {self.totals['tokens']:,} tokens at {self._stored.folder}>"
 
 
 def count(
@@ -113,107 +37,305 @@ def count(
     out: PathLike | None = None,
     *,
     pairs: Pairs | None = None,
+    benchmark: Names = (),
     words: PathLike | Iterable[str] | None = None,
+    all_pairs: bool = False,
+    spans: int | Sequence[int] | None = None,
+    sentence_window: int | None = None,
+    token_window: int | None = None,
+    document_window: bool = False,
+    positions: int | None = None,
+    within_sentences: bool = False,
+    phrases: PathLike | None = None,
+    group_by: Names = (),
+    max_doc_tokens: int | None = None,
+    min_count: int | None = None,
+    min_pair_count: int | None = None,
+    seed: int = 0,
+    partitions: int | None = None,
     overwrite: bool = False,
+    format: str | None = None,
+    text_column: str | None = None,
+    encoding: str | None = None,
+    document: str | None = None,
+    document_element: str | None = None,
+    lemma: bool = False,
+    word_column: int | None = None,
+    lemma_column: int | None = None,
+    tags: bool = False,
+    tag_column: int | None = None,
+    path_pattern: str | None = None,
+    metadata: PathLike | None = None,
+    skip_bad_records: bool = False,
+    tokenizer: str = "auto",
+    keep_case: bool = False,
+    turkish: bool = False,
+    sentences: str = "auto",
     engine: str = "auto",
     cores: int | None = None,
-    **settings: Any,
 ) -> Counts:
-    """Counts a corpus, and stores the counts in `out`, or else in a folder that lasts as long as this process.
+    """Does `Corpus(documents, ...).count(out, ...)` in one call.
 
-    `documents` is a Spark or pandas DataFrame with a document in each row; a path, or a list of paths; or a list of
-    texts or of token lists. `pairs` and `words` take a file or the entries themselves. `settings` are the options of
-    `cooc count` with underscores, such as `text_column="body"`, `all_pairs=True` or `group_by=["year"]`.
+    >>> cooc.count(["Green tea is hot."], all_pairs=True, min_count=1).totals
+    {'tokens': 4, 'documents': 1, 'windows': None}
     """
-    entries = [] if words is None or isinstance(words, str | os.PathLike) else list(words)
-    if words is not None and not (words if isinstance(words, str | os.PathLike) else entries):
-        raise CoocError("The list of words is empty. Give at least one.")
-    listed = [] if pairs is None or isinstance(pairs, str | os.PathLike) else _checked(pairs)
-    files = {"pairs": ["(in memory)"] if listed else pairs, "words": "(in memory)" if entries else words}
-    chosen, runtime = (
-        CountSettings.of(settings | files),
-        NotebookRuntime.for_documents(documents, EngineSettings(engine, cores)),
-    )
-    require_scope(chosen)
-    with runtime.working():
-        job = CountJob(runtime, TextInput.of_anything(runtime, documents, chosen), listed, entries)
-        folder = scratch_folder() if out is None else runtime.locate(out)
-        counted = job.run(Output(folder, "counts", overwrite, [], runtime.notify))
-    return Counts(runtime, stored.StoredCounts.of(counted))
-
-
-def open_counts(spark: SparkSession | PathLike | None = None, path: PathLike | None = None) -> Counts:
-    """Opens what `count`, `cooc count` or `cooc merge` stored. `open_counts(path)` starts no Spark until needed."""
-    if isinstance(spark, str | os.PathLike):
-        spark, path = None, spark
-    if path is None:
-        raise CoocError("Say which counts to open, as in cooc.open_counts('run/counts').")
-    runtime = NotebookRuntime(EngineSettings(), spark)
-    with explained():
-        return Counts(runtime, stored.open_counts(runtime.locate(path), runtime.notify))
-
-
-def score(counts: Counts, pairs: Pairs | DataFrame | None = None, **settings: Any) -> DataFrame:
-    """The score table as a lazy DataFrame, with a row for each distinct pair and span.
-
-    `pairs` is a file, the pairs themselves, or a DataFrame with columns x and y. By default it is what was
-    listed for the count, or else every counted pair. `settings` are the options of `cooc score`, such as
-    `measures=["pmi", "bcm"]`, `delta=0.5` or `top_k=20, by="log_dice"`.
-    """
-    from cooc.jobs.score.frame import score_frame
-
-    runtime, is_file = counts._runtime, isinstance(pairs, str | os.PathLike)
-    chosen = ScoreSettings.of(settings | {"pairs": pairs if is_file else None})
-    given: Any = None if is_file else pairs
-    if chosen.benchmark and given is not None:
-        raise CoocError("Give pairs from memory or a benchmark, not both.")
-    if given is not None and not is_spark_frame(given):
-        given = _checked(given)
-    with runtime.working():
-        return score_frame(runtime, counts._stored, given, chosen)
+    corpus, others = _corpus_among(locals())
+    return corpus.count(**others)
 
 
 def coherence(
-    documents: Any, topics: Any, *, engine: str = "auto", cores: int | None = None, **settings: Any
+    documents: Any,
+    topics: Any,
+    *,
+    top_n: int = 10,
+    measures: Names | None = None,
+    phrases: PathLike | None = None,
+    partitions: int | None = None,
+    format: str | None = None,
+    text_column: str | None = None,
+    encoding: str | None = None,
+    document: str | None = None,
+    document_element: str | None = None,
+    lemma: bool = False,
+    word_column: int | None = None,
+    lemma_column: int | None = None,
+    tags: bool = False,
+    tag_column: int | None = None,
+    path_pattern: str | None = None,
+    metadata: PathLike | None = None,
+    skip_bad_records: bool = False,
+    tokenizer: str = "auto",
+    keep_case: bool = False,
+    turkish: bool = False,
+    sentences: str = "auto",
+    engine: str = "auto",
+    cores: int | None = None,
 ) -> pd.DataFrame:
-    """A row for each topic, with its coverage and its coherence on the corpus.
+    """Does `Corpus(documents, ...).coherence(topics, ...)` in one call.
 
-    `documents` is as for `count`. `topics` is a file, or lists of words as gensim, scikit-learn or BERTopic give
-    them. `settings` are the options of `cooc coherence`, such as `top_n=20` or `measures=["c_v"]`.
+    >>> list(cooc.coherence(["Green tea is hot."], [["tea", "hot"]], measures="c_npmi"))
+    ['topic', 'coverage', 'c_npmi']
     """
-    chosen, runtime = (
-        CoherenceSettings.of(settings),
-        NotebookRuntime.for_documents(documents, EngineSettings(engine, cores)),
-    )
-    is_file = isinstance(topics, str | os.PathLike)
+    corpus, others = _corpus_among(locals())
+    return corpus.coherence(**others)
+
+
+def open_counts(
+    spark: "SparkSession | PathLike | None" = None,
+    path: PathLike | None = None,
+    *,
+    engine: str = "auto",
+    cores: int | None = None,
+) -> Counts:
+    """Opens stored counts. Give the path alone, or a Spark session and the path.
+
+    >>> _ = cooc.count(["Green tea is hot."], "mine", all_pairs=True)
+    >>> cooc.open_counts("mine")
+    <cooc.Counts of 4 tokens in 1 documents at mine>
+    """
+    session: Any = spark
+    if is_path(session):
+        session, path = None, session
+    if path is None:
+        raise CoocError("Say which counts to open, as in cooc.open_counts('run/counts').")
+    runtime = NotebookRuntime(EngineSettings(engine, cores), session)
     with runtime.working():
-        listed = read_topics(runtime.locate_list(topics), runtime.notify) if is_file else topics_in(topics)
-        text = TextInput.of_anything(runtime, documents, CountSettings.for_reading(chosen))
-        rows, _ = topics_job.coherence(runtime, text, listed, chosen)
-    return pd.DataFrame(rows).astype(dict.fromkeys(chosen.measures, float))
+        return Counts(runtime, stored_counts.open_counts(runtime.locate(path), runtime.notify))
 
 
-def measure(name: str, *, delta: float = DEFAULT_DELTA, **inputs: Column | str | float) -> Column:
-    """A measure as a native Column expression over the caller's own counts.
+def open_scores(path: PathLike) -> Scores:
+    """Opens stored scores.
+
+    >>> _ = counts.score("dice", measures="dice")
+    >>> cooc.open_scores("dice").manifest["measures"]
+    ['dice']
+    """
+    runtime = NotebookRuntime(EngineSettings())
+    with runtime.working():
+        return Scores(runtime, open_output(runtime.locate(path), "scores", runtime.notify))
+
+
+def merge(
+    parts: Sequence[Counts | PathLike],
+    out: PathLike | None = None,
+    *,
+    overwrite: bool = False,
+    engine: str = "auto",
+    cores: int | None = None,
+) -> Counts:
+    """Adds up the counts of separate corpora, which were counted alike and with `min_count=1`.
+
+    >>> days = [cooc.count([text], all_pairs=True, min_count=1) for text in ("Green tea.", "Hot green tea.")]
+    >>> cooc.merge(days).pair("green", "tea")["n_xy"]
+    2
+    """
+    paths = []
+    for part in parts:
+        if isinstance(part, Counts):
+            part._refuse_groups("A merge")
+        paths.append(part._stored.folder.uri if isinstance(part, Counts) else part)
+    runtime = NotebookRuntime(EngineSettings(engine, cores))
+    with runtime.working():
+        merged = merge_job.merge(runtime, paths, scratch_path("counts").uri if out is None else out, overwrite)
+    return Counts(runtime, stored_counts.StoredCounts.of(merged))
+
+
+def evaluate(
+    scores: Scores | PathLike,
+    out: PathLike | None = None,
+    *,
+    seed: int = 0,
+    resamples: int = 1000,
+    semantic_threshold: float = 0.2,
+    order_threshold: float = 0.4,
+    semantic_weight: float = 0.85,
+    overwrite: bool = False,
+) -> pd.DataFrame:
+    """Returns how well each measure does on the scores' benchmarks. `attrs["report"]` is the path of the report.
+
+    >>> _ = Path("rated.csv").write_text("tea,hot,3\\ntea,milk,2\\ngreen,coffee,1\\n")
+    >>> results = cooc.evaluate(counts.score(benchmark="similarity:rated.csv", measures="dice"))
+    >>> results.query("protocol == 'spearman'").value.tolist()
+    [1.0]
+    """
+    settings = settings_among(locals(), EvaluateSettings)
+    if isinstance(scores, Scores):
+        runtime, scores = scores._runtime, scores._stored.folder.uri
+    else:
+        runtime = NotebookRuntime(EngineSettings())
+    with runtime.working():
+        folder = scratch_path("results").uri if out is None else out
+        return _results_in(evaluate_job.evaluate(runtime, scores, folder, settings, overwrite))
+
+
+def run(
+    study: PathLike,
+    *,
+    corpus: PathLike | Sequence[PathLike] = (),
+    benchmarks: PathLike | None = None,
+    out: PathLike | None = None,
+    engine: str = "auto",
+    cores: int | None = None,
+) -> pd.DataFrame:
+    """Counts, scores and evaluates a study, and returns its results as `evaluate` does. The keywords override the file.
+
+    >>> _ = Path("tea.txt").write_text("Green tea is hot.\\nHot tea, cold milk.\\n")
+    >>> _ = Path("tea.csv").write_text("tea,hot,3\\ntea,milk,2\\ngreen,milk,1\\n")
+    >>> _ = Path("study.toml").write_text('benchmarks = ["similarity:tea.csv"]')
+    >>> cooc.run("study.toml", corpus="tea.txt", out="study").attrs["report"]
+    'study/results/report.html'
+    """
+    inputs = corpus if isinstance(corpus, list | tuple) else [corpus]
+    folder, destination = (None if path is None else str(path) for path in (benchmarks, out))
+    runtime = NotebookRuntime(EngineSettings(engine, cores))
+    with runtime.working():
+        *_, last = run_study(runtime, read_study(runtime, str(study), list(map(str, inputs)), folder, destination))
+        return _results_in(last) if last.manifest["kind"] == "results" else pd.DataFrame()
+
+
+def fetch(sets: Names = (), *, out: PathLike = "data/benchmarks", mirror: str | None = None) -> pd.DataFrame:
+    """Downloads the open benchmark sets, by default all. It returns their authors and terms, a line in each row.
+
+    >>> "Turney" in " ".join(cooc.fetch("esl").line)
+    True
+    """
+    from cooc.lists.benchmarks.fetch import fetch_named
+
+    said: list[str] = []
+    with NotebookRuntime(EngineSettings()).working():
+        fetch_named([sets] if isinstance(sets, str) else sets, str(out), mirror, said.append)
+    return pd.DataFrame({"line": said})
+
+
+def list_measures() -> pd.DataFrame:
+    """Returns every measure, with its formula and its source.
+
+    >>> cooc.list_measures().set_index("measure").formula["pmi"]
+    'ln(c/E)'
+    """
+    return frame_of(described_measures())
+
+
+def score(
+    counts: Counts,
+    pairs: "Pairs | DataFrame | None" = None,
+    *,
+    benchmark: Names = (),
+    measures: Names | None = None,
+    top_k: int | None = None,
+    by: str | None = None,
+    min_pair_count: int | None = None,
+    where: Conditions = (),
+    window: Window | None = None,
+    weight: str | None = None,
+    span: int | None = None,
+    delta: float = DEFAULT_DELTA,
+    dimensions: int | None = None,
+    context_words: int = 50_000,
+    seed: int | None = None,
+) -> "DataFrame":
+    """Returns the score table as a lazy Spark DataFrame. `Counts.score` stores it instead, and needs no Spark.
+
+    `pairs` is a file, the pairs themselves, or a DataFrame with the columns x and y. By default it is what was listed
+    for the count, or else every counted pair.
+
+    >>> cooc.score(counts, [("tea", "hot")], measures="dice").first().dice
+    0.8
+    """
+    settings = counts._settings(locals(), ScoreSettings, pairs=pairs if is_path(pairs) else None)
+    from cooc.jobs.score.frame import score_frame
+
+    given: Any = None
+    if is_spark_frame(pairs):
+        given = pairs
+    elif pairs is not None and not is_path(pairs):
+        given = checked_pairs(pairs)
+    with counts._runtime.working():
+        return score_frame(counts._runtime, counts._stored, given, settings)
+
+
+def measure(
+    name: str,
+    *,
+    delta: float = DEFAULT_DELTA,
+    f_xy: "Column | str | float | None" = None,
+    f_x: "Column | str | float | None" = None,
+    f_y: "Column | str | float | None" = None,
+    tokens: "Column | str | float | None" = None,
+    d_xy: "Column | str | float | None" = None,
+    d_x: "Column | str | float | None" = None,
+    d_y: "Column | str | float | None" = None,
+    documents: "Column | str | float | None" = None,
+    w_xy: "Column | str | float | None" = None,
+    w_x: "Column | str | float | None" = None,
+    w_y: "Column | str | float | None" = None,
+    windows: "Column | str | float | None" = None,
+    max_x: "Column | str | float | None" = None,
+    max_y: "Column | str | float | None" = None,
+) -> "Column":
+    """Returns a measure as a native Spark Column over the caller's own counts.
 
     Each input is a Column, a column's name or a number. One that is left out is the column of the same name.
 
-        measure("pmi", f_xy="together", f_x="n1", f_y="n2", tokens=1_000_000)
-
-    The inputs are f_xy, f_x, f_y, tokens; or d_xy, d_x, d_y, documents; or w_xy, w_x, w_y, windows, with
-    max_x and max_y for BCM.
+    >>> table = spark.createDataFrame([(4, 5, 11)], "together long, f_x long, f_y long")
+    >>> table.select(cooc.measure("dice", f_xy="together", tokens=100)).first().dice
+    0.5
     """
+    inputs = {key: value for key, value in locals().items() if key not in ("name", "delta") and value is not None}
     from cooc.measures.columns import measure_of_inputs
 
     return measure_of_inputs(name, inputs, delta)
 
 
-def _checked(pairs: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
-    checked = []
-    for pair in pairs:
-        if isinstance(pair, str) or len(pair) != 2 or not all(isinstance(entry, str) for entry in pair):
-            raise CoocError(f"Each pair must be two strings, such as ('tiger', 'cat'), not {pair!r}.")
-        checked.append((pair[0], pair[1]))
-    if not checked:
-        raise CoocError("The list of pairs is empty. Give at least one.")
-    return checked
+def _corpus_among(keywords: Mapping[str, Any]) -> tuple[Corpus, dict[str, Any]]:
+    """Returns the corpus that some of a function's `locals()` describe, and the others."""
+    of_corpus = ["documents", *ReadSettings.options(), "engine", "cores"]
+    others = {name: value for name, value in keywords.items() if name not in of_corpus}
+    return Corpus(**{name: keywords[name] for name in of_corpus}), others
+
+
+def _results_in(stored: Stored) -> pd.DataFrame:
+    (file,) = stored.parts["results.csv"]
+    results = pd.read_csv(io.BytesIO(file.read_bytes()), dtype={"benchmark": str, "span": "Int64"})
+    results.attrs["report"] = str(stored.folder / "report.html")
+    return results

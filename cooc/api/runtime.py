@@ -73,8 +73,8 @@ def _active_session() -> "SparkSession | None":
         return None
 
 
-def scratch_folder() -> LocalPath:
-    """On the driver's disk, which only local Spark shares."""
-    folder = tempfile.mkdtemp(prefix="cooc-counts-")
+def scratch_path(name: str) -> LocalPath:
+    """Returns a free path that lasts as long as this process. A cluster's executors cannot reach it."""
+    folder = tempfile.mkdtemp(prefix="cooc-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return LocalPath(folder) / "counts"
+    return LocalPath(folder) / name

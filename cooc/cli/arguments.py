@@ -1,7 +1,9 @@
 """The commands and their flags. Most flags come from the settings' own declarations."""
 
 import argparse
+import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import Any, NoReturn, TypeVar
 
 from cooc import __version__
@@ -15,16 +17,9 @@ from cooc.jobs.evaluate.settings import EvaluateSettings
 from cooc.jobs.phrases.settings import PhraseSettings
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.query.concordance.settings import LineSettings
-from cooc.query.settings import (
-    KeywordSettings,
-    MeasureSettings,
-    PairSettings,
-    PerSettings,
-    SimilarSettings,
-    TopSettings,
-)
+from cooc.query.settings import KeywordSettings, PairSettings, SimilarSettings, TopSettings, TrendSettings
 from cooc.settings.mentions import flag_of, respelled
-from cooc.settings.options import Settings
+from cooc.settings.options import Option, Settings
 from cooc.vectors.settings import ContextSettings
 
 S = TypeVar("S", bound=Settings)
@@ -34,10 +29,30 @@ _EXAMPLE = """example:
   cooc top run/counts coffee"""
 
 
+class _Once(argparse.Action):
+    """Stores a flag's value. argparse's own action would silently drop the first of two."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        given = vars(namespace).setdefault("given", set())
+        if self.dest in given and getattr(namespace, self.dest) != value:
+            raise CoocError(f"{flag} is given twice, and takes one value. Drop one.")
+        given.add(self.dest)
+        setattr(namespace, self.dest, value)
+
+
+class _Joined(argparse.Action):
+    """Lets a flag that takes a list with commas be repeated as well."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        earlier = getattr(namespace, self.dest)
+        setattr(namespace, self.dest, value if earlier is None else f"{earlier},{value}")
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **details: Any) -> None:
         # An abbreviation that works today would break when a later release adds a flag.
         super().__init__(allow_abbrev=False, **details)
+        self.register("action", None, _Once)
 
     def error(self, message: str) -> NoReturn:
         raise CoocError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
@@ -58,11 +73,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         raise CoocError(f"There is no command {argv[0]!r}. {suggest(argv[0], commands.choices)}")
     arguments, unknown = parser.parse_known_args(argv or ["--help"])
     if unknown:
-        flags = [flag for flag in commands.choices[arguments.command].format_help().split() if flag.startswith("--")]
-        hint = suggest(unknown[0], dict.fromkeys(flag.strip(",;.:") for flag in flags))
-        is_flag = unknown[0].startswith("-") and hint.startswith("Did")
-        raise CoocError(f"Unexpected {unknown[0]!r}. {hint if is_flag else f'See cooc {arguments.command} --help.'}")
+        raise _unexpected(unknown[0], commands.choices[arguments.command])
     return arguments
+
+
+def _unexpected(argument: str, command: argparse.ArgumentParser) -> CoocError:
+    flags = re.findall(r"--[a-z-]+", command.format_help())
+    near = get_close_matches(argument, flags, n=1) if argument.startswith("-") else []
+    advice = f"Did you mean {near[0]!r}?" if near else f"See {command.prog} --help."
+    return CoocError(f"Unexpected {argument!r}. {advice}")
 
 
 def settings_from(arguments: argparse.Namespace, settings: type[S]) -> S:
@@ -109,43 +128,42 @@ def _add_jobs(commands: Any) -> None:
 
 
 def _add_queries(commands: Any) -> None:
-    def query(name: str, handler: str, purpose: str, *settings: type[Settings]) -> argparse.ArgumentParser:
+    def query(name: str, handler: str, purpose: str, settings: type[Settings] = Settings) -> argparse.ArgumentParser:
         command = _command(commands, name, handler, purpose)
-        command.add_argument(
-            "counts", metavar="COUNTS", help="or an export of the measure" if name == "similar" else None
-        )
-        for some in settings:
-            _add_settings(command, some)
+        command.add_argument("counts", metavar="COUNTS", help="or an export of vectors" if name == "similar" else None)
+        _add_settings(command, settings)
         return command
 
-    top = query("top", "queries:top", "a word's strongest collocates", TopSettings, PerSettings)
+    top = query("top", "queries:top", "a word's strongest collocates", TopSettings)
     pair = query("pair", "queries:pair", "every measure for one pair", PairSettings)
-    similar = query("similar", "vectors:similar", "the words whose contexts are most like a word's", SimilarSettings)
-    keywords = query("keywords", "comparisons:keywords", "the words that are typical of one part", KeywordSettings)
-    trend = query(
-        "trend", "comparisons:trend", "a word's rate or a pair's score over a field", MeasureSettings, PerSettings
-    )
-    export = query("export", "vectors:export", "write a matrix, embeddings, GloVe's files or a network", ExportSettings)
+    similar = query("similar", "queries:similar", "the words whose contexts are most like a word's", SimilarSettings)
+    keywords = query("keywords", "queries:keywords", "the words that are typical of one part", KeywordSettings)
+    trend = query("trend", "queries:trend", "a word's rate or a pair's score over a field", TrendSettings)
+    export = query("export", "jobs:export", "write a matrix, embeddings, GloVe's files or a network", ExportSettings)
     explore = query("explore", "explore:explore", "click through the counts in a browser")
     top.add_argument("word", metavar="WORD", help="* and ? are wildcards")
     similar.add_argument("word", metavar="WORD")
     for command in (pair, trend):
         command.add_argument("x", metavar="X")
         command.add_argument("y", metavar="Y", nargs="?" if command is trend else None)
-    pair.add_argument("--by-distance", action="store_true", help="how often Y stands at each distance from X instead")
     keywords.add_argument("other", nargs="?", metavar="OTHER", help="counts to compare with")
     trend.add_argument("--plot", metavar="FILE", help="also draw it, as .png, .svg or .pdf")
     trend.add_argument("--overwrite", action="store_true", help="replace that file")
     _add_output(export, "FOLDER")
     explore.add_argument(
-        "--corpus", nargs="+", default=[], metavar="INPUT", help="the text that was counted, for its lines"
+        "--corpus",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="INPUT",
+        help="the text that was counted, for its lines",
     )
     explore.add_argument("--port", type=int, metavar="N", help="(default: 8765, or else any free one)")
     explore.add_argument("--no-browser", action="store_true", help="only print the address")
 
-    lines = _command(commands, "lines", "lines:lines", "the lines in which a word stands")
+    lines = _command(commands, "lines", "queries:lines", "the lines in which a word stands")
     _add_corpus(lines, LineSettings)
-    inspect = _command(commands, "inspect", "inspect:inspect", "show what would be read from a corpus")
+    inspect = _command(commands, "inspect", "queries:inspect", "show what would be read from a corpus")
     inspect.add_argument("-n", type=_positive, default=3, help="documents to show for each format (default: 3)")
     _add_corpus(inspect, ReadSettings)
 
@@ -182,18 +200,30 @@ def _add_settings(group: Any, settings: type[Settings], skip: type[Settings] = S
     for name, declared in settings.options().items():
         if name in skip.options():
             continue
-        default = getattr(settings, name)
-        purpose = respelled(declared.help) + (
-            "" if default in (None, "") or isinstance(default, bool | tuple) else f" (default: {default})"
-        )
+        purpose, default = respelled(declared.help), getattr(settings, name)
+        flags = [flag_of(name)]
+        if declared.alias:
+            flags.append(flag_of(declared.alias))
         if declared.kind is bool:
-            group.add_argument(flag_of(name), action="store_true", help=purpose)
-        else:
-            metavar = declared.metavar or "|".join(declared.choices) or ("N" if declared.kind is int else "X")
-            action = "append" if declared.repeatable else "store"
-            group.add_argument(
-                *map(flag_of, filter(None, (name, declared.alias))), action=action, metavar=metavar, help=purpose
-            )
+            group.add_argument(*flags, action="store_true", help=purpose)
+            continue
+        if default not in (None, "") and not isinstance(default, tuple):
+            purpose += f" (default: {default})"
+        group.add_argument(*flags, action=_action_for(declared), metavar=_metavar(declared), help=purpose)
+
+
+def _action_for(declared: Option) -> Any:
+    if declared.repeatable:
+        return "append"
+    return _Joined if declared.is_list else _Once
+
+
+def _metavar(declared: Option) -> str:
+    if declared.metavar:
+        return declared.metavar
+    if declared.choices:
+        return "|".join(declared.choices)
+    return "N" if declared.kind is int else "X"
 
 
 def _positive(text: str) -> int:

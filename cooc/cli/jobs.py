@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from cooc.cli.arguments import settings_from
-from cooc.cli.summary import summarise
+from cooc.cli.summary import summarise, summarise_export
 from cooc.cli.terminal_runtime import TerminalRuntime
 
 
@@ -58,5 +58,18 @@ def coherence(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.coherence.job import coherence_of_files
     from cooc.jobs.coherence.settings import CoherenceSettings
 
-    paths, settings = (arguments.inputs, arguments.topics, arguments.out), settings_from(arguments, CoherenceSettings)
-    summarise(coherence_of_files(runtime, *paths, settings, arguments.overwrite), runtime)
+    settings = settings_from(arguments, CoherenceSettings)
+    stored = coherence_of_files(
+        runtime, arguments.inputs, arguments.topics, arguments.out, settings, arguments.overwrite
+    )
+    summarise(stored, runtime)
+
+
+def export(runtime: TerminalRuntime, arguments: Namespace) -> None:
+    from cooc.counts.stored import open_counts
+    from cooc.export import job
+    from cooc.export.settings import ExportSettings
+
+    settings = settings_from(arguments, ExportSettings)
+    counts = open_counts(runtime.locate(arguments.counts), runtime.notify)
+    summarise_export(job.export(runtime, counts, arguments.out, settings, arguments.overwrite), runtime)

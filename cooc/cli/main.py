@@ -15,10 +15,12 @@ from cooc.kernels.compiling import on_compiling
 MISTAKE, FAULT, INTERRUPTED = 2, 1, 130
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, default_engine: str = "auto") -> int:
+    """Runs one command, and returns its exit code."""
     runtime = None
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)
+        arguments.engine = arguments.engine or default_engine
         runtime = TerminalRuntime(arguments)
         with runtime, explained(runtime.log_of_jvm), on_compiling(runtime.tell_compiling):
             module, function = arguments.handler.split(":")  # by name, so that only one command's imports are paid for

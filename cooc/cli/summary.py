@@ -2,78 +2,96 @@
 
 from typing import Any
 
-import pyarrow.compute as pc
-
 from cooc.cli.terminal import show, show_rows
 from cooc.cli.terminal_runtime import TerminalRuntime
-from cooc.store.parts import Part
+from cooc.counts.stored import StoredCounts
+from cooc.query.answer import plural
 from cooc.store.stored import Stored
 
 _SHOWN_MEASURES = ("pmi", "npmi", "log_dice", "spmid", "bcm")
+_SHOWN_ROWS, _SHOWN_PHRASES = 5, 15
 
 
 def summarise(stored: Stored, runtime: TerminalRuntime) -> None:
-    folder, manifest, was_reused = stored.folder, stored.manifest, stored.was_reused
+    kind, totals = stored.manifest["kind"], stored.manifest["totals"]
     seconds = runtime.lap()
-    kind, totals = manifest["kind"], manifest["totals"]
-    corpus = ", ".join(f"{totals[name]:,} {name}" for name in ("tokens", "documents", "windows") if totals[name])
-    if was_reused:
-        show(f"Skipped {folder}: its inputs and settings are unchanged.")
+    if stored.was_reused:
+        show(f"Skipped {stored.folder}: its inputs and settings are unchanged.")
     else:
-        has_tasks = runtime.used_engine is not None and kind != "results"
-        place = runtime.engine.description if has_tasks else "in process"
-        show(f"Wrote {folder} in {seconds:.1f} s, {place}, from {corpus}.")
-    if kind == "counts" and not was_reused:
-        _show_counts(stored)
-    elif kind == "scores" and not was_reused:
+        place = "in process" if kind == "results" else runtime.engine.description  # evaluating has no tasks
+        corpus = ", ".join(f"{totals[name]:,} {name}" for name in ("tokens", "documents", "windows") if totals[name])
+        show(f"Wrote {stored.folder} in {seconds:.1f} s, {place}, from {corpus}.")
+    if kind == "counts" and not stored.was_reused:
+        _show_counts(StoredCounts.of(stored))
+    elif kind == "scores" and not stored.was_reused:
         _show_scores(stored)
     elif kind == "results":
         _show_results(stored)
     elif kind == "phrases":
         _show_phrases(stored)
     elif kind == "coherence":
-        show(f"Means over {manifest['topics']:,} topics; {folder / 'coherence.csv'} has each one:")
-        show_rows([manifest["means"]])
+        show(f"Means over {stored.manifest['topics']:,} topics; {stored.folder / 'coherence.csv'} has each one:")
+        show_rows([stored.manifest["means"]])
     show()
 
 
-def _show_counts(stored: Stored) -> None:
-    manifest = stored.manifest
+def summarise_export(stored: Stored, runtime: TerminalRuntime) -> None:
+    first, second = stored.manifest["shape"]
+    is_network = stored.manifest["format"] == "graphml"
+    size = f"{first:,} words and {second:,} links" if is_network else f"{first:,} × {second:,}"
+    show(f"Wrote {stored.folder} in {runtime.lap():.1f} s: {size}, in {' and '.join(stored.parts)}.")
+    show(f"It holds {stored.manifest['about']}.")
+
+
+def _show_counts(counts: StoredCounts) -> None:
     for what in ("skipped", "repaired"):
-        if manifest[what]:
-            reasons = (f"{reason.replace('_', ' ')} {n:,}" for reason, n in manifest[what].items())
+        if counts.manifest[what]:
+            reasons = (f"{reason.replace('_', ' ')} {number:,}" for reason, number in counts.manifest[what].items())
             show(f"{what.capitalize()}: {', '.join(reasons)}.")
-    if stored.has("groups"):
-        show(f"Groups by {' and '.join(manifest['settings']['group_by'])}: {stored.parts['groups'][0].rows:,}.")
-    rows = _at_usual_span(_first_rows(stored.parts["span_pairs"], 5000))
-    if not rows and stored.has("topic_windows"):
-        return
-    show("Some of the pairs:" if rows else "No two of the words met within the span.")
-    show_rows(sorted(rows, key=lambda row: -row["f_xy"])[:5])
+    if counts.has("groups"):
+        show(f"Groups by {' and '.join(counts.settings.group_by)}: {counts.groups.size:,}.")
+    ways = []
+    if counts.settings.positions:
+        ways.append(f"at each distance up to {counts.settings.positions}")
+    if counts.spans:
+        ways.append(f"at span {', '.join(map(str, counts.spans))}")
+    if counts.settings.has_baskets:
+        ways.append("in whole baskets")
+    elif counts.settings.sliding_window:
+        ways.append(f"in windows of {plural(*counts.settings.sliding_window)}")
+    show(f"Pairs of {plural(counts.manifest['paired_words'], 'word')} are counted {' and '.join(ways)}.")
 
 
 def _show_scores(stored: Stored) -> None:
-    measures, by = stored.manifest["measures"], stored.manifest["score_settings"]["by"]
-    shown = measures if len(measures) <= 5 else [name for name in (*_SHOWN_MEASURES, by) if name in measures]
-    together, span = ("n_xy", []) if stored.manifest["score_settings"].get("window") else ("f_xy", ["span"])
     if stored.has("asked_pairs"):
         _show_gaps(stored)
-    rows = sorted(
-        _at_usual_span(_first_rows(stored.parts["scores"], 400)),
-        key=lambda row: (row["x"] == row["y"], not row[together]),
-    )
-    show(f"Some of the rows, which have {len(measures)} measures:" if rows else "There was no pair to score.")
-    show_rows(rows[:5], columns=["x", "y", *span, "status", together, *dict.fromkeys(shown or measures[:5])])
+    rows = _sample_of_scores(stored)
+    if not rows:
+        show("There was no pair to score.")
+        return
+    measures, by = stored.manifest["measures"], stored.manifest["score_settings"]["by"]
+    shown = measures
+    if len(measures) > len(_SHOWN_MEASURES):
+        shown = [name for name in dict.fromkeys((*_SHOWN_MEASURES, by)) if name in measures]
+    counted = ["status", "n_xy"] if "n_xy" in rows[0] else ["span", "status", "f_xy"]
+    rows.sort(key=lambda row: (row["x"] == row["y"], not row[counted[-1]]))  # pairs that met are more telling
+    show(f"Some of the rows, which have {plural(len(measures), 'measure')}:")
+    show_rows(rows[:_SHOWN_ROWS], columns=["x", "y", *counted, *(shown or measures[: len(_SHOWN_MEASURES)])])
 
 
-def _show_phrases(stored: Stored) -> None:
-    counted, best = sum(part.rows or 0 for part in stored.parts["phrases"]), stored.parts["phrases.txt"][0]
-    show(f"Of {counted:,} runs of words, {stored.manifest['chosen']:,} are chosen, for --phrases {best.location}")
-    show(", ".join(best.read_bytes().decode().split("\n")[:-1][:15]))
+def _sample_of_scores(stored: Stored) -> list[dict[str, Any]]:
+    """Returns some rows of one span. They come from the middle part, since the alphabet starts with numbers."""
+    parts = stored.parts["scores"]
+    with parts[len(parts) // 2].open() as reader:
+        rows = reader.read(0)[:400].to_pylist() if reader.row_groups else []
+    span = min((row.get("span") for row in rows), key=lambda span: abs((span or 0) - 10), default=None)
+    return [row for row in rows if row.get("span") == span]
 
 
 def _show_gaps(stored: Stored) -> None:
-    """A typo in a list would otherwise pass as a row of nulls."""
+    """Names the pairs without a score, since a typo in a list would otherwise pass as a row of nulls."""
+    import pyarrow.compute as pc
+
     table = stored.read("scores", ["x", "y", "status"])
     for status in ("unknown_word", "not_counted"):
         pairs = table.filter(pc.equal(table["status"], status)).group_by(["x", "y"], use_threads=False).aggregate([])
@@ -82,9 +100,11 @@ def _show_gaps(stored: Stored) -> None:
             show(f"Pairs with the status {status}: {len(pairs):,}, such as {examples}.")
 
 
-def _at_usual_span(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    span = min((row.get("span", 0) for row in rows), key=lambda span: abs(span - 10), default=None)
-    return [row for row in rows if row.get("span", 0) == span]
+def _show_phrases(stored: Stored) -> None:
+    counted = sum(part.rows or 0 for part in stored.parts["phrases"])
+    (chosen,) = stored.parts["phrases.txt"]
+    show(f"Of {counted:,} n-grams, {stored.manifest['chosen']:,} are chosen, for --phrases {chosen.location}")
+    show(", ".join(chosen.read_bytes().decode().split("\n")[:-1][:_SHOWN_PHRASES]))
 
 
 def _show_results(stored: Stored) -> None:
@@ -92,9 +112,3 @@ def _show_results(stored: Stored) -> None:
     show_rows(rows, columns=["benchmark", "protocol", "best", "span", "value", "low", "high", "coverage", "as good"])
     show('low and high bound a 95% interval; "as good" counts the measures that cannot be told apart from the best.')
     show(f"The report is {stored.folder / 'report.html'}")
-
-
-def _first_rows(parts: list[Part], limit: int) -> list[dict[str, Any]]:
-    """Of the middle part, since the alphabet starts with numbers."""
-    with parts[len(parts) // 2].open() as reader:
-        return reader.read(0)[:limit].to_pylist() if reader.row_groups else []

@@ -14,7 +14,7 @@ Rows = Sequence[Mapping[str, Any]]
 
 
 def tell(message: str) -> None:
-    """On standard error, so that results can be piped."""
+    """Writes a message to standard error, so that results can be piped. Settings are spelt as flags."""
     print(printable(respelled(message)), file=sys.stderr, flush=True)
 
 
@@ -23,55 +23,64 @@ def show(line: str = "") -> None:
 
 
 def show_rows(rows: Rows, style: str = "table", columns: Sequence[str] | None = None) -> None:
-    names = list(columns or (rows[0] if rows else ()))
+    """Shows rows as a table, as CSV or as JSON. By default the columns are those of the first row."""
+    if columns is None:
+        columns = list(rows[0]) if rows else []
     if style == "json":
-        print(as_json([_for_json(row) for row in rows]))
+        print(as_json(rows))
     elif style == "csv":
-        print(to_csv(names, ([row[name] for name in names] for row in rows)), end="")
+        print(to_csv(columns, ([row[name] for name in columns] for row in rows)), end="")
     elif rows:
-        _show_table(names, rows)
+        _show_table(columns, rows)
 
 
-def show_record(row: Mapping[str, Any], style: str) -> None:
-    if style == "json":
-        print(as_json(_for_json(row)))
-    elif style == "csv":
-        show_rows([row], style)
-    else:
-        for name, value in row.items():
-            show(f"{name:<12} {_cell(value)}")
+def as_json(rows: Rows | Mapping[str, Any]) -> str:
+    value = _without_infinity(rows) if isinstance(rows, Mapping) else list(map(_without_infinity, rows))
+    lines = json.dumps(value, ensure_ascii=False, indent=1).split("\n")
+    return "\n".join(map(_escape_controls, lines))
 
 
-def as_json(value: object) -> str:
-    return "\n".join(map(_escape_controls, json.dumps(value, ensure_ascii=False, indent=1).split("\n")))
+def as_cell(value: Any) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, float):
+        return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:,.3f}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return printable(str(value))
+
+
+def width_of(text: str) -> int:
+    """Returns how many columns of a terminal the text takes."""
+    wide = sum(unicodedata.east_asian_width(character) in ("W", "F") for character in text)
+    invisible = sum(unicodedata.category(character) in ("Mn", "Me", "Cf") for character in text)
+    return len(text) + wide - invisible
 
 
 def _escape_controls(line: str) -> str:
-    return line if printable(line) == line else "".join(c if printable(c) == c else json.dumps(c)[1:-1] for c in line)
+    """Uses JSON's own escapes, so that a program still reads the same text."""
+    if printable(line) == line:
+        return line
+    return "".join(
+        json.dumps(character)[1:-1] if printable(character) != character else character for character in line
+    )
 
 
-def _for_json(row: Mapping[str, Any]) -> dict[str, Any]:
-    """JSON has no infinity, and null already means unknown."""
+def _without_infinity(row: Mapping[str, Any]) -> dict[str, Any]:
+    """Spells infinities as text, since JSON has none and null already means unknown."""
     spelled = {math.inf: "Infinity", -math.inf: "-Infinity"}
     return {name: spelled.get(value, value) for name, value in row.items()}
 
 
-def _show_table(names: list[str], rows: Rows) -> None:
-    lines = [names, *([_cell(row[name]) for name in names] for row in rows)]
-    widths = [max(map(width_of, column)) for column in zip(*lines, strict=True)]
-    is_text = [any(isinstance(row[name], str) for row in rows) for name in names]
-    for line in lines:
-        gaps = [" " * (width - width_of(cell)) for cell, width in zip(line, widths, strict=True)]
-        cells = [cell + gap if text else gap + cell for cell, gap, text in zip(line, gaps, is_text, strict=True)]
-        print("  ".join(cells).rstrip())
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.2e}" if 0 < abs(value) < 0.001 else f"{value:,.3f}"
-    return "-" if value is None else f"{value:,}" if isinstance(value, int) else printable(str(value))
-
-
-def width_of(text: str) -> int:
-    wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
-    return len(text) + wide - sum(unicodedata.category(character) in ("Mn", "Me", "Cf") for character in text)
+def _show_table(names: Sequence[str], rows: Rows) -> None:
+    """Aligns text to the left, and numbers to the right."""
+    columns = []
+    for name in names:
+        cells = [printable(name), *(as_cell(row[name]) for row in rows)]
+        width = max(map(width_of, cells))
+        if any(isinstance(row[name], str) for row in rows):
+            columns.append([cell + " " * (width - width_of(cell)) for cell in cells])
+        else:
+            columns.append([" " * (width - width_of(cell)) + cell for cell in cells])
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())

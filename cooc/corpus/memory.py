@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,16 +15,22 @@ from cooc.errors import CoocError, suggest
 _PATH = re.compile(r"(?!http)(\S*/\S*|\S+\.(txt|csv|tsv|jsonl?|parquet|xml|vrt|conllu|gz|bz2|xz|zst))")
 
 
+def documents_in(documents: Any) -> Any:
+    """Returns a path or a DataFrame as it is, and any other iterable as a list, which can be read twice."""
+    if isinstance(documents, str | os.PathLike) or hasattr(type(documents), "columns"):
+        return documents
+    if isinstance(documents, Mapping | bytes) or not isinstance(documents, Iterable):
+        raise CoocError(f"A {type(documents).__name__} is no corpus. Give paths, a list of texts, or a DataFrame.")
+    return list(documents)
+
+
 def paths_in(documents: Any) -> list[Any]:
-    """Strings in a list are texts, unless each one exists or looks like a path."""
+    """Returns the paths, or none for texts. Strings in a list are texts, unless each exists or looks like a path."""
     if isinstance(documents, str | os.PathLike):
         return [documents]
     if not isinstance(documents, list) or not all(isinstance(entry, str | os.PathLike) for entry in documents):
         return []
-    are_paths = (
-        isinstance(entry, os.PathLike) or _PATH.fullmatch(entry) or os.path.exists(entry) for entry in documents
-    )
-    if all(are_paths):
+    if all(isinstance(entry, os.PathLike) or _PATH.fullmatch(entry) or os.path.exists(entry) for entry in documents):
         return documents
     for entry in documents:
         if isinstance(entry, os.PathLike) or (_PATH.fullmatch(entry) and os.path.exists(entry)):
@@ -32,25 +38,29 @@ def paths_in(documents: Any) -> list[Any]:
     return []
 
 
-def table_of(documents: Any, text_column: str | None, fields: Sequence[str]) -> pa.Table:
-    """The text or the tokens, and then the fields as text."""
+def table_of(documents: Any, text_column: str | None, fields: Sequence[str] | None) -> pa.Table:
+    """Returns the text or the tokens, and then the fields as text. With None, every other column is a field."""
     frame = documents if hasattr(documents, "columns") else pd.DataFrame({"text": pd.Series(documents, dtype=object)})
     frame = frame.rename(columns=str)
     if frame.empty:
         raise CoocError("The corpus is empty: it has no documents.")
     names = list(frame.columns)
-    column = choose_text_column("The DataFrame", names, names, text_column, lists=names if "text" not in names else ())
-    if absent := [name for name in fields if name not in names]:
-        raise CoocError(f"The DataFrame has no column {absent[0]!r} to group by. {suggest(absent[0], names)}")
+    may_hold_tokens = () if "text" in names else names
+    column = choose_text_column("The DataFrame", names, names, text_column, may_hold_tokens)
+    columns = {column: _texts_in(frame[column])}
+    if fields is None:
+        fields = [name for name in names if name != column]
+    for name in fields:
+        if name not in names:
+            raise CoocError(f"The DataFrame has no column {name!r} to group by. {suggest(name, names)}")
+        values = [None if pd.isna(value) is True else text_of(value) for value in frame[name].tolist()]
+        columns[name] = pa.array(values, pa.string())
+    return pa.table(columns)
+
+
+def _texts_in(column: pd.Series) -> pa.Array:
     try:
-        texts = pa.array(frame[column].astype(object), from_pandas=True)
-        texts = texts.cast(pa.list_(pa.string()) if pa.types.is_nested(texts.type) else pa.string())
+        texts = pa.array(column.astype(object), from_pandas=True)
+        return texts.cast(pa.list_(pa.string()) if pa.types.is_nested(texts.type) else pa.string())
     except (pa.ArrowException, UnicodeError) as error:
         raise CoocError(f"Each document must be a string, or each a list of strings ({error}). Convert them.") from None
-    values = {
-        name: pa.array(
-            [None if pd.isna(value) is True else text_of(value) for value in frame[name].tolist()], pa.string()
-        )
-        for name in fields
-    }
-    return pa.table({column: texts} | values)

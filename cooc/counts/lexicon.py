@@ -15,6 +15,18 @@ from cooc.measures.arrays import NUMPY
 from cooc.measures.contingency import Value
 from cooc.store.stored import read_row_groups
 
+# A pair that has a row was covered by the count and passed its cut-offs, so the rules need not look that up.
+_TRUE_OF_STORED_PAIRS: dict[str, Value] = {
+    "pair_is_listed": np.True_,
+    "listed_x": np.True_,
+    "listed_y": np.True_,
+    "same_word": np.False_,
+    "phrase_x": np.False_,
+    "phrase_y": np.False_,
+    "corpus_x": np.inf,
+    "corpus_y": np.inf,
+}
+
 
 class Lexicon:
     """Terms are numbered alphabetically. Each task reads its own, which is quicker than having it sent."""
@@ -31,31 +43,31 @@ class Lexicon:
         pa.default_memory_pool().release_unused()
         self.vocabulary = Vocabulary.of(self.words)
         if counts.has("window_maxima"):
-            self._columns["max"] = strongest(NUMPY, counts, *self._by_id("window_maxima", ["w_xt", "w_t"])[1:])
-        self.is_listed: Array | None = self._by_id("listed_words", [])[0] > 0 if counts.has("listed_words") else None
+            shared, partner = self._by_id("window_maxima", ["w_xt", "w_t"])
+            self._columns["max"] = strongest(NUMPY, counts, shared, partner)
+        self.is_listed: Array | None = None
+        if counts.has("listed_words"):
+            listed = self.vocabulary.find(counts.read("listed_words")["word"].combine_chunks())
+            self.is_listed = np.isin(np.arange(len(self.words)), listed)
 
     def rows(self, x: Array, y: Array, pair_counts: dict[str, Array]) -> ScoreRows:
-        """Of pairs that the count found in some table. `pair_counts` has NaN where a table lacks one."""
-        sides = {"x": x, "y": y}
-        conditions = {"pair_is_listed": np.True_, "listed_x": np.True_, "listed_y": np.True_, "same_word": np.False_}
-        known = (
-            conditions
-            | {"phrase_x": np.False_, "phrase_y": np.False_, "corpus_x": np.inf, "corpus_y": np.inf}
-            | pair_counts
-        )
+        """Returns the score rows of pairs that some table holds. `pair_counts` has NaN where a table lacks one."""
+        ids = {"x": x, "y": y}
 
+        @cache
         def stored(name: str) -> Value:
             column, _, side = name.partition("_")
-            is_held = column in self._columns and side in sides
-            return self._columns[column].take(sides[side]) if is_held else known.get(name, NUMPY.number(None))
+            if column in self._columns and side in ids:
+                return self._columns[column].take(ids[side])
+            return (_TRUE_OF_STORED_PAIRS | pair_counts).get(name, NUMPY.number(None))
 
-        return ScoreRows(NUMPY, self._counts, cache(stored))
+        return ScoreRows(NUMPY, self._counts, stored)
 
     def _by_id(self, table: str, names: list[str]) -> Array:
-        """A table with a row for some of the words: 1 for each of those, then its columns. Others have NaN."""
-        columns = np.full((1 + len(names), len(self.words)), np.nan)
+        """Returns the named columns of a table with a row for some of the words, by id. Other words have NaN."""
+        columns = np.full((len(names), len(self.words)), np.nan)
         for rows in filter(len, read_row_groups(self._counts.parts[table])):
             ids = self.vocabulary.find(rows["word"].chunk(0))
-            values = np.array([np.ones(len(ids)), *(rows[name].to_numpy() for name in names)])
+            values = np.array([rows[name].to_numpy() for name in names])
             columns[:, ids[ids >= 0]] = values[:, ids >= 0]
         return columns

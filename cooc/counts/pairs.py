@@ -44,8 +44,10 @@ class Pairs(NamedTuple):
 
 
 def ranges_of(counts: StoredCounts, tables: Sequence[str], cores: int, span: int | None = None) -> list[WordRange]:
-    """Shares the row groups of these tables out among tasks."""
-    row_groups = [row_group for table in tables for row_group in row_groups_of(counts.parts[table], span)]
+    """Shares the row groups of these tables out among tasks. With a span, it leaves out those of other spans."""
+    row_groups = []
+    for table in tables:
+        row_groups += row_groups_of(counts.parts[table], span if table == "span_pairs" else None)
     return word_ranges(row_groups, cores)
 
 

@@ -1,6 +1,6 @@
-"""A stored count, as the later jobs see it."""
+"""A stored count, as the questions and the later jobs see it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +10,6 @@ import pyarrow as pa
 from cooc.counts.groups import Groups
 from cooc.counts.scopes import Scope
 from cooc.counts.settings import CountSettings
-from cooc.counts.view import WhereSettings
 from cooc.counts.vocabulary import frequent_words, selected_words
 from cooc.errors import CoocError, Notify
 from cooc.measures.catalog import (
@@ -18,6 +17,7 @@ from cooc.measures.catalog import (
     FROM_POSITIONS,
     MAXIMA,
     MEASURES,
+    NEED_TRUE_EXPECTATION,
     POSITION_MEASURES,
     uses_sliding_windows,
 )
@@ -35,10 +35,11 @@ _SHARED_BY_VIEWS = ("settings", "spelling", "groups")
 
 @dataclass(frozen=True)
 class StoredCounts(Stored):
-    """With `chosen` or `window` it is a view: the counts of some groups, or of a window over the positions."""
+    """With `chosen`, `window` or `span` it is a view: the counts of some groups, in a window or at one span."""
 
     chosen: Array | None = field(default=None, compare=False)  # for each group
     window: CollocationWindow | None = None
+    span: int | None = None
 
     @classmethod
     def of(cls, stored: Stored) -> "StoredCounts":
@@ -75,17 +76,40 @@ class StoredCounts(Stored):
     def totals(self) -> dict[str, Any]:
         return self.manifest["totals"] if self.chosen is None else self.groups.totals(self.chosen)
 
-    def view(self, settings: WhereSettings) -> "StoredCounts":
-        counts = self.of_groups(self.groups.select(settings.where)) if settings.where else self
-        return counts.within(window) if (window := getattr(settings, "collocation_window", None)) else counts
+    @property
+    def spans(self) -> tuple[int, ...]:
+        """The spans of this view. Baskets have none, even where an earlier release stored some."""
+        if self.window or self.settings.has_baskets:
+            return ()
+        return (self.span,) if self.span else self.settings.spans
+
+    @property
+    def usual_span(self) -> int:
+        return min(self.settings.spans, key=lambda span: abs(span - 10))
+
+    @property
+    def pair_tables(self) -> list[str]:
+        """The names of the tables that hold this view's pairs."""
+        if self.window:
+            return ["position_pairs"]
+        return ["span_pairs", "window_pairs"] if self.spans else ["window_pairs"]
+
+    def where(self, conditions: Sequence[str]) -> "StoredCounts":
+        """Returns the view of the groups that meet all the conditions."""
+        return self.of_groups(self.groups.select(conditions)) if conditions else self
 
     def of_groups(self, chosen: Array) -> "StoredCounts":
-        """The grouped tables stand in for the usual ones, and their readers add up the chosen rows."""
-        tables = {name: self.parts[grouped(name)] for name in (*WORD_TABLES, *PAIR_TABLES) if self.has(grouped(name))}
+        """Returns a view in which the grouped tables stand in for the usual ones. Readers add up the chosen rows."""
         parts = {name: parts for name, parts in self.parts.items() if name not in ("window_maxima", "topic_windows")}
-        return self._changed(parts=parts | tables, chosen=chosen)
+        for name in (*WORD_TABLES, *PAIR_TABLES):
+            if self.has(grouped(name)):
+                parts[name] = self.parts[grouped(name)]
+        return self._changed(parts=parts, chosen=chosen)
 
     def within(self, window: CollocationWindow, purpose: str = "This `window`") -> "StoredCounts":
+        """Returns the view of a collocation window. `purpose` starts the message if the positions do not suffice."""
+        if self.settings.has_baskets:
+            raise CoocError(f"{purpose} needs the order of words, and a basket's items have none.")
         counted, needed = self.settings.positions or 0, max(window.left, window.right)
         if needed > counted:
             held = f"has them up to {counted}" if counted else "has none"
@@ -93,28 +117,27 @@ class StoredCounts(Stored):
                 f"{purpose} needs positions up to {needed}, and {self.folder} {held}. "
                 f"Count it with `positions={needed}`."
             )
-        return self._changed(window=window)
+        return self._changed(window=window, span=None)
 
-    def _changed(self, **changes: Any) -> "StoredCounts":
-        view = replace(self, **changes)
-        vars(view).update({name: value for name, value in vars(self).items() if name in _SHARED_BY_VIEWS})
-        return view
+    def at_span(self, span: int) -> "StoredCounts":
+        if span not in self.settings.spans:
+            counted = ", ".join(map(str, self.settings.spans))
+            raise CoocError(f"{self.folder} has no span {span}. Choose `span` from {counted}.")
+        return self._changed(span=span, window=None)
 
     def terms(self, table: str, least: int) -> Iterator[pa.Table]:
-        """The rows of `words` or `phrases` that occur this often in the whole corpus. f is 0 where a view lacks one."""
+        """Yields the rows of `words` or `phrases` that occur this often in the whole corpus.
+
+        f is 0 for a term that the chosen groups lack.
+        """
         parts = self.parts.get(table, [])
         return frequent_words(parts, least) if self.chosen is None else selected_words(parts, least, self.chosen)
 
     def amounts_in(self, rows: Mapping[str, Array]) -> dict[str, Array]:
-        """What each stored row of a pair table adds to its pair's counts in this view."""
+        """Returns what each stored row of a pair table adds to its pair's counts in this view."""
         if self.window:
             return {f"n_{side}": rows["n"] * self.window.weights(side)[rows["distance"]] for side in ("left", "right")}
         return {name: values for name, values in rows.items() if name.endswith("_xy")}
-
-    @property
-    def spans(self) -> tuple[int, ...]:
-        """The counted spans. Baskets have none, even where an earlier release stored some."""
-        return () if self.settings.has_baskets else self.settings.spans
 
     def pair_table(self, span: int | None) -> PairTable:
         """Returns the table that holds this view's pairs at a span. With no span, it is that of the sliding windows."""
@@ -122,19 +145,14 @@ class StoredCounts(Stored):
             return POSITION_PAIRS
         return WINDOW_PAIRS if span is None else span_pairs(span)
 
-    def table_for(self, measure: str) -> str:
-        return "position_pairs" if self.window else "window_pairs" if uses_sliding_windows(measure) else "span_pairs"
+    def table_for(self, measure: str) -> PairTable:
+        return self.pair_table(None if uses_sliding_windows(measure) else self.span)
 
-    def choose_span(self, span: int | None) -> int:
-        """The span asked for, or else the counted one nearest to 10."""
-        spans = self.settings.spans
-        if span is not None and self.window:
-            raise CoocError("`span` and `window` are two ways of counting. Give one of them.")
-        if span is None:
-            return min(spans, key=lambda counted: abs(counted - 10))
-        if span not in spans:
-            raise CoocError(f"{self.folder} has no span {span}. Choose `span` from {', '.join(map(str, spans))}.")
-        return span
+    def advice_on_positions(self) -> str:
+        """Returns a sentence that says how to get the counts of a collocation window."""
+        if self.settings.positions:
+            return f"Use `window={min(5, self.settings.positions)}`, without `span`."
+        return f"Count {self.folder} again with `positions=10`, and use `window=5`."
 
     def require_all_pairs(self, purpose: str) -> None:
         if not self.scope.has_whole_rows:
@@ -142,47 +160,62 @@ class StoredCounts(Stored):
                 f"{purpose} needs every pair, and {self.folder} has only some. Count with `all_pairs=True`."
             )
 
+    def require_defined(self, measure: str) -> None:
+        """Refuses a measure that has no meaning on this view's kind of count."""
+        if self.window and measure not in POSITION_MEASURES:
+            offered = ", ".join(POSITION_MEASURES)
+            raise CoocError(f"{measure} is not defined on a window. Drop `window`, or use {offered}.")
+        if self.spans and measure in NEED_TRUE_EXPECTATION:
+            raise CoocError(f"{measure} needs a true expected count, which spans lack. {self.advice_on_positions()}")
+
     def require_inputs_of(self, measure: str) -> None:
-        if measure in CONTEXT_MEASURES and not self.window:
+        """Refuses a measure that would be null for every pair."""
+        self.require_defined(measure)
+        if measure in CONTEXT_MEASURES:
             self.require_all_pairs(measure)
             if measure in FROM_POSITIONS:
                 self.within(EMBEDDING_WINDOW, measure)
             return
-        if self.window and measure not in POSITION_MEASURES:
-            raise CoocError(
-                f"{measure} is not defined on a window. Drop `window`, or use {', '.join(POSITION_MEASURES)}."
-            )
-        if MEASURES[measure].inputs == MAXIMA and self.chosen is not None:
+        needs_maxima = MEASURES[measure].inputs == MAXIMA
+        if needs_maxima and self.chosen is not None:
             raise CoocError(f"{measure} needs BCM's maxima, which groups lack. Count those documents by themselves.")
         if uses_sliding_windows(measure) and not self.settings.sliding_window:
             raise CoocError(f"{measure} needs windows, which {self.folder} lacks. Count with `sentence_window=3`.")
-        if MEASURES[measure].inputs == MAXIMA and not self.has("window_maxima"):
-            raise CoocError(
-                f"{measure} needs BCM's maxima, which merging had to leave out of {self.folder}. Count anew."
-            )
+        if needs_maxima and not self.has("window_maxima"):
+            raise CoocError(f"{measure} needs BCM's maxima, which a merge had to leave out. Count {self.folder} anew.")
+
+    def _changed(self, **changes: Any) -> "StoredCounts":
+        """Returns a view that shares what has been read already."""
+        view = replace(self, **changes)
+        vars(view).update({name: value for name, value in vars(self).items() if name in _SHARED_BY_VIEWS})
+        return view
 
 
 def open_counts(folder: Location, notify: Notify) -> StoredCounts:
     counts = StoredCounts.of(open_output(folder, "counts", notify))
-    settings = counts.settings
-    optional = {counts.scope.list_table: True, "position_pairs": settings.positions, "groups": settings.group_by}
-    needed = ["words", "span_pairs", "window_pairs", *(name for name, is_due in optional.items() if name and is_due)]
-    if not all(map(counts.has, needed)) or bool(counts.totals["windows"]) != bool(counts.settings.sliding_window):
+    needed = ["words", "span_pairs", "window_pairs"]
+    if counts.scope.list_table:
+        needed.append(counts.scope.list_table)
+    if counts.settings.positions:
+        needed.append("position_pairs")
+    if counts.settings.group_by:
+        needed.append("groups")
+    windows_fit = bool(counts.totals["windows"]) == bool(counts.settings.sliding_window)
+    spans_fit = bool(counts.settings.spans) or counts.settings.has_baskets
+    if not (all(map(counts.has, needed)) and windows_fit and spans_fit):
         raise damaged_manifest(folder, "its tables, totals and settings do not fit together")
-    if "check" not in counts.manifest:
-        _compare_totals_with_words(counts)
+    if "check" not in counts.manifest and not _totals_fit_the_words(counts):
+        raise damaged_manifest(folder, f"its totals do not fit {folder / 'words'}, which may be another's")
     return counts
 
 
-def _compare_totals_with_words(counts: StoredCounts) -> None:
-    """Format 1 has no check over its manifest, but the word table bears on the totals."""
+def _totals_fit_the_words(counts: StoredCounts) -> bool:
+    """Checks a manifest of format 1, which has no digest, against the word table."""
     tokens, documents, windows = (counts.totals[name] or 0 for name in ("tokens", "documents", "windows"))
-    summed, fits = 0, max(documents, windows) <= tokens
+    summed = 0
     for rows in filter(len, read_row_groups(counts.parts["words"], ["f", "d", "w"])):
         f, d, w = (column.chunk(0) for column in rows.columns)
         summed += int(numbers(f).sum())
-        fits = fits and numbers(d).max() <= documents and (not windows or numbers(w).max() <= windows)
-    if summed != tokens or not fits:
-        raise damaged_manifest(
-            counts.folder, f"its totals do not fit {counts.folder / 'words'}, which may be another's"
-        )
+        if numbers(d).max() > documents or (windows and numbers(w).max() > windows):
+            return False
+    return summed == tokens and max(documents, windows) <= tokens

@@ -1,11 +1,11 @@
-"""The settings with which any reader of counts chooses groups, and a window over the positions."""
+"""The settings with which any reader of counts chooses groups, and a collocation window or a span."""
 
 from dataclasses import dataclass
 
 from cooc.counts.conditions import field_of
 from cooc.errors import CoocError
 from cooc.limits import MAX_POSITIONS
-from cooc.measures.window import WEIGHTS, CollocationWindow
+from cooc.measures.window import WEIGHTS
 from cooc.settings.options import Settings, option
 
 
@@ -25,22 +25,20 @@ class WhereSettings(Settings):
 class ViewSettings(WhereSettings):
     window: tuple[int, ...] | None = option(
         None,
-        "every co-occurrence within L tokens to the left and R to the right; 5 is 5,5",
+        "every co-occurrence within L tokens to the left and R to the right; 5 is 5,5 (default for rankings: 5)",
         int,
         metavar="L,R",
         low=0,
         high=MAX_POSITIONS,
         commas=True,
+        is_pair=True,
     )
     weight: str | None = option(None, "of distance d in `window`: 1, 1/d, or falling evenly", choices=WEIGHTS)
+    span: int | None = option(None, "use the counts of this span instead, as the papers do", int, metavar="S")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.window is not None and (len(self.window) > 2 or not any(self.window)):
             raise CoocError("`window` takes one or two numbers, not both 0, as in `window=5` or `window=(3, 0)`.")
-        if self.weight and not self.window:
-            raise CoocError("`weight` needs a window, as in `window=10` `weight='harmonic'`.")
-
-    @property
-    def collocation_window(self) -> CollocationWindow | None:
-        return CollocationWindow(self.window[0], self.window[-1], self.weight or "flat") if self.window else None
+        if self.span is not None and (self.window or self.weight):
+            raise CoocError("`span` is one way of counting, and `window` with `weight` is another. Give one of them.")

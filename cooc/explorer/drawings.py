@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.ticker import MaxNLocator
 
-from cooc.query.collocates import Row
+from cooc.query.answer import Row
 
 WIDTH, HEIGHT = 480, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 462, 12, 202
@@ -14,14 +14,15 @@ _CENTRE, _RADII = (240, 165), (128, 135)
 
 
 def network(links: list[Row], centre: str) -> dict[str, Any]:
-    """The collocates on a ring, with linked ones side by side."""
-    around = [link["y"] for link in links if link["x"] == centre]
+    """Places the collocates on a ring, with linked ones side by side."""
+    unplaced = [link["y"] for link in links if link["x"] == centre]
     inner = [(link["x"], link["y"]) for link in links if link["x"] != centre]
+    linked = set(map(frozenset, inner))
     ring: list[str] = []
-    while around:
-        linked = (word for word in around if ring and {(word, ring[-1]), (ring[-1], word)} & set(inner))
-        around.remove(following := next(linked, around[0]))
-        ring.append(following)
+    while unplaced:
+        neighbours = [word for word in unplaced if ring and frozenset((word, ring[-1])) in linked]
+        ring.append(neighbours[0] if neighbours else unplaced[0])
+        unplaced.remove(ring[-1])
     angles = {word: 2 * math.pi * at / len(ring) - math.pi / 2 for at, word in enumerate(ring)}
     places = {
         word: (round(_CENTRE[0] + _RADII[0] * math.cos(angle)), round(_CENTRE[1] + _RADII[1] * math.sin(angle)))
@@ -70,7 +71,7 @@ def bars(labels: Sequence[object], heights: Sequence[float | None]) -> dict[str,
 
 
 def _vertical(values: Sequence[float]) -> tuple[Any, list[tuple[float, str]]]:
-    """The function that places a value, and the grid lines with their labels."""
+    """Returns the function that places a value, and the grid lines with their labels."""
     is_whole = all(isinstance(value, int) for value in values)
     ticks = MaxNLocator(4, steps=[1, 2, 5, 10], integer=is_whole).tick_values(min(0, *values), max(*values, 0) or 1)
 

@@ -1,34 +1,53 @@
-"""A panel is one look-up on a page: its rows, and the command that gives them."""
+"""A panel is one question on a page: its answer, and the command that gives the same."""
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
-from cooc.query.collocates import Row
+from cooc.query.answer import Answer, Row
 from cooc.settings.mentions import flag_of
-from cooc.settings.options import Settings
+from cooc.settings.options import Option, Settings
 
 
 @dataclass(frozen=True)
 class Panel:
-    rows: list[Row] = field(default_factory=list)
+    answer: Answer | None = None
     command: str | None = None
-    note: str | None = None
     problem: str | None = None  # why these counts cannot give it, and what would
-    details: dict[str, Any] = field(default_factory=dict)  # for its template
+    is_waiting: bool = False  # the answer would take long, so it is worked out only on request
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.answer.rows if self.answer else []
+
+    @property
+    def about(self) -> dict[str, Any]:
+        return self.answer.about if self.answer else {}
 
 
-def command_line(name: str, operands: Sequence[str], *settings: Settings, more: Sequence[str] = ()) -> str:
-    """With the flags of those settings that differ from their defaults."""
+def command_line(name: str, operands: Sequence[str], settings: Settings, more: Sequence[str] = ()) -> str:
+    """Returns the command, with the flags of those settings that differ from their defaults."""
     flags = list(more)
-    for some in settings:
-        for declared in fields(some):
-            value, option, flag = getattr(some, declared.name), some.options()[declared.name], flag_of(declared.name)
-            if value == declared.default or value is None:
-                continue
-            for one in value if option.repeatable else [",".join(map(str, value)) if option.commas else value]:
-                text = f"{one:g}" if isinstance(one, float) else str(one)
-                flags += [flag] if one is True else [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-    looks_like_a_flag = any(operand.startswith("-") for operand in operands)
-    return shlex.join(["cooc", name, *([*flags, "--", *operands] if looks_like_a_flag else [*operands, *flags])])
+    for declared in fields(settings):
+        value = getattr(settings, declared.name)
+        if value is not None and value != declared.default:
+            flags += _flags_for(flag_of(declared.name), settings.options()[declared.name], value)
+    if any(operand.startswith("-") for operand in operands):  # which would be taken for a flag
+        return shlex.join(["cooc", name, *flags, "--", *operands])
+    return shlex.join(["cooc", name, *operands, *flags])
+
+
+def _flags_for(flag: str, option: Option, value: Any) -> list[str]:
+    if value is True:
+        return [flag]
+    if option.repeatable:
+        texts = list(value)
+    elif option.commas:
+        texts = [",".join(map(str, value))]
+    else:
+        texts = [f"{value:g}" if isinstance(value, float) else str(value)]
+    flags: list[str] = []
+    for text in texts:
+        flags += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return flags

@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from cooc.counts.conditions import condition_for, in_order, ordinal
 from cooc.counts.stored import open_counts
-from cooc.query.nodes import tags_of
+from cooc.query.commonest import commonest
+from cooc.query.hiding import tags_of
 from cooc.store.environment import Environment
 
 _SUGGESTED, _CHOICES = 10, 300
@@ -26,40 +27,41 @@ class Site:
         self.making_vectors = threading.Lock()
 
     @cached_property
-    def frequent(self) -> pa.Table:
-        """The word table's rows from the most frequent down, without its long tail."""
-        least = max(1, self.counts.totals["tokens"] // 10_000_000)
-        rows = pa.concat_tables(self.counts.terms("words", least))
-        return rows.sort_by([("f", "descending"), ("word", "ascending")])
+    def commonest(self) -> pa.Table:
+        return commonest(self.counts)
 
     @cached_property
-    def _spelled(self) -> list[str]:
-        return list(dict.fromkeys(map(self.counts.spelling.untagged, self.frequent["word"].to_pylist())))
+    def _spellings(self) -> list[str]:
+        return list(dict.fromkeys(map(self.counts.spelling.untagged, self.commonest["word"].to_pylist())))
 
     def suggestions(self, start: str) -> list[str]:
+        """Returns the commonest words that start so."""
         start = self.counts.spelling.word(start.lstrip())
-        return list(islice((word for word in self._spelled if word.startswith(start)), _SUGGESTED)) if start else []
+        if not start:
+            return []
+        return list(islice((word for word in self._spellings if word.startswith(start)), _SUGGESTED))
 
-    def with_words(self, text: str) -> Iterator[tuple[str, str | None]]:
-        """A line in pieces, each with its word if it is one."""
+    def with_words(self, line: str) -> Iterator[tuple[str, str | None]]:
+        """Yields a line in stretches, each with its word if it is one."""
         done = 0
-        for word, start, end in self.counts.spelling.places(text) if not self.counts.spelling.has_items else ():
-            yield from ((text[done:start], None), (text[start:end], word))
-            done = end
-        yield text[done:], None
+        if not self.counts.spelling.has_items:
+            for word, start, end in self.counts.spelling.places(line):
+                yield line[done:start], None
+                yield line[start:end], word
+                done = end
+        yield line[done:], None
 
     @cached_property
     def conditions(self) -> list[str]:
-        """Some that can be typed into a group's box."""
-        values = {field: in_order(set(values))[:_CHOICES] for field, values in self.fields.items()}
-        return [
-            condition_for(field, value)
-            for field in sorted(values, key=lambda f: len(values[f]))
-            for value in values[field]
-        ]
+        """Some conditions that can be typed into a group's box. Fields with few values come first."""
+        choices = {field: in_order(set(values))[:_CHOICES] for field, values in self.fields.items()}
+        fields = sorted(choices, key=lambda field: len(choices[field]))
+        return [condition_for(field, value) for field in fields for value in choices[field]]
 
     @cached_property
     def usual_field(self) -> str | None:
-        """The first that has numbers or dates, or else the first."""
-        ordered = (field for field, values in self.fields.items() if any(map(ordinal, values)))
-        return next(ordered, next(iter(self.fields), None))
+        """The first field that has numbers or dates, or else the first of all."""
+        for field, values in self.fields.items():
+            if any(map(ordinal, values)):
+                return field
+        return next(iter(self.fields), None)

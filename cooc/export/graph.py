@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 from dataclasses import replace
 
 import networkx
@@ -11,9 +10,9 @@ from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.export.settings import ExportSettings
 from cooc.lists.readers import read_words
-from cooc.query.collocates import usual_measure
-from cooc.query.network import network_of
-from cooc.query.nodes import Node, hiding, node_of, paired_nodes
+from cooc.query.answer import Answer
+from cooc.query.network import network
+from cooc.query.words import query_word, require_paired
 from cooc.store.draft import Draft
 from cooc.store.environment import Environment
 from cooc.text.output import printable
@@ -22,33 +21,33 @@ from cooc.text.output import printable
 def write_network(
     environment: Environment, counts: StoredCounts, settings: ExportSettings, draft: Draft
 ) -> tuple[int, int]:
-    """Returns the numbers of nodes and edges. An edge's `weight` is the measure."""
-    seeds, measure = paired_nodes(counts, settings.word), settings.measure or usual_measure(counts)
+    """Writes network.graphml, and returns the numbers of its words and links."""
+    entries = list(settings.word)
+    for entry in entries:  # a word from a list may well be absent, but one that is typed is then a mistake
+        require_paired(counts.where(settings.where), query_word(counts, entry))
     if settings.words:
-        listed = read_words(
-            environment.locate_list(settings.words), replace(counts.spelling, has_tags=False), environment.notify
-        )
-        seeds += [node_of(counts, word) for word in listed]
-    if len(seeds) > 1:  # sums of words could overlap, or be each other's partners
-        seeds = [Node(word, [word]) for word in dict.fromkeys(word for seed in seeds for word in seed.words)]
-    links = network_of(counts, seeds, settings, hiding(environment, counts, settings.tag, settings.stop_words))
-    if not links:
+        spelling = replace(counts.spelling, has_tags=False)
+        entries += read_words(environment.locate_list(settings.words), spelling, environment.notify)
+    links = network(environment, counts, entries, settings)
+    if not links.rows:
         raise CoocError("None of these words has a collocate, so there is no network. Lower `min_pair_count`.")
-    graph, centres = networkx.Graph(), {seed.name for seed in seeds}
-    for link in links:
-        for side in "xy":
-            (count,) = (name for name in link if re.fullmatch(f"[fdw]_{side}", name))
-            details = {"label": _for_xml(link[side]), count[0]: link[count], "is_centre": link[side] in centres}
-            graph.add_node(_for_xml(link[side]), **details)
-        together = {name: n for name, n in link.items() if name.endswith("_xy")}
-        weight = {"weight": link[measure], measure: link[measure]} if math.isfinite(link[measure]) else {}
-        graph.add_edge(_for_xml(link["x"]), _for_xml(link["y"]), **together, **weight)
-    if alone := sorted(centres - {link[side] for link in links for side in "xy"}):
+    graph = _graph_of(links)
+    if alone := [word for word in links.about["centres"] if printable(word) not in graph]:
         environment.notify(f"Words without a collocate are left out: {len(alone):,}, such as {', '.join(alone[:5])}.")
-    networkx.write_graphml(graph, stream := io.BytesIO(), named_key_ids=True)
+    stream = io.BytesIO()
+    networkx.write_graphml(graph, stream, named_key_ids=True)
     draft.files["network.graphml"] = stream.getvalue()
     return graph.number_of_nodes(), graph.number_of_edges()
 
 
-def _for_xml(word: str) -> str:
-    return re.sub("[\ufffe\uffff]", "\ufffd", printable(word))
+def _graph_of(links: Answer) -> networkx.Graph:
+    graph = networkx.Graph()
+    (kind,) = (kind for kind in ("f", "d", "w") if f"{kind}_x" in links.columns)
+    of_pair = [name for name in links.columns if name.endswith("_xy") or name in (links.about["measure"], "weight")]
+    for link in links.rows:
+        for side in ("x", "y"):
+            word, is_centre = printable(link[side]), link[side] in links.about["centres"]
+            graph.add_node(word, label=word, is_centre=is_centre, **{kind: link[f"{kind}_{side}"]})
+        values = {name: link[name] for name in of_pair if math.isfinite(link[name])}
+        graph.add_edge(printable(link["x"]), printable(link["y"]), **values)
+    return graph

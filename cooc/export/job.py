@@ -5,11 +5,15 @@ from dataclasses import asdict
 
 import numpy as np
 
-from cooc.counts.stored import StoredCounts, open_counts
+from cooc.counts.choice import choose_view, usual_measure
+from cooc.counts.stored import StoredCounts
+from cooc.errors import CoocError
 from cooc.export.matrix import measure_entries, measure_matrix
 from cooc.export.settings import ExportSettings
 from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, FROM_POSITIONS
-from cooc.query.collocates import usual_measure
+from cooc.measures.window import CollocationWindow
+from cooc.query.answer import counting_of, parts_of
+from cooc.query.meetings import whole
 from cooc.store.draft import Draft
 from cooc.store.environment import Environment, PathLike
 from cooc.store.output import Output
@@ -17,57 +21,71 @@ from cooc.store.stored import Stored
 from cooc.vectors.files import without_spaces, write_vectors
 from cooc.vectors.kept import vectors_of
 from cooc.vectors.matrix import RankedWords
+from cooc.vectors.space import Space
 
 Shape = tuple[int, int]
+_GLOVE_WINDOW = 10
 _GLOVE_RECORD = np.dtype([("x", "<i4"), ("y", "<i4"), ("value", "<f8")])
 
 
 def export(
-    environment: Environment, path: PathLike, out: PathLike, settings: ExportSettings, overwrite: bool
+    environment: Environment, counts: StoredCounts, out: PathLike, settings: ExportSettings, overwrite: bool
 ) -> Stored:
-    counts = open_counts(environment.locate(path), environment.notify).view(settings)
-    span, measure = counts.choose_span(settings.span), settings.measure or usual_measure(counts)
-    counts.require_inputs_of(measure)
+    """Writes a matrix, vectors, GloVe's files or a network."""
+    view = _exported_view(counts, settings)
+    measure = settings.measure or usual_measure(view)
+    view.require_inputs_of(measure)
+    span = None if measure in FROM_POSITIONS else view.table_for(measure).span
     lists = [environment.locate_list(file) for file in (settings.words, settings.stop_words) if file]
-    output = Output(environment.locate(out), "export", overwrite, [counts.folder, *lists], environment.notify)
+    output = Output(environment.locate(out), "export", overwrite, [view.folder, *lists], environment.notify)
     with output.draft() as draft, environment.step(f"Working out {measure}"):
         if settings.format == "graphml":
             from cooc.export.graph import write_network
 
             shape = write_network(environment, counts, settings, draft)
         elif settings.format == "glove":
-            shape = _write_for_glove(counts, span, draft)
+            shape = _write_for_glove(view, draft)
         elif measure in CONTEXT_MEASURES:
-            shape = _write_space(environment, counts, measure, span, settings, draft)
+            shape = _write_space(
+                vectors_of(view, measure, span, settings, environment.notify), measure, settings, draft
+            )
+            if view.has("joined_phrases"):  # `similar` spells its word by them
+                draft.write_table("joined_phrases", view.read("joined_phrases"))
         else:
-            matrix, words = measure_matrix(counts, measure, span, settings.delta)
+            matrix, words = measure_matrix(view, measure, settings.delta)
             write_vectors(draft, words, matrix)
             shape = matrix.shape
-        has_span = not counts.window and measure not in FROM_POSITIONS
-        content = asdict(settings) | {"measure": measure, "span": span if has_span else None, "shape": shape}
-        inherited = {
-            "totals": counts.totals,
-            "settings": counts.manifest["settings"],
-            "token_rules": counts.token_rules,
-        }
-        if counts.has("joined_phrases") and measure in CONTEXT_MEASURES:  # cooc similar spells its word by them
-            draft.write_table("joined_phrases", counts.read("joined_phrases"))
-        return draft.finish(content | inherited)
+        counting, facts = counting_of(view, measure)
+        if measure in FROM_POSITIONS:
+            counting, facts = "from the positions", {}
+        place, _ = parts_of(view, settings.where, whole(view))
+        content = asdict(settings) | facts | {"measure": measure, "span": span, "shape": shape}
+        inherited = {"totals": view.totals, "settings": view.manifest["settings"], "token_rules": view.token_rules}
+        return draft.finish(content | inherited | {"about": f"{measure} {counting}, in {place}"})
 
 
-def _write_space(
-    environment: Environment, counts: StoredCounts, measure: str, span: int, settings: ExportSettings, draft: Draft
-) -> Shape:
-    """Dense rows are written for the context words only, since as text they are large."""
-    space = vectors_of(counts, measure, span, settings, environment.notify)
+def _exported_view(counts: StoredCounts, settings: ExportSettings) -> StoredCounts:
+    """Chooses as a question does, except that GloVe's files hold by default what GloVe's own counter gives."""
+    if settings.format == "glove" and settings.span is None and not counts.settings.has_baskets:
+        sides = settings.window or (counts.settings.positions or _GLOVE_WINDOW,)
+        window = CollocationWindow(sides[0], sides[-1], settings.weight or "harmonic")
+        return counts.where(settings.where).within(window, "An export for GloVe")
+    if settings.measure in FROM_POSITIONS and settings.span is not None:
+        raise CoocError(f"{settings.measure} uses no span. Drop `span`.")
+    return choose_view(counts, settings, settings.named_measures)
+
+
+def _write_space(space: Space, measure: str, settings: ExportSettings, draft: Draft) -> Shape:
+    """Writes dense rows for the context words only, since as text they are large."""
     size = len(space.words) if measure == "ppmi_cosine" else settings.context_words
-    vectors, direct = space.vectors[:size], None if space.direct is None else space.direct[:size, :size]
+    vectors = space.vectors[:size]
+    direct = None if space.direct is None else space.direct[:size, :size]
     write_vectors(draft, space.words[:size], vectors, direct)
     return vectors.shape
 
 
-def _write_for_glove(counts: StoredCounts, span: int, draft: Draft) -> Shape:
-    """As GloVe's vocab_count and cooccur write them. Its words are numbered from 1."""
+def _write_for_glove(counts: StoredCounts, draft: Draft) -> Shape:
+    """Writes the files that GloVe's vocab_count and cooccur would. Its words are numbered from 1."""
     ranked = RankedWords(counts)
     spelled = map(without_spaces, ranked.words.to_pylist())
     draft.files["vocab.txt"] = "".join(
@@ -75,7 +93,7 @@ def _write_for_glove(counts: StoredCounts, span: int, draft: Draft) -> Shape:
     ).encode()
 
     def records() -> Iterator[memoryview]:
-        for x, y, values in measure_entries(counts, ranked, "frequency", span, DEFAULT_DELTA):
+        for x, y, values in measure_entries(counts, ranked, "frequency", DEFAULT_DELTA):
             some = np.empty(len(x), _GLOVE_RECORD)
             some["x"], some["y"], some["value"] = x + 1, y + 1, values
             yield some.view(np.uint8).data

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from cooc.errors import CoocError
 from cooc.measures.catalog import MEASURES, checked_measure
-from cooc.query.settings import TopSettings
+from cooc.query.settings import RankingSettings
 from cooc.settings.options import option
 from cooc.vectors.settings import ContextSettings
 
 
 @dataclass(frozen=True)
-class ExportSettings(TopSettings, ContextSettings):
+class ExportSettings(RankingSettings, ContextSettings):
     measure: str | None = option(
         None, "any; a context measure writes the words' vectors", metavar="MEASURE", check=checked_measure
     )

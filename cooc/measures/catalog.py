@@ -30,7 +30,7 @@ class Measure(NamedTuple):
     source: str
     has_delta: bool = False
     is_distance: bool = False
-    is_default: bool = True  # otherwise it is given only when named, or with --window
+    is_default: bool = True  # otherwise it is given only when named, or with a collocation window
 
 
 MEASURES = {
@@ -48,7 +48,7 @@ MEASURES = {
     "spmid": Measure(f.spmi, DOCUMENTS, "ln(d(x,y) / (Ed + sqrt(max(d(x),d(y)))·h))", _DG, has_delta=True),
     "chi2": Measure(f.chi2, TOKENS, "Σ (O−E)²/E over the 2×2 table", "Pearson's χ²"),
     "llr": Measure(f.llr, TOKENS, "2 Σ O·ln(O/E) over the 2×2 table", "Dunning 1993"),
-    "llr_signed": Measure(f.llr_signed, TOKENS, "llr·sign(c−E)", "Dunning 1993, signed"),
+    "llr_signed": Measure(f.llr_signed, TOKENS, "llr·sign(c−E)", "Dunning 1993, signed", is_default=False),
     "dice": Measure(f.dice, TOKENS, "2c / (f(x)+f(y))", "Dice 1945"),
     "log_dice": Measure(f.log_dice, TOKENS, "14 + log2(dice)", "Rychlý 2008"),
     "jaccard": Measure(f.jaccard, TOKENS, "c / (f(x)+f(y)−c)", "Jaccard 1912"),
@@ -75,11 +75,15 @@ MEASURES = {
 }
 DEFAULT_MEASURES = tuple(name for name, measure in MEASURES.items() if measure.is_default)
 
-# Those that --window offers. All but the two Dice measures scale the margins by the window's size.
+# Those that a collocation window offers. All but the two Dice measures scale the margins by the window's size.
 UNSCALED = ("dice", "log_dice")
 POSITION_MEASURES: tuple[str, ...] = ("frequency", *UNSCALED, "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
 POSITION_MEASURES += ("pmi", "npmi", "llr", "llr_signed", "chi2", "ttest")
-LOOK_LIKE_TESTS = ("llr", "llr_signed", "chi2", "ttest", "t_score", "z_score")
+# A span's E takes no account of its width. The papers rank by the first kind all the same, and lack the second.
+SPAN_STATISTICS = ("llr", "chi2", "ttest")
+NEED_TRUE_EXPECTATION = ("llr_signed", "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
+UNSIGNED = ("llr", "chi2")  # as large for a pair that avoids each other as for one that attracts
+BASKET_MEASURES = ("frequency", "lift", *DEFAULT_MEASURES, "llr_signed", "npmi_window")
 
 # These compare two words' whole rows, so they are no formula of one pair's counts. See cooc.vectors.
 CONTEXT_MEASURES = {
@@ -93,12 +97,12 @@ FROM_POSITIONS = ("embedding_cosine", "relatedness")  # these have no span
 LEGEND = (
     "W, D, M: tokens, documents and windows in the corpus. f, d, w: those that are or hold a word or pair.\n"
     "c = f(x,y), E = f(x)·f(y)/W, Ed = d(x)·d(y)/D, h = sqrt(ln δ / −2), idf(t) = ln(M/w(t)).\n"
-    "With `window`, c = n_xy, and but for Dice f(x), f(y) and W are multiplied by the window's size."
+    "In a collocation window c = n_xy, and f(x), f(y) and W are multiplied by its size, except for Dice."
 )
 
 
 def apply_measure(ops: Operations, name: str, counts: Callable[[str], Value], delta: float) -> Value:
-    """Null wherever an input is null or a word's count is 0."""
+    """Works out a measure. The result is null wherever an input is null or a word's count is 0."""
     measure = MEASURES[name]
     # Doubles from the start: a product of two corpus counts overflows a long.
     both, x, y, total, *extras = (ops.number(counts(key)) for key in measure.inputs)
@@ -110,7 +114,7 @@ def apply_measure(ops: Operations, name: str, counts: Callable[[str], Value], de
 
 def checked_measure(name: str, known: Collection[str] = (*MEASURES, *CONTEXT_MEASURES)) -> str:
     if name not in known:
-        raise CoocError(f"Unknown measure {name!r}. {suggest(name, known)} `measures()` lists them all.")
+        raise CoocError(f"Unknown measure {name!r}. {suggest(name, known)} `list_measures()` lists them all.")
     return name
 
 

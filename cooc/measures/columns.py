@@ -7,7 +7,6 @@ from contextlib import nullcontext
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
-from cooc.errors import CoocError, suggest
 from cooc.measures.catalog import MEASURES, apply_measure, checked_delta, checked_measure
 from cooc.measures.contingency import Operations
 
@@ -30,11 +29,9 @@ def measure_column(name: str, counts: Mapping[str, Column], delta: float) -> Col
 
 
 def measure_of_inputs(name: str, inputs: Mapping[str, Column | str | float], delta: float) -> Column:
-    """Each input is a Column, a column's name or a number. One that is left out is the column of the same name."""
+    """Returns a measure over these inputs. Each is a Column, a column's name or a number."""
     needed = MEASURES[checked_measure(name, MEASURES)].inputs
-    known = {key for measure in MEASURES.values() for key in measure.inputs}
-    if unknown := [key for key in inputs if key not in known]:
-        raise CoocError(f"A measure has no input {unknown[0]!r}. {suggest(unknown[0], needed)}")
+    # An input that is left out is the column of the same name.
     given = {**{key: key for key in needed}, "same_word": 0, **inputs}
     columns = {key: F.col(value) if isinstance(value, str) else F.lit(value) for key, value in given.items()}
     return measure_column(name, columns, checked_delta(delta))

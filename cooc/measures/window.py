@@ -1,4 +1,4 @@
-"""The places around a word that `--window L,R` takes in, and what each weighs."""
+"""The places around a word that a collocation window takes in, and what each weighs."""
 
 from dataclasses import dataclass
 
@@ -17,23 +17,25 @@ class CollocationWindow:
     weight: str = "flat"
 
     def weights(self, side: str, mirrored: bool = False) -> Value:
-        """The weight of each distance on the "left" or "right". Negative distances index it from the end.
+        """Returns the weight of each distance on the "left" or the "right". Negative distances index it from the end.
 
         `mirrored` is for distances that were stored from the partner's point of view.
         """
         size = self.left if side == "left" else self.right
-        weights, distances = np.zeros(2 * MAX_POSITIONS + 1), np.arange(1, size + 1)
-        by_name: dict[str, Value] = {
-            "flat": 1.0,
-            "harmonic": 1 / distances,
-            "linear": (size + 1 - distances) / max(size, 1),
-        }
-        weights[-distances if (side == "left") != mirrored else distances] = by_name[self.weight]
+        distances = np.arange(1, size + 1)
+        values = np.ones(size)
+        if self.weight == "harmonic":
+            values = 1 / distances
+        elif self.weight == "linear":
+            values = (size + 1 - distances) / max(size, 1)
+        is_negative = (side == "left") != mirrored
+        weights = np.zeros(2 * MAX_POSITIONS + 1)
+        weights[-distances if is_negative else distances] = values
         return weights
 
     @property
     def places(self) -> float:
-        """k: the sum of all weights."""
+        """The sum of all weights, which the formulas call k."""
         return float(self.weights("left").sum() + self.weights("right").sum())
 
     @property

@@ -1,92 +1,186 @@
 """The words, or one word's collocates, that are typical of one part of a corpus against another."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cooc.counts.choice import choose_view
+from cooc.counts.conditions import field_of
 from cooc.counts.stored import StoredCounts
+from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
 from cooc.measures.keyness import keyness
-from cooc.query.collocates import Collocates, Row
-from cooc.query.nodes import hiding, paired_nodes
+from cooc.query.answer import Answer, Row, counting_of, extent_of
+from cooc.query.hiding import hiding
+from cooc.query.meetings import PairFinder, whole
 from cooc.query.settings import KeywordSettings
+from cooc.query.words import query_word, require_paired
 from cooc.store.environment import Environment
 
-_SPELLING_SETTINGS = ("keep_case", "turkish", "lemma", "tags")
+_COLUMNS = ["word", "f_focus", "f_reference", "llr_signed", "log_ratio", "simple_maths", "lrc"]
+
+
+class _Part(NamedTuple):
+    name: str
+    view: StoredCounts
+    where: Sequence[str] = ()  # conditions that choose just this part, if there are any
 
 
 def keywords(
     environment: Environment, counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings
-) -> list[Row]:
-    """The most typical come first. Those of the other part stand at the very end."""
-    parts = _parts(environment, counts, other, settings)
-    is_hidden = hiding(environment, counts, settings.tag, settings.stop_words)
-    tables = [_collocates(part, settings) if settings.near else _words(part) for part in parts]
-    if not all(map(len, tables)):
-        side = "reference" if len(tables[0]) else "focus"
-        raise CoocError(f"{settings.near!r} has no collocates in the {side}. Choose a larger part, or another word.")
-    words = pa.concat_arrays([table["word"].combine_chunks() for table in tables]).dictionary_encode()
-    ids = np.split(words.indices.to_numpy(), [len(tables[0])])
-    f = [np.bincount(own, table["f"].to_numpy(), len(words.dictionary)) for own, table in zip(ids, tables, strict=True)]
-    scores = keyness(f[0], f[1], f[0].sum(), f[1].sum())
-    alphabet = np.argsort(pc.sort_indices(words.dictionary).to_numpy())
-    sign = 1 if settings.reverse else -1
-    order = np.lexsort((alphabet, sign * scores["llr_signed"], sign * scores[settings.measure]))
-    kind: Callable[[float], float] = (
-        float if settings.collocation_window and not settings.collocation_window.is_whole else int
+) -> Answer:
+    """Compares the focus, which `where` chooses, with a reference in the same counts or in `other`."""
+    if other is None or other.manifest["id"] == counts.manifest["id"]:
+        focus, reference = _parts_of_one_count(counts, settings)
+    else:
+        focus, reference = _parts_of_two_counts(counts, other, settings)
+    subject = "Keywords"
+    about: dict[str, Any] = {}
+    if settings.near:
+        views = _views_near(focus.view, reference.view, settings)
+        tables = _comparable_collocates(views, settings.near)
+        counting, about = counting_of(views[0])
+        subject = f"Typical collocates of {query_word(counts, settings.near).described()} {counting},"
+    else:
+        tables = [_frequencies(part.view) for part in (focus, reference)]
+    rows, total = _ranked(environment, counts, tables, settings)
+
+    sizes = [
+        {"name": part.name, "tokens": part.view.totals["tokens"], "where": list(part.where)}
+        for part in (focus, reference)
+    ]
+    one, another = (f"{size['name']} ({size['tokens']:,} tokens)" for size in sizes)
+    if settings.reverse:
+        one, another = another, one
+    if settings.all_words:
+        extent = f"{extent_of(len(rows), total)} words"
+    elif total:
+        extent = f"{extent_of(len(rows), total)} with a reliable difference"
+    else:
+        extent = "there is no reliable difference. `all_words=True` lists the words all the same"
+    headline = f"{subject} of {one} against {another}, by {settings.measure}: {extent}."
+    return Answer(_COLUMNS, rows, headline, about | {"measure": settings.measure, "parts": sizes, "total_rows": total})
+
+
+def _ranked(
+    environment: Environment, counts: StoredCounts, tables: list[pa.Table], settings: KeywordSettings
+) -> tuple[list[Row], int]:
+    """Returns the first rows, and how many there are in all. Each table has one part's `word` and `f`."""
+    encoded = pa.concat_arrays([table["word"].combine_chunks() for table in tables]).dictionary_encode()
+    words = encoded.dictionary
+    ids = np.split(encoded.indices.to_numpy(), [len(tables[0])])
+    in_focus, in_reference = (
+        np.bincount(own, table["f"].to_numpy(), len(words)) for own, table in zip(ids, tables, strict=True)
     )
-    rows: list[Row] = []
-    for at in order:
-        word = words.dictionary[at].as_py()
-        if not (is_hidden and is_hidden(word)):
-            numbers = {name: float(values[at]) for name, values in scores.items()}
-            rows.append({"word": word, "f_focus": kind(f[0][at]), "f_reference": kind(f[1][at]), **numbers})
-        if len(rows) == settings.n:
-            break
-    return rows
+    scores = keyness(in_focus, in_reference, in_focus.sum(), in_reference.sum())
+
+    direction = -1 if settings.reverse else 1
+    place_in_alphabet = np.argsort(pc.sort_indices(words).to_numpy())
+    order = np.lexsort((place_in_alphabet, -direction * scores["llr_signed"], -direction * scores[settings.measure]))
+    if not settings.all_words:
+        order = order[direction * scores["lrc"][order] > 0]
+    if is_hidden := hiding(environment, counts, settings):
+        order = order[[not is_hidden(word) for word in words.take(order).to_pylist()]]
+
+    kind = int if settings.weight in (None, "flat") else float
+    rows = []
+    for place in order[: settings.n]:
+        row = {"word": words[place].as_py(), "f_focus": kind(in_focus[place]), "f_reference": kind(in_reference[place])}
+        rows.append(row | {name: float(values[place]) for name, values in scores.items()})
+    return rows, len(order)
 
 
-def _parts(
-    environment: Environment, counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings
-) -> tuple[StoredCounts, StoredCounts]:
-    """The focus, and the reference."""
-    if other is None and not settings.where:
-        raise CoocError("Say which part to compare: `where=FIELD=VALUE`, or give a second count.")
-    focus, against = counts.view(settings), replace(settings, where=settings.against)
-    if other is not None:
-        for name in (*_SPELLING_SETTINGS, *["within_sentences"] * bool(settings.window)):
-            if getattr(counts.settings, name) != getattr(other.settings, name):
-                raise CoocError(f"{counts.folder} and {other.folder} differ in `{name}`. Count them alike.")
-        if counts.spelling != other.spelling:
-            environment.notify(
-                "The two counts differ in their tokenizer or phrases, which will show among the keywords."
-            )
-        if settings.near and counts.choose_span(settings.span) != other.choose_span(settings.span):
-            raise CoocError(
-                f"{counts.folder} and {other.folder} differ in their spans. Give one that both have with `span`."
-            )
-        return focus, other.view(against)
-    assert focus.chosen is not None
-    chosen = counts.groups.select(settings.against) if settings.against else ~focus.chosen
-    if not chosen.any():
-        raise CoocError("`where` takes every group, which leaves none to compare with. Narrow it, or add `against`.")
-    if (chosen & focus.chosen).any():
-        environment.notify("The two parts share some groups, which weakens every difference.")
-    return focus, counts.view(replace(settings, where=())).of_groups(chosen)
+def _parts_of_one_count(counts: StoredCounts, settings: KeywordSettings) -> tuple[_Part, _Part]:
+    if not settings.where:
+        raise CoocError("Say which part to compare with `where`, or give a second count.")
+    in_focus = counts.groups.select(settings.where)
+    focus = _Part(" and ".join(settings.where), counts.of_groups(in_focus), settings.where)
+    conditions = _reference_conditions(counts, settings) if settings.against else []
+    chosen = counts.groups.select(conditions)
+    in_reference = chosen & ~in_focus
+    if not in_reference.any():
+        raise CoocError("The focus takes every group of the reference. Narrow `where`, or choose another `against`.")
+    if not (chosen & in_focus).any():
+        return focus, _Part(" and ".join(conditions), counts.of_groups(in_reference), conditions)
+    name = f"the rest of {' and '.join(conditions)}" if conditions else "the rest"
+    return focus, _Part(name, counts.of_groups(in_reference))
 
 
-def _words(counts: StoredCounts) -> pa.Table:
-    words = pa.concat_tables(rows.select(["word", "f"]) for rows in counts.terms("words", 1))
+def _parts_of_two_counts(counts: StoredCounts, other: StoredCounts, settings: KeywordSettings) -> tuple[_Part, _Part]:
+    both = f"{counts.folder} and {other.folder}"
+    for name in ("tokenizer", "keep_case", "turkish", "lemma", "tags"):
+        if getattr(counts.settings, name) != getattr(other.settings, name):
+            raise CoocError(f"{both} differ in `{name}`, which would pass for keywords. Count them alike.")
+    if counts.spelling.phrases != other.spelling.phrases:
+        raise CoocError(f"{both} differ in their `phrases`, which would pass for keywords. Count them alike.")
+    if counts.token_rules != other.token_rules:
+        raise CoocError(f"{both} were counted under different token rules. Count the older one again.")
+    own_files, other_files = (
+        {(file["uri"], file["size"]) for file in one.manifest["inputs"]} for one in (counts, other)
+    )
+    if shared := own_files & other_files:
+        raise CoocError(
+            f"{both} both counted {min(shared)[0]}, and a part cannot be its own reference. "
+            "Count the reference without it, or count all with `group_by` and choose with `where`."
+        )
+    conditions = _reference_conditions(other, settings) if settings.against else []
+    focus = _Part(" and ".join([str(counts.folder), *settings.where]), counts.where(settings.where))
+    return focus, _Part(" and ".join([str(other.folder), *conditions]), other.where(conditions))
+
+
+def _reference_conditions(reference: StoredCounts, settings: KeywordSettings) -> list[str]:
+    """Returns `against`, and the focus's conditions on the fields that it does not name."""
+    other_fields = reference.groups.fields.keys() - set(map(field_of, settings.against))
+    return [*settings.against, *(condition for condition in settings.where if field_of(condition) in other_fields)]
+
+
+def _frequencies(view: StoredCounts) -> pa.Table:
+    words = pa.concat_tables(rows.select(["word", "f"]) for rows in view.terms("words", 1))
     return words.filter(pc.greater(words["f"], 0))
 
 
-def _collocates(counts: StoredCounts, settings: KeywordSettings) -> pa.Table:
-    if counts.scope.knows_its_pairs:
-        raise CoocError(
-            f"`near` needs a word's every collocate, and {counts.folder} has listed pairs. Use `all_pairs=True`."
-        )
-    found = Collocates(counts, paired_nodes(counts, [str(settings.near)]), settings.span).frequencies()
-    return pa.table({"word": pa.array(list(found), pa.string()), "f": pa.array(list(found.values()), pa.float64())})
+def _views_near(focus: StoredCounts, reference: StoredCounts, settings: KeywordSettings) -> list[StoredCounts]:
+    """Returns both parts with the same window or span. The one with fewer positions decides."""
+    named = ViewSettings(window=settings.window, weight=settings.weight, span=settings.span)
+    narrower = choose_view(min(focus, reference, key=lambda view: view.settings.positions or 0), named)
+    if narrower.window:
+        named = replace(named, window=(narrower.window.left, narrower.window.right))
+    else:
+        named = replace(named, span=narrower.span)
+    for name in ("within_sentences", "has_baskets"):
+        if getattr(focus.settings, name) != getattr(reference.settings, name):
+            raise CoocError(f"{focus.folder} and {reference.folder} count their pairs differently. Count them alike.")
+    return [choose_view(view, named) for view in (focus, reference)]
+
+
+def _comparable_collocates(views: list[StoredCounts], entry: str) -> list[pa.Table]:
+    """Returns each part's collocates, without the words whose meetings one of the two counts does not know."""
+    tables = [_collocates(view, entry) for view in views]
+    if views[0].manifest["id"] != views[1].manifest["id"]:
+        for view in views:
+            if not view.window and view.settings.min_pair_count > 1:
+                raise CoocError(f"{view.folder} lacks its rarer pairs. Count it with `min_pair_count=1`.")
+            paired = pa.concat_tables(view.terms("words", view.settings.min_count))["word"]
+            present = _frequencies(view)["word"]
+            unpaired = present.filter(pc.invert(pc.is_in(present, paired.combine_chunks()))).combine_chunks()
+            tables = [table.filter(pc.invert(pc.is_in(table["word"], unpaired))) for table in tables]
+    for side, table in zip(("focus", "reference"), tables, strict=True):
+        if not len(table):
+            raise CoocError(f"{entry!r} has no collocates in the {side}. Choose a larger part, or another word.")
+    return tables
+
+
+def _collocates(view: StoredCounts, entry: str) -> pa.Table:
+    if view.scope.knows_its_pairs:
+        raise CoocError(f"`near` needs a word's every collocate, and {view.folder} has listed pairs. Use `all_pairs`.")
+    word = query_word(view, entry)
+    require_paired(view, word)
+    finder = PairFinder(view, whole(view), [word])
+    meetings = finder.meetings(view.pair_table(view.span))
+    meetings = meetings.take(meetings.totals() > 0)
+    partners = pa.array(list(finder.names), pa.string()).take(meetings.keys.y)
+    return pa.table({"word": partners, "f": meetings.totals()})

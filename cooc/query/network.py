@@ -1,35 +1,55 @@
 """Some words, their best collocates, and the strong links among all of these."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from cooc.counts.choice import choose_view, usual_measure
 from cooc.counts.stored import StoredCounts
 from cooc.measures.catalog import is_distance
-from cooc.query.collocates import Collocates, Row, usual_measure
-from cooc.query.nodes import Node
-from cooc.query.settings import TopSettings
+from cooc.query.answer import Answer, Row, counting_of, parts_of, plural
+from cooc.query.hiding import hiding
+from cooc.query.meetings import whole
+from cooc.query.settings import RankingSettings
+from cooc.query.top import Ranking, rank_partners, ranking_columns
+from cooc.query.words import QueryWord, query_word, require_paired
+from cooc.store.environment import Environment
 
 
-def network_of(
-    counts: StoredCounts, seeds: Sequence[Node], settings: TopSettings, is_hidden: Callable[[str], bool] | None
-) -> list[Row]:
-    (best,) = Collocates(counts, seeds, settings.span).best([counts], settings, is_hidden)
-    return with_inner_links(counts, best, settings)
+def network(
+    environment: Environment, counts: StoredCounts, entries: Sequence[str], settings: RankingSettings
+) -> Answer:
+    """Returns a row for each link, whose `weight` is the greater the closer its words are."""
+    view = choose_view(counts, settings, settings.named_measures)
+    measure = settings.measure or usual_measure(view)
+    centres = [query_word(view, entry) for entry in entries]
+    if len(centres) == 1:
+        require_paired(view, centres[0])
+    else:  # sums of forms could overlap, or be each other's partners
+        centres = [QueryWord.plain(form) for form in dict.fromkeys(form for word in centres for form in word.forms)]
+    best = rank_partners(view, whole(view), centres, settings, hiding(environment, view, settings))
 
-
-def with_inner_links(counts: StoredCounts, best: list[Row], settings: TopSettings) -> list[Row]:
-    """Adds the links between collocates that are as strong as the weakest in `best`. Each link stands once."""
-    measure = settings.measure or usual_measure(counts)
-    partners = [Node(word, [word]) for word in sorted({row["y"] for row in best} - {row["x"] for row in best})]
-    inner: list[Row] = []
-    if len(partners) > 1 and not counts.has("listed_words"):
-        sign = -1 if is_distance(measure) else 1
-        weakest = min(sign * row[measure] for row in best)
-        collocates = Collocates(counts, partners, settings.span, only=partners)
-        (found,) = collocates.best([counts], replace(settings, n=len(partners)))
-        inner = sorted((row for row in found if sign * row[measure] >= weakest), key=lambda row: -sign * row[measure])
     links: dict[frozenset[str], Row] = {}
-    for row in (*best, *inner):
+    for row, strength in (*zip(best.rows, best.strengths, strict=True), *_inner_links(view, best, settings)):
+        weight = 1 / (1 + row[measure]) if is_distance(measure) else strength
         if row["x"] != row["y"]:
-            links.setdefault(frozenset((row["x"], row["y"])), row)
-    return list(links.values())
+            links.setdefault(frozenset((row["x"], row["y"])), row | {"weight": weight})
+
+    counting, about = counting_of(view, measure)
+    place, about["parts"] = parts_of(view, settings.where, whole(view))
+    names = [word.name for word in centres]
+    about |= {"measure": measure, "centres": names, "min_pair_count": best.least, "total_rows": len(links)}
+    headline = f"{plural(len(links), 'link')} among the best collocates {counting}, in {place}, by {measure}."
+    return Answer([*ranking_columns(view, measure), "weight"], list(links.values()), headline, about)
+
+
+def _inner_links(view: StoredCounts, best: Ranking, settings: RankingSettings) -> list[tuple[Row, float]]:
+    """Returns the links between collocates that are as strong as the weakest in `best`, the strongest first."""
+    collocates = sorted({row["y"] for row in best.rows} - {row["x"] for row in best.rows})
+    if len(collocates) < 2 or view.has("listed_words"):
+        return []
+    words = [QueryWord.plain(word) for word in collocates]
+    every_link = replace(settings, n=len(words), min_pair_count=best.least)
+    found = rank_partners(view, whole(view), words, every_link, is_hidden=None, partners=words)
+    weakest = min(best.strengths)
+    strong = [(row, strength) for row, strength in zip(found.rows, found.strengths, strict=True) if strength >= weakest]
+    return sorted(strong, key=lambda link: -link[1])

@@ -1,8 +1,9 @@
-"""What the look-ups can be asked."""
+"""What each question can be asked."""
 
 from dataclasses import dataclass
 from functools import partial
 
+from cooc.counts.conditions import field_of
 from cooc.counts.view import ViewSettings, WhereSettings
 from cooc.errors import CoocError
 from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, MEASURES, checked_delta, checked_measure
@@ -10,12 +11,7 @@ from cooc.settings.options import Settings, option
 from cooc.vectors.settings import ContextSettings
 
 KEYNESS = ("lrc", "llr_signed", "log_ratio", "simple_maths")
-_of_a_pair = partial(checked_measure, known=MEASURES)
-
-
-@dataclass(frozen=True)
-class _Span(Settings):
-    span: int | None = option(None, "which one (default: the counted span nearest to 10)", int, metavar="S")
+_checked_pair_measure = partial(checked_measure, known=MEASURES)
 
 
 @dataclass(frozen=True)
@@ -24,7 +20,7 @@ class _Limit(Settings):
 
 
 @dataclass(frozen=True)
-class _Hiding(Settings):
+class HidingSettings(Settings):
     tag: tuple[str, ...] = option(
         (), "only words with one of these tags; NN* has a wildcard", metavar="TAG,TAG", commas=True
     )
@@ -32,24 +28,35 @@ class _Hiding(Settings):
 
 
 @dataclass(frozen=True)
-class _Scoring(ViewSettings, _Span):
+class PerSettings(Settings):
+    per: tuple[str, ...] = option((), "apart for each value of these fields", metavar="FIELD,FIELD", commas=True)
+    bin: float | None = option(None, "join numbers or years in steps of N", float, metavar="N", low=0.000001)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.bin and not self.per:
+            raise CoocError("`bin` goes with `per`, as in `per='year'` and `bin=10`.")
+        self._settle("per", tuple(dict.fromkeys(self.per)))
+
+
+@dataclass(frozen=True)
+class _Scoring(ViewSettings):
     delta: float = option(DEFAULT_DELTA, "δ of cpmi, spmi, cpmid and spmid", float, metavar="δ", check=checked_delta)
 
 
 @dataclass(frozen=True)
-class PairSettings(_Scoring):
-    measures: tuple[str, ...] = option(
-        (), "those to show (default: as `score()`)", metavar="M,M", commas=True, check=_of_a_pair
+class MeasureSettings(_Scoring):
+    measure: str | None = option(
+        None, "(default: log_dice, or lift for baskets)", metavar="MEASURE", check=_checked_pair_measure
     )
 
+    @property
+    def named_measures(self) -> list[str]:
+        return [self.measure] if self.measure else []
+
 
 @dataclass(frozen=True)
-class MeasureSettings(_Scoring):
-    measure: str | None = option(None, "(default: log_dice, or lift for baskets)", metavar="MEASURE", check=_of_a_pair)
-
-
-@dataclass(frozen=True)
-class TopSettings(_Hiding, _Limit, MeasureSettings):
+class RankingSettings(HidingSettings, _Limit, MeasureSettings):
     min_pair_count: int | None = option(
         None,
         "leave out pairs with a lower count, after any `weight` (default: 3, or 1 if that leaves none)",
@@ -60,36 +67,56 @@ class TopSettings(_Hiding, _Limit, MeasureSettings):
 
 
 @dataclass(frozen=True)
-class PerSettings(Settings):
-    per: str | None = option(None, "apart for each value of this field", metavar="FIELD")
-    bin: float | None = option(None, "join numbers or years in steps of N", float, metavar="N", low=0.000001)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.bin and not self.per:
-            raise CoocError("`bin` goes with `per`, as in `per='year'` `bin=10`.")
+class TopSettings(PerSettings, RankingSettings):
+    pass
 
 
 @dataclass(frozen=True)
-class KeywordSettings(_Hiding, _Limit, ViewSettings, _Span):
+class TrendSettings(PerSettings, MeasureSettings):
+    pass
+
+
+@dataclass(frozen=True)
+class PairSettings(_Scoring):
+    measures: tuple[str, ...] = option(
+        (), "those to show (default: all that suit the counts)", metavar="M,M", commas=True, check=_checked_pair_measure
+    )
+    by_distance: bool = option(False, "how often Y stands at each distance from X instead", bool)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("measures", "span", "weight"):
+            if self.by_distance and getattr(self, name):
+                raise CoocError(f"`by_distance` gives plain counts of positions. Drop `{name}`.")
+
+
+@dataclass(frozen=True)
+class KeywordSettings(HidingSettings, _Limit, ViewSettings):
     against: tuple[str, ...] = option(
-        (), "the groups to compare with (default: all others)", metavar="FIELD=VALUE", repeatable=True
+        (),
+        "the groups to compare with; it keeps what `where` says of other fields (default: all other groups)",
+        metavar="FIELD=VALUE",
+        repeatable=True,
     )
     near: str | None = option(None, "compare the collocates of this word", metavar="WORD")
     measure: str = option(KEYNESS[0], "what to rank by", choices=KEYNESS)
-    reverse: bool = option(False, "those that are typical of the other part first", bool)
+    reverse: bool = option(False, "those that are typical of the other part", bool)
+    all_words: bool = option(False, "also list words whose difference could be chance, or goes the other way", bool)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if (self.window or self.span) and not self.near:
-            raise CoocError("`window` and `span` say what is near a word. Name that with `near`.")
+        for condition in self.against:
+            field_of(condition)
+        if (self.window or self.weight or self.span) and not self.near:
+            raise CoocError("`window`, `weight` and `span` say what is near a word. Name that with `near`.")
 
 
 @dataclass(frozen=True)
-class SimilarSettings(ContextSettings, _Limit, WhereSettings, _Span):
+class SimilarSettings(ContextSettings, _Limit, WhereSettings):
+    span: int | None = option(None, "of ppmi_cosine and svd_cosine (default: the nearest to 10)", int, metavar="S")
     measure: str | None = option(
         None,
-        "ppmi_cosine (the default), svd_cosine, embedding_cosine or relatedness",
+        "embedding_cosine, relatedness, svd_cosine or ppmi_cosine (default: the first that the counts allow)",
         metavar="MEASURE",
         check=partial(checked_measure, known=CONTEXT_MEASURES),
     )

@@ -1,55 +1,92 @@
 """A word's nearest neighbours. The first question works out the vectors, and later ones find them kept."""
 
-from dataclasses import replace
 from difflib import get_close_matches
 
 from cooc.counts.stored import StoredCounts, open_counts
 from cooc.errors import CoocError
-from cooc.measures.catalog import CONTEXT_MEASURES
-from cooc.query.collocates import Row
-from cooc.query.nodes import paired_nodes, term_of
+from cooc.measures.catalog import CONTEXT_MEASURES, FROM_POSITIONS
+from cooc.measures.window import EMBEDDING_WINDOW
+from cooc.query.answer import Answer, extent_of, parts_of
+from cooc.query.meetings import whole
 from cooc.query.settings import SimilarSettings
+from cooc.query.words import query_word, require_paired
 from cooc.store.environment import Environment, PathLike
 from cooc.store.manifest import peek_manifest
 from cooc.store.output import open_output
+from cooc.text.wildcards import has_wildcards
 from cooc.vectors.kept import kept_vectors, vectors_of
 from cooc.vectors.space import Space
 
 
-def nearest_words(environment: Environment, path: PathLike, entry: str, settings: SimilarSettings) -> list[Row]:
-    """From counts, or from an export of a context measure."""
+def similar(environment: Environment, counts: StoredCounts, entry: str, settings: SimilarSettings) -> Answer:
+    """Ranks words by how alike their contexts are. `counts` may also be an export of vectors."""
+    term = counts.spelling.term(entry)
+    if has_wildcards(entry) and not has_wildcards(term):
+        raise CoocError(f"This look-up has no wildcards, and {entry!r} would find {term!r} alone. Give one word.")
+    if counts.manifest["kind"] == "export":
+        measure, span = counts.manifest["measure"], counts.manifest["span"]
+        view, space = counts, _exported_vectors(counts, term, settings)
+    else:
+        view, measure = _vector_view(counts, settings)
+        word, span = query_word(view, entry), view.span
+        require_paired(view, word)
+        if len(word.forms) > 1:
+            raise CoocError(f"{entry!r} has a vector for each of its tags. Choose from {', '.join(word.forms)}.")
+        term, space = word.forms[0], _vectors(environment, view, measure, settings)
+
+    nearest = space.nearest(term, settings.context_words, settings.n)
+    rows = [{"x": term, "y": other, measure: score} for other, score in nearest]
+    total = len(set(space.words[: settings.context_words]) - {term})
+    place, parts = parts_of(view, settings.where, whole(view))
+    by = f"{measure} at span {span}" if span else measure
+    headline = f"Words with contexts like those of {term}, in {place}, by {by}: {extent_of(len(rows), total)}."
+    about = {"measure": measure, "span": span, "parts": parts, "total_rows": total}
+    return Answer(["x", "y", measure], rows, headline, about)
+
+
+def open_counts_or_vectors(environment: Environment, path: PathLike) -> StoredCounts:
     folder = environment.locate(path)
-    if (peek_manifest(folder) or {}).get("kind") != "export":
-        return nearest_in(environment, open_counts(folder, environment.notify), entry, settings)
+    if (peek_manifest(folder) or {}).get("kind") == "export":
+        return StoredCounts.of(open_output(folder, "export", environment.notify))
+    return open_counts(folder, environment.notify)
+
+
+def has_kept_vectors(counts: StoredCounts, settings: SimilarSettings) -> bool:
+    """Tells whether `similar` would answer at once."""
+    view, measure = _vector_view(counts, settings)
+    return kept_vectors(view, measure, view.span, settings) is not None
+
+
+def _vector_view(counts: StoredCounts, settings: SimilarSettings) -> tuple[StoredCounts, str]:
+    """Returns the view that the vectors are made of, and the measure: the named one, or the best that it allows."""
+    has_positions = (counts.settings.positions or 0) >= EMBEDDING_WINDOW.left and not counts.settings.has_baskets
+    measure = settings.measure or ("embedding_cosine" if has_positions and settings.span is None else "svd_cosine")
+    view = counts.where(settings.where)
+    view.require_inputs_of(measure)
+    if measure in FROM_POSITIONS or counts.settings.has_baskets:
+        if settings.span is not None:
+            raise CoocError(f"{measure} uses no span on these counts. Drop `span`.")
+        return view, measure
+    return view.at_span(view.usual_span if settings.span is None else settings.span), measure
+
+
+def _vectors(environment: Environment, view: StoredCounts, measure: str, settings: SimilarSettings) -> Space:
+    if space := kept_vectors(view, measure, view.span, settings):
+        return space
+    with environment.step(f"Working out {measure}"):
+        return vectors_of(view, measure, view.span, settings, environment.notify)
+
+
+def _exported_vectors(export: StoredCounts, term: str, settings: SimilarSettings) -> Space:
     from cooc.vectors.files import read_vectors
 
-    exported = StoredCounts.of(open_output(folder, "export", environment.notify))
-    held, span, word = exported.manifest["measure"], exported.manifest["span"], term_of(exported, entry)
-    fits = settings.measure in (None, held) and settings.span in (None, span) and not settings.where
-    if held not in CONTEXT_MEASURES or not fits:
-        raise CoocError(
-            f"{folder} holds {held}{f' at span {span}' if span else ''}. Give the counts, or a matching export."
-        )
-    space = read_vectors(exported)
-    if word not in space.words:
-        near = ", ".join(get_close_matches(word, space.words, n=5)) or "none"
-        raise CoocError(f"{word!r} has no vector in {folder}. Near spellings: {near}.")
-    return _rows(space, word, replace(settings, measure=held))
-
-
-def nearest_in(environment: Environment, counts: StoredCounts, entry: str, settings: SimilarSettings) -> list[Row]:
-    measure, counts = settings.measure or "ppmi_cosine", counts.view(settings)
-    counts.require_inputs_of(measure)
-    term_of(counts, entry)
-    (node,), span = paired_nodes(counts, [entry]), counts.choose_span(settings.span)
-    if len(node.words) > 1:
-        raise CoocError(f"{entry!r} has a vector for each of its tags. Choose from {', '.join(node.words)}.")
-    if not (space := kept_vectors(counts, measure, span, settings)):
-        with environment.step(f"Working out {measure}"):
-            space = vectors_of(counts, measure, span, settings, environment.notify)
-    return _rows(space, node.words[0], replace(settings, measure=measure))
-
-
-def _rows(space: Space, word: str, settings: SimilarSettings) -> list[Row]:
-    nearest = space.nearest(word, settings.context_words, settings.n)
-    return [{"x": word, "y": other, str(settings.measure): score} for other, score in nearest]
+    measure, span = export.manifest["measure"], export.manifest["span"]
+    fits = settings.measure in (None, measure) and settings.span in (None, span) and not settings.where
+    if measure not in CONTEXT_MEASURES or not fits:
+        held = f"{measure} at span {span}" if span else measure
+        raise CoocError(f"{export.folder} holds {held}. Give the counts, or a matching export.")
+    space = read_vectors(export)
+    if term not in space.words:
+        near = ", ".join(get_close_matches(term, space.words, n=5)) or "none"
+        raise CoocError(f"{term!r} has no vector in {export.folder}. Near spellings: {near}.")
+    return space

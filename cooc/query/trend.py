@@ -1,117 +1,200 @@
-"""A word's rate, or a pair's score, for each value of a field."""
+"""A word's rate, or a pair's score, for each value of some fields."""
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cooc.counts.conditions import ordinal
-from cooc.counts.rows import by_selection, word_rows
+from cooc.counts.choice import choose_view, usual_measure
+from cooc.counts.conditions import ordinal, shown
+from cooc.counts.groups import Subcorpora
+from cooc.counts.rules import count_columns
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
-from cooc.measures.catalog import uses_sliding_windows
-from cooc.query.collocates import Collocates, Row, usual_measure
-from cooc.query.nodes import node_of, unknown_word
-from cooc.query.settings import MeasureSettings, PerSettings
+from cooc.measures.catalog import MEASURES
+from cooc.measures.trend import mann_kendall_p, poisson_growth
+from cooc.query.answer import Answer, Row, counting_of, field_columns, number_at, parts_of, plural, sizes_of
+from cooc.query.meetings import split
+from cooc.query.pair import has_phrase, require_counted, score_pair, with_all_occurrences
+from cooc.query.settings import TrendSettings
+from cooc.query.words import QueryWord, occurrences, query_word, require_summable, unknown_word
+from cooc.store.buffers import Array
+
+_FEWEST_PERIODS = 3
+# A date in years: where each of its parts starts, and how many make a year. Every month is as long as any other.
+_DATE_STARTS, _DATE_UNITS = (0, 1, 1, 0, 0, 0), (1, 12, 372, 372 * 24, 372 * 1440, 372 * 86400)
 
 
-class Trend(NamedTuple):
-    name: str  # the word, or the pair
-    field: str
+class Series(NamedTuple):
+    """The periods that differ only in the field of numbers or dates."""
+
+    name: str  # its values in the other fields, or ""
+    points: list[tuple[float, float]]  # the time and the score, where that is finite
+    p_value: float | None
+    growth: float | None
+
+
+@dataclass(frozen=True)
+class Trend(Answer):
+    series: list[Series] = field(default_factory=list)
+
+    @property
+    def labels(self) -> list[str]:
+        """Each row's values in the fields, which are its first columns."""
+        fields = self.columns[: len(self.about["per"])]
+        return [", ".join(shown(row[name]) for name in fields) for row in self.rows]
+
+
+class _Measured(NamedTuple):
+    """What a word or a pair has in each subcorpus."""
+
+    name: str
     measure: str
     rows: list[Row]
+    counts: Array  # occurrences or meetings
+    ranks: Array  # what the test of trend orders the periods by; NaN for one that takes no part
 
-    def records(self) -> list[Row]:
-        """The rows for a program: the value under its field's name, and the statistics in each."""
-        statistics = self.statistics()
-        return [
-            with_value(self.field, row["value"], {name: row[name] for name in list(row)[1:]}) | statistics
-            for row in self.rows
-        ]
 
-    def points(self) -> list[tuple[float, float]]:
-        """Where each value lies, in years for a date, and its score. Text and scores that are not finite have none."""
-        placed = [(ordinal(row["value"]), row[self.measure]) for row in self.rows]
-        if any(place and len(place) > 1 and not 1 <= place[1] <= 12 for place, _ in placed):
-            return []  # seasons or weeks, such as 1998-99, which only look like months
-        return [
-            (_position(place), score) for place, score in placed if place and score is not None and math.isfinite(score)
-        ]
+def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendSettings) -> Trend:
+    """Measures a word or a pair in each subcorpus, and tests each series over numbers or dates for a trend."""
+    if not settings.per:
+        raise CoocError(f"Say what the trend runs over with `per`. The fields are {', '.join(counts.groups.fields)}.")
+    x = query_word(counts, first)
+    if second is None:
+        if settings.measure or settings.window or settings.weight or settings.span:
+            raise CoocError(
+                "`measure`, `window`, `weight` and `span` are for a pair. Give a second word, or drop them."
+            )
+        view, subcorpora = split(counts.where(settings.where), settings)
+        measured = _rates(view, subcorpora, x)
+        subject = f"The rate of {x.described()}"
+        about: dict[str, Any] = {"occurrences": int(measured.counts.sum())}
+    else:
+        y = query_word(counts, second, is_partner=True)
+        view = choose_view(counts, settings, settings.named_measures, prefers_spans=has_phrase(counts, x, y))
+        view, subcorpora = split(view, settings)
+        measured = _scores(view, subcorpora, x, y, settings)
+        counting, about = counting_of(view, measured.measure)
+        subject = f"{measured.measure} of {x.described()} with {y.described()} {counting}"
 
-    def statistics(self) -> dict[str, float | None]:
-        """Mann-Kendall's two-sided p, and the Theil-Sen slope for one unit of the field."""
-        points = self.points()
-        if len({place for place, _ in points}) < 3:
-            return {"p_value": None, "slope": None}
-        from scipy import stats  # deferred: it takes longer than the look-up
+    unit, sizes = sizes_of(view, subcorpora)
+    time_field = _time_field(subcorpora)
+    rows = [{unit: size} | row for size, row in zip(sizes.tolist(), measured.rows, strict=True)]
+    series = []
+    for name, members in _members_of_series(subcorpora, time_field).items():
+        times = [None if time_field is None else _time(subcorpora.values[member][time_field]) for member in members]
+        series.append(_tested(name, members, times, measured, sizes))
+        for member in members:
+            rows[member] |= {"p_value": series[-1].p_value, "growth": series[-1].growth}
 
-        places, scores = zip(*points, strict=True)
-        p_value = stats.kendalltau(places, scores).pvalue if len(set(scores)) > 1 else 1.0
-        return {"p_value": float(p_value), "slope": float(stats.theilslopes(scores, places).slope)}
+    fields = field_columns(subcorpora.fields, list(rows[0]))
+    rows = [dict(zip(fields, values, strict=True)) | row for values, row in zip(subcorpora.values, rows, strict=True)]
+    place, parts = parts_of(view, settings.where, subcorpora)
+    over = subcorpora.fields[time_field or 0]
+    about |= {"name": measured.name, "measure": measured.measure, "per": list(subcorpora.fields), "over": over}
+    about |= {"parts": parts, "total_rows": len(rows)}
+    remarks = [_verdict(one, over, is_pair=second is not None) for one in series]
+    return Trend(list(rows[0]), rows, f"{subject}, in {place}.", about, remarks, series)
 
-    def verdict(self) -> str:
-        p_value, slope = self.statistics().values()
-        if p_value is None:
-            return "No test of trend: it needs scores for at least three numbers or dates."
-        left_out = f" {len(self.rows) - len(self.points()):,} values without a finite score or an order are left out."
-        return (
-            f"Theil-Sen slope: {slope:+.4g} for each step of 1 in {self.field}. Mann-Kendall's p: {p_value:.3g}."
-            + left_out * (len(self.points()) < len(self.rows))
+
+def _rates(view: StoredCounts, subcorpora: Subcorpora, word: QueryWord) -> _Measured:
+    if view.settings.has_baskets:
+        require_summable(view, QueryWord(word.name, word.all_forms))
+    found = occurrences(view, subcorpora, word.all_forms)
+    if found is None and view.spelling.is_phrase(word.name):
+        raise CoocError(
+            f"{word.name!r} is a phrase that was not counted. Count with `phrases`, or give its two words apart."
         )
+    if found is None:
+        raise unknown_word(view, word)
+    rates = found / sizes_of(view, subcorpora)[1] * 1e6
+    rows = [{"f": f, "per_million": rate} for f, rate in zip(found.tolist(), rates.tolist(), strict=True)]
+    return _Measured(word.name, "per_million", rows, found, rates)
 
 
-def with_value(field: str, value: str | None, row: Row) -> Row:
-    """Puts a field first, under another name if a column has its own."""
-    return {f"{field}_value" if field in (*row, "slope", "p_value") else field: value} | row
+def _scores(
+    view: StoredCounts, subcorpora: Subcorpora, x: QueryWord, y: QueryWord, settings: TrendSettings
+) -> _Measured:
+    measure = settings.measure or usual_measure(view)
+    view.require_inputs_of(measure)
+    require_counted(view, x, y)
+    scored = score_pair(view, subcorpora, x, y)
+    scores = scored.measure(measure, settings.delta)
+    if np.isnan(scores).all() and np.isnan(scored.meetings(measure)).all():
+        raise CoocError(f"{view.folder} has no {measure} for this pair. `pair()` shows which counts it lacks.")
+    together = "n_xy" if view.window else MEASURES[measure].inputs[0]
+    meetings = np.nan_to_num(scored.meetings(measure))  # where a word is absent, the two did not meet
+    all_forms = {side: occurrences(view, subcorpora, word.all_forms) for side, word in (("x", x), ("y", y))}
+    rows = []
+    for place in range(len(subcorpora.values)):
+        row = {name: number_at(scored[name], place, int) or 0 for name in ("f_x", "f_y")}
+        for side, word in (("x", x), ("y", y)):
+            if (found := all_forms[side]) is not None:
+                row = with_all_occurrences(row, side, word, int(found[place]))
+        row[together] = number_at(meetings, place, count_columns(view.window)[together])
+        rows.append(row | {measure: number_at(scores, place, float)})
+    never_met = (meetings == 0) & ~np.isnan(scores)
+    ranks = np.where(never_met, -np.inf, scored.ranking(measure, settings.delta))
+    return _Measured(f"{x.name} with {y.name}", measure, rows, meetings, ranks)
 
 
-def views_per(counts: StoredCounts, settings: PerSettings) -> dict[str | None, StoredCounts]:
-    among = np.ones(counts.groups.size, np.bool_) if counts.chosen is None else counts.chosen
-    selections = counts.groups.per(str(settings.per), settings.bin, among)
-    return {value: counts.of_groups(chosen) for value, chosen in selections.items()}
+def _time_field(subcorpora: Subcorpora) -> int | None:
+    """Returns the index of the first field that has numbers or dates."""
+    for index in range(len(subcorpora.fields)):
+        places = list(filter(None, (ordinal(values[index]) for values in subcorpora.values)))
+        # Seasons and weeks, such as 1998-99, only look like months.
+        if places and all(len(place) == 1 or 1 <= place[1] <= 12 for place in places):
+            return index
+    return None
 
 
-def spanning(counts: StoredCounts) -> StoredCounts:
-    """The same counts, read from the grouped tables."""
-    return counts if counts.chosen is not None else counts.of_groups(np.ones(counts.groups.size, np.bool_))
+def _members_of_series(subcorpora: Subcorpora, time_field: int | None) -> dict[str, list[int]]:
+    """Returns the numbers of each series' subcorpora, by its name."""
+    members: dict[str, list[int]] = {}
+    others = [index for index in range(len(subcorpora.fields)) if time_field not in (None, index)]
+    for number, values in enumerate(subcorpora.values):
+        name = " and ".join(f"{subcorpora.fields[index]}={shown(values[index])}" for index in others)
+        members.setdefault(name, []).append(number)
+    return members
 
 
-def trend_of(counts: StoredCounts, entries: Sequence[str], per: PerSettings, settings: MeasureSettings) -> Trend:
-    views, counts, nodes = views_per(counts, per), spanning(counts), [node_of(counts, entry) for entry in entries]
-    sizes = [{"value": value, "tokens": view.totals["tokens"]} for value, view in views.items()]
-    if len(nodes) == 2:
-        measure = settings.measure or usual_measure(counts)
-        counts.require_inputs_of(measure)
-        collocates = Collocates(counts, nodes[:1], settings.span, nodes[1:])
-        if collocates.pair([measure], settings.delta)[measure] is None:
-            raise CoocError(f"{counts.folder} has no {measure} for this pair. `pair()` shows which counts it lacks.")
-        described = collocates.describe(list(views.values()), [measure], settings.delta)
-        shown = (
-            "f_x",
-            "f_y",
-            "n_xy" if counts.window else "w_xy" if uses_sliding_windows(measure) else "f_xy",
-            measure,
-        )
-        rows = [size | {name: row[name] for name in shown} for size, row in zip(sizes, described, strict=True)]
-        return Trend(" with ".join(node.name for node in nodes), str(per.per), measure, rows)
-    if settings.measure or settings.window or settings.span:
-        raise CoocError("`measure`, `window` and `span` are for a pair. Give a second word, or drop them.")
-    (node,) = nodes
-    table = "phrases" if counts.spelling.is_phrase(node.name) else "words"
-    found = word_rows(counts.parts.get(table, []), {word: number for number, word in enumerate(node.words)})
-    if not found and table == "phrases":
-        raise CoocError(f"{node.name!r} is a phrase that was not counted. List it in `count()` `phrases`.")
-    if not found:
-        raise unknown_word(counts, node)
-    frequencies = [int(rows["f"].sum()) for rows in by_selection(found, [view.chosen for view in views.values()])]
-    rows = [
-        size | {"f": f, "per_million": f / size["tokens"] * 1e6} for size, f in zip(sizes, frequencies, strict=True)
-    ]
-    return Trend(node.name, str(per.per), "per_million", rows)
+def _time(value: str | None) -> float | None:
+    place = ordinal(value)
+    if place is None:
+        return None
+    return sum((part - start) / unit for part, start, unit in zip(place, _DATE_STARTS, _DATE_UNITS, strict=False))
 
 
-def _position(place: tuple[float, ...]) -> float:
-    """A date in years, with every month as long as any other."""
-    firsts, lengths = (0, 1, 1, 0, 0, 0), (1, 12, 372, 372 * 24, 372 * 1440, 372 * 86400)
-    return sum((part - first) / length for part, first, length in zip(place, firsts, lengths, strict=False))
+def _tested(name: str, members: list[int], times: Sequence[float | None], measured: _Measured, sizes: Array) -> Series:
+    timed = np.array([member for member, time in zip(members, times, strict=True) if time is not None], np.int64)
+    when = np.array([time for time in times if time is not None])
+    points = []
+    for member, time in zip(timed.tolist(), when.tolist(), strict=True):
+        score = measured.rows[member][measured.measure]
+        if score is not None and math.isfinite(score):
+            points.append((time, score))
+    takes_part = ~np.isnan(measured.ranks[timed])
+    if len(set(when[takes_part].tolist())) < _FEWEST_PERIODS:
+        return Series(name, points, None, None)
+    p_value = mann_kendall_p(when[takes_part], measured.ranks[timed][takes_part])
+    return Series(name, points, p_value, poisson_growth(when, measured.counts[timed], sizes[timed]))
+
+
+def _verdict(series: Series, over: str, is_pair: bool) -> str:
+    start = f"{series.name}: " if series.name else ""
+    if series.p_value is None:
+        return f"{start}No test of trend, which needs at least {plural(_FEWEST_PERIODS, 'number')} or dates."
+    rate = "The rate of their meetings" if is_pair else "The rate"
+    if series.growth is None:
+        change = "is 0 throughout"
+    elif series.growth == math.inf:
+        change = "is 0 until the last period"
+    elif series.growth == -1:
+        change = "is 0 after the first period"
+    else:
+        change = f"{'grows' if series.growth >= 0 else 'falls'} by {abs(series.growth) * 100:.3g}% "
+        change += f"for each step of 1 in {over}"
+    tested = " for the score" if is_pair else ""
+    return f"{start}{rate} {change}. Mann-Kendall's p{tested}: {series.p_value:.3g}."

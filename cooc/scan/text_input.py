@@ -1,8 +1,7 @@
 """The corpus that a job is given, as files, as a DataFrame or in memory. Every job that reads text starts here."""
 
-import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -74,16 +73,12 @@ class TextInput:
 
     @classmethod
     def of_anything(cls, runtime: Runtime, documents: Any, settings: CountSettings) -> "TextInput":
-        """Whatever the Python API takes."""
+        """Takes paths, a list of texts or of token lists, or a pandas or Spark DataFrame."""
         from cooc.corpus.memory import paths_in, table_of
         from cooc.corpus.plan import corpus_of_table
 
         if is_spark_frame(documents):
             return cls.of_frame(runtime, documents, settings)
-        if isinstance(documents, Mapping | bytes) or not isinstance(documents, Iterable | os.PathLike):
-            raise CoocError(f"A {type(documents).__name__} is no corpus. Give paths, a list of texts, or a DataFrame.")
-        if not isinstance(documents, str | os.PathLike) and not hasattr(documents, "columns"):
-            documents = list(documents)
         if paths := paths_in(documents):
             return cls.of_files(runtime, paths, settings)
         _refuse_file_settings(settings)

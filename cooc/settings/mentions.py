@@ -9,7 +9,16 @@ from collections.abc import Callable
 from cooc.settings.options import setting_names
 
 _MENTION = re.compile(r"`(?P<name>[a-z][a-z_]*)(?:(?P<command>\(\))|=(?P<value>[^`]+))?`")
-_ARGUMENTS = {"out", "overwrite", "corpus", "benchmarks", "mirror", "topics", "plot"}  # that no settings class has
+_ARGUMENTS = {
+    "out",
+    "overwrite",
+    "corpus",
+    "benchmarks",
+    "mirror",
+    "topics",
+    "plot",
+    "port",
+}  # that no settings class has
 
 
 def flag_of(name: str) -> str:
@@ -31,7 +40,7 @@ def respelled(message: str, spell: Callable[[str, str | None], str] = as_flag) -
 
     def replacement(mention: re.Match[str]) -> str:
         if mention["command"]:
-            return f"cooc {mention['name']}"
+            return f"cooc {mention['name'].removeprefix('list_')}"
         if mention["name"] not in known:
             return mention[0]  # it is part of the user's own text
         return spell(mention["name"], mention["value"])

@@ -25,8 +25,14 @@ class Option:
     commas: bool = False  # --spans 5,10
     check: Callable[[Any], Any] | None = None  # refuses a value, or returns it in its usual form
     alias: str | None = None  # a second name on the command line
+    is_pair: bool = False  # its values, such as the two sides of a window, are no list that could be added to
     must_agree: bool = False  # between counts that are merged
     needs_files: bool = False  # it has no meaning for a DataFrame
+
+    @property
+    def is_list(self) -> bool:
+        """Whether giving it twice, with commas, means the same as giving all its values at once."""
+        return self.commas and not self.is_pair
 
     def convert(self, name: str, value: Any) -> Any:
         """Accepts the value as typed on a command line, or as Python and TOML have it."""

@@ -68,7 +68,7 @@ def explorer(bench: Workbench) -> None:
 
         def seconds_for(query: str) -> float:
             started = time.perf_counter()
-            build_opener(ProxyHandler({})).open(f"{address}?{query}").read()
+            build_opener(ProxyHandler({})).open(f"{address}&{query}").read()
             return time.perf_counter() - started
 
         try:

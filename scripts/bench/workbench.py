@@ -80,8 +80,9 @@ class Workbench:
         return self.job(label, "count", corpus, *options, "--out", out)
 
     def job(self, label: str, command: str, *arguments: object) -> Timing:
-        """A later --engine among the arguments wins."""
-        return timed(label, COOC, command, "--engine", self.engine, *arguments)
+        """Runs a job on the chosen engine, unless its arguments name one."""
+        engine = () if "--engine" in arguments else ("--engine", self.engine)
+        return timed(label, COOC, command, *engine, *arguments)
 
     def logged(self, label: str, out: str, *arguments: object) -> Timing:
         """On Spark it also gives the bytes moved and stored, and the tasks' balance, from the event log."""

@@ -50,7 +50,7 @@ def test_pairs_as_a_list_or_a_dataframe(spark, tmp_path):
 def test_mistakes_raise_the_one_exception(documents, tmp_path):
     mistakes = {
         "Columns found: 'my.body'": lambda: api.count(documents, tmp_path / "c", all_pairs=True),
-        "Did you mean 'min_count'": lambda: api.count(documents, tmp_path / "c", all_pairs=True, mincount=1),
+        "`min_count` must be at least 1": lambda: api.count(documents, tmp_path / "c", all_pairs=True, min_count=0),
         "two strings": lambda: api.count(documents, tmp_path / "c", pairs=["ab"]),
         "`lemma` is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, lemma=True),
         "`document` is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, document="paragraph"),
@@ -58,7 +58,7 @@ def test_mistakes_raise_the_one_exception(documents, tmp_path):
             documents, tmp_path / "c", words=["tea", "ice cream"], text_column="my.body"
         ),
         "words is empty": lambda: api.count(documents, tmp_path / "c", words=[], all_pairs=True),
-        "no input 'fxy'": lambda: api.measure("pmi", fxy="c"),
+        "Did you mean 'pmi'": lambda: api.measure("pmmi"),
     }
     for message, mistake in mistakes.items():
         with pytest.raises(api.CoocError, match=message):
@@ -78,8 +78,11 @@ def test_two_counts_at_once_leave_the_session_as_it_was(spark, documents, tmp_pa
     assert tables(tmp_path / "a") == tables(tmp_path / "b") == reference.count(CORPUS, [10])
 
 
-def test_a_notebooks_documents_and_questions(cooc, spark):
+@pytest.mark.parametrize("engine", ["process", pytest.param("spark", marks=pytest.mark.spark)])
+def test_a_notebooks_documents_and_questions(request, engine):
     texts = ["Green tea is hot.", "Hot tea, hot milk.", None]
+    if engine == "spark":
+        request.getfixturevalue("spark")
     options = {"all_pairs": True, "positions": 2, "min_count": 1}
     frame = pd.DataFrame({"text": texts, "year": [1990, None, 2000]})
     counts = api.count(frame, group_by=["year"], **options)
@@ -95,3 +98,22 @@ def test_a_notebooks_documents_and_questions(cooc, spark):
     assert baskets.pair("green tea", "milk")[["w_x", "w_xy", "lift"]].tolist() == [2, 1, 1.0]
     with pytest.raises(api.CoocError, match="does not exist"):
         api.count(["texts/a.txt", "texts/b.txt"], **options)
+
+
+def test_a_tiny_corpus_names_the_keyword_to_change():
+    texts = ["Green tea is hot.", "Hot tea, cold milk.", "Milk in hot coffee."]
+    with pytest.raises(api.CoocError, match="Count with `min_count=2`"):
+        api.count(texts, all_pairs=True).top("tea")
+    assert api.count(texts, all_pairs=True, min_count=2).top("tea").y.tolist() == ["hot", "milk"]
+
+
+def test_groups_are_chosen_by_value_list_and_range():
+    frame = pd.DataFrame({"text": ["a", "a a", "a a a a"], "a.b": ["x,y", None, "z"], "year": [1990, 2000, 2010]})
+    corpus = api.Corpus(frame)
+    counts = corpus.count(all_pairs=True, min_count=1, group_by=["a.b", "year"])
+    views = [counts.where({"a.b": value}) for value in ("x,y", None, ["x,y", "z"])]
+    views += [counts.where(year=(None, 2000)), counts.where(year=range(2000, 2011, 10)).where({"a.b": "z"})]
+    assert [view.totals["tokens"] for view in views] == [1, 2, 5, 3, 4]
+    assert len(corpus.lines("a", where={"year": (2000, None)})) == 6
+    with pytest.raises(api.CoocError, match="takes the whole corpus"):
+        api.merge([views[0], counts])

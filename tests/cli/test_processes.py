@@ -19,7 +19,7 @@ import pytest
 from tests.harness import BIN, ROOT, WITHOUT_JAVA, launch, manifest, plain_environment, run, scores, write
 
 pytestmark = pytest.mark.slow
-COUNT = (BIN / "cooc", "count", "corpus.txt", "--all-pairs", "--out", "out", "--overwrite", "--cores=2")
+COUNT = (BIN / "cooc", "count", "corpus.txt", "--all-pairs", "--spans=10", "--out", "out", "--overwrite", "--cores=2")
 on_each_engine = pytest.mark.parametrize("engine", ["--engine=process", "--engine=spark"])
 
 

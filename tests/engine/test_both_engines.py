@@ -73,12 +73,26 @@ def test_count_merge_and_score(on_both, cooc, monkeypatch, seed, scope):
     asked = f"--pairs {write_pairs('asked.csv', words, rng)}"
     window = f"--window {rng.randint(1, 3)},{rng.randint(0, 3)} --weight {rng.choice(['flat', 'linear'])}"
     best = f"--top-k {rng.randint(1, 3)} --by {rng.choice(['dice', 'simpson'])} --min-pair-count 2 --measures pmi"
-    scorings = ["", best, f"{asked} {window} --where part=0,2", f"{asked} --where part=1.. {best}"]
+    scorings = [
+        "",
+        f"{asked} --top-k 2 --by llr --measures frequency",
+        best,
+        f"{asked} {window} --where part=0,2",
+        f"{asked} --where part=1.. {best}",
+    ]
     if "--all-pairs" in scope:
         scorings.append(f"{asked} --measures bcm,ngd,ppmi_cosine")
     for number, scoring in enumerate(scorings):
         on_both("score", "counts", *scoring.split(), out=f"scores-{number}")
         assert rows(f"scores-{number}/scores")
+
+
+def test_baskets(on_both):
+    words = write_corpus("a.jsonl", seed=5)
+    rng = random.Random(5)
+    write("b.csv", "\n".join(",".join(rng.sample(words, rng.randint(1, 13))) for _ in range(20)))
+    on_both("count", "b.csv", "--format", "baskets", "--all-pairs", out="counts")
+    on_both("score", "counts", "--pairs", write_pairs("asked.csv", words, rng), out="scores")
 
 
 def test_phrases_and_coherence(on_both):

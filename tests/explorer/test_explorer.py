@@ -2,14 +2,17 @@
 
 import csv
 import html
+import queue
 import re
 import shlex
 import socket
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+import cooc as api
 from cooc.explorer.app import create_app
 from cooc.explorer.site import Site
 from cooc.store.environment import Environment
@@ -24,13 +27,13 @@ def exploring(browser, *arguments):
     """A page at the front, which must load nothing from elsewhere, and report no error."""
     server = launch(BIN / "cooc", "explore", *arguments, "--port", 0, "--no-browser", cwd=ROOT)
     try:
-        address = re.findall(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+        address, key = re.findall(r"(http://127\.0\.0\.1:\d+/)(\S+)", server.stdout.readline())[0]
         page, events = browser.new_page(base_url=address, viewport={"width": 360, "height": 700}), []
         page.set_default_timeout(120_000)
         page.on("request", lambda request: request.url.startswith(address) or events.append(request.url))
         page.on("pageerror", lambda error: events.append(error))
         page.on("console", lambda message: "status of 40" in message.text or events.append(message.text))
-        page.goto("/")
+        page.goto(key)
         yield page
         assert not events
     finally:
@@ -90,7 +93,9 @@ def test_counts_with_nothing_optional_say_what_would_help(browser):
 
 @pytest.fixture(scope="module")
 def client():
-    return create_app(Site(Environment(), str(GROUPED), [str(tagged.CORPUS)])).test_client()
+    client = create_app(Site(Environment(), str(GROUPED), [str(tagged.CORPUS)]), key="secret").test_client()
+    client.get("/?key=secret")
+    return client
 
 
 @pytest.mark.parametrize(
@@ -98,7 +103,7 @@ def client():
     [
         "/?word=of&min_pair_count=1&measure=mi",
         "/?word=tea&with=hot&where=party=a",
-        "/?view=keywords&where=party=a&near=hot",
+        "/?view=keywords&where=party=a&near=hot&all_words=yes",
     ],
 )
 def test_each_table_is_what_its_command_gives(client, cooc, address):
@@ -117,7 +122,8 @@ def test_each_table_is_what_its_command_gives(client, cooc, address):
 
 
 @pytest.mark.parametrize(
-    "name", "word with view csv measure window weight span min_pair_count tag where against near n per bin".split()
+    "name",
+    "word with view csv measure window weight span min_pair_count tag where against near n per bin all_words".split(),
 )
 def test_a_bad_parameter_gets_a_message(client, name):
     for page in ({"word": "tea"}, {"word": "tea", "with": "hot"}, {"view": "keywords", "where": "party=a"}):
@@ -127,9 +133,39 @@ def test_a_bad_parameter_gets_a_message(client, name):
 
 
 def test_other_hosts_and_files_are_not_served(client):
-    assert client.get("/", headers={"Host": "example.org"}).status_code == 400
+    assert client.get("/", headers={"Host": "example.org"}).status_code in (400, 403)
     assert client.get("/static/../site.py").status_code == client.get("/manifest.json").status_code == 404
     assert "the/DET" in client.get("/", query_string={"word": "tea", "stop_words": __file__}).text
+
+
+def test_whoever_lacks_the_key_gets_nothing(client):
+    stranger = client.application.test_client()
+    for address in (
+        "/",
+        "/?view=lines&word=tea",
+        "/?view=lines&word=tea&csv=lines&key=secre",
+        "/suggest?start=t",
+        "/no",
+    ):
+        answer = stranger.get(address)
+        assert (answer.status_code, "tea" in answer.text, "fixtures" in answer.text) == (403, False, False)
+    assert "secret" not in client.get("/?word=tea&key=secret").text
+
+
+def test_the_browser_gets_the_key_from_a_private_file(browser, monkeypatch):
+    opened = queue.Queue()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    explorer = api.open_counts(BARE).explore(port=0)
+    try:
+        explorer.open_in_browser()
+        file = opened.get(timeout=60)
+        assert "key" not in file and Path(file.removeprefix("file://")).parent.stat().st_mode & 0o077 == 0
+        page = browser.new_page()
+        page.goto(file)
+        page.click("main >> text=tea")
+        assert page.inner_text("h1") == "tea"
+    finally:
+        explorer.stop()
 
 
 def test_a_port_in_use(cooc):

@@ -39,7 +39,20 @@ def test_a_pair_equals_the_score_jobs_row(cooc, scope):
 
 @pytest.mark.parametrize("measure", ["log_dice", "ngd", "bcm"])
 def test_top_equals_the_score_jobs_best_partners(cooc, measure):
-    cooc("score", FIXTURES / "all-pairs", "--top-k", 100, "--by", measure, "--measures", measure, "--out", "s")
+    cooc(
+        "score",
+        FIXTURES / "all-pairs",
+        "--top-k",
+        100,
+        "--by",
+        measure,
+        "--measures",
+        measure,
+        "--min-pair-count",
+        1,
+        "--out",
+        "s",
+    )
     for word in ("a", "milk", "water"):
         expected = {y: row[measure] for (x, y, span), row in scores("s").items() if (x, span) == (word, 10)}
         options = ("--measure", measure, "-n", 100, "--min-pair-count", 1, "--format", "csv")

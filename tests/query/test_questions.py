@@ -1,16 +1,18 @@
 """The linguist's questions, on the stored counts of tests/fixtures/format-2-groups, against its corpus."""
 
+import json
 import math
 import shutil
+import tracemalloc
 from collections import Counter
 from pathlib import Path
+from xml.etree import ElementTree
 
 import networkx
 import numpy as np
 import pytest
 from scipy import stats
 
-from cooc.query.trend import Trend
 from tests.harness import ROOT, write
 from tests.query import tagged
 
@@ -50,7 +52,7 @@ def test_a_pair_by_distance(cooc):
 
 def test_keywords_by_their_definitions(cooc):
     focus, rest = (tagged.frequencies(lambda fields, p=party: fields["party"] == p) for party in "ab")
-    found = cooc.json("keywords", "counts", "--where", "party=a", "-n", 999)
+    found = cooc.json("keywords", "counts", "--where", "party=a", "--all-words", "-n", 999)
     sizes, words = (focus.total(), rest.total()), len(focus + rest)
     assert len(found) == words and found[0]["word"] == "tea/NOUN" and found[-1]["lrc"] < 0
     for row in found:
@@ -70,11 +72,18 @@ def test_keywords_by_their_definitions(cooc):
             ],
             abs=1e-6,
         )
-    assert cooc.json("keywords", "counts", "counts", "--where", "party=a", "--against", "party=b", "-n", 999) == found
+    assert (
+        cooc.json(
+            "keywords", "counts", "counts", "--where", "party=a", "--against", "party=b", "--all-words", "-n", 999
+        )
+        == found
+    )
 
 
 def test_keywords_near_a_word(cooc):
-    found = cooc.json("keywords", "counts", "--where", "party=b", "--near", "hot", "--window", "0,1", "-n", 99)
+    found = cooc.json(
+        "keywords", "counts", "--where", "party=b", "--near", "hot", "--window", "0,1", "--all-words", "-n", 99
+    )
     near = [tagged.near("hot/ADJ".__eq__, 0, 1, lambda fields, p=party: fields["party"] == p) for party in "ba"]
     assert {row["word"]: (row["f_focus"], row["f_reference"]) for row in found} == {
         w: (near[0][w], near[1][w]) for w in near[0] + near[1]
@@ -89,9 +98,7 @@ def test_trends_and_collocates_for_each_value(cooc):
     assert [(row["year"], row["per_million"]) for row in found] == [
         (str(y), pytest.approx(r)) for y, r in zip(years, rates, strict=True)
     ]
-    assert (found[0]["p_value"], found[0]["slope"]) == pytest.approx(
-        (stats.kendalltau(years, rates)[1], stats.theilslopes(rates, years)[0])
-    )
+    assert found[0]["p_value"] == pytest.approx(stats.kendalltau(years, rates)[1])
     assert "per million" in Path("jobs.svg").read_text()
     side_by_side = cooc.json("top", "counts", "hot", "--per", "party", "--window", 2, "-n", 3)
     apart = [
@@ -104,9 +111,99 @@ def test_trends_and_collocates_for_each_value(cooc):
     assert pair[0]["log_dice"] == next(row["log_dice"] for row in apart if row["y"] == "tea/NOUN")
 
 
-def test_seasons_are_not_taken_for_months():
-    rows = [{"value": season, "f": n} for n, season in enumerate(["1998-99", "1999-00", "2000-01", "2001-02"])]
-    assert Trend("tea", "season", "f", rows).statistics() == {"p_value": None, "slope": None}
+def count_records(cooc, field, texts):
+    records = (json.dumps({"text": text, field: value}) for value, text in texts.items())
+    cooc(
+        "count",
+        write("c.jsonl", "\n".join(records)),
+        *f"--all-pairs --min-count 1 --out own --group-by {field}".split(),
+    )
+
+
+def test_seasons_are_not_taken_for_months(cooc):
+    count_records(
+        cooc, "season", {season: "a" + " tea" * n for n, season in enumerate(["1998-99", "1999-00", "2000-01"])}
+    )
+    assert {(row["p_value"], row["growth"]) for row in cooc.json("trend", "own", "tea", "--per", "season")} == {
+        (None, None)
+    }
+
+
+def test_a_period_in_which_a_pair_never_meets_ranks_lowest(cooc):
+    apart = "health a b c d e f care "
+    count_records(
+        cooc,
+        "year",
+        {2000 + n: "x" if n == 1 else apart + "z " * 6 + "health care z z z z z " * max(0, n - 3) for n in range(7)},
+    )
+    found = cooc.json("trend", "own", "health", "care", "--per", "year")
+    assert [row["n_xy"] for row in found] == [0, 0, 0, 0, 1, 2, 3]
+    assert found[0]["p_value"] == pytest.approx(stats.kendalltau([0, 2, 3, 4, 5, 6], [0, 0, 0, 1, 2, 3]).pvalue)
+
+
+def test_a_rate_that_doubles_grows_by_all_of_itself(cooc):
+    count_records(cooc, "year", {2000 + n: "tea " * 2**n + "x " * (16 - 2**n) for n in range(4)})
+    assert cooc.json("trend", "own", "tea", "--per", "year")[0]["growth"] == pytest.approx(1)
+    assert "grows by 100% for each step of 1 in year" in cooc("trend", "own", "tea", "--per", "year").out
+
+
+@pytest.mark.timeout(60)
+def test_a_trend_over_the_most_groups_takes_little_memory(cooc):
+    count_records(cooc, "day", {number: "tea x" if number % 3 else "x y" for number in range(10_000)})
+    cooc("trend", "own", "tea", "--per", "day")  # so that no import is traced
+    tracemalloc.start()
+    found = cooc.json("trend", "own", "tea", "x", "--per", "day")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (sum(row["n_xy"] for row in found), peak < 80_000_000) == (6666, True)
+
+
+def test_a_fields_name_stays_text(cooc):
+    count_records(cooc, "=f\x1b\uffff", {1: "tea x", 2: "tea tea x"})
+    for question in (("trend", "own", "tea", "--plot", "plot.svg", "--overwrite"), ("top", "own", "tea")):
+        for style in ("table", "csv"):
+            said = cooc(*question, "--per", "=f\x1b\uffff", "--format", style)
+            assert "\x1b" not in said.out + said.err
+            assert style == "table" or said.out.startswith("'=f")
+    assert ElementTree.parse("plot.svg").getroot().tag.endswith("svg")
+
+
+def test_parts_without_a_reliable_difference_have_no_keywords(cooc):
+    count_records(cooc, "year", {2019: "tea a b c", 2020: "tea tea a d"})
+    (said,) = cooc("keywords", "own", "--where", "year=2020", "--against", "year=2019").out.splitlines()
+    assert "no reliable difference" in said
+
+
+def test_two_counts_are_compared_only_by_what_both_know(cooc):
+    for name, text, least in (("a", "tea milk. tea cup. " * 9, 1), ("b", "tea cup. " * 9 + "tea milk", 5)):
+        cooc("count", write(f"{name}.txt", text), "--all-pairs", "--min-count", least, "--out", name)
+    assert {row["word"] for row in cooc.json("keywords", "a", "b", "--near", "tea", "--all-words")} == {"tea", "cup"}
+    cooc("count", "a.txt", "b.txt", "--all-pairs", "--out", "both")
+    assert "cannot be its own reference" in cooc.refuses("keywords", "a", "both")
+
+
+def test_glove_gets_its_own_weights_by_default(cooc):
+    count_records(cooc, "year", {1: "a b c"})
+    cooc("export", "own", "--format", "glove", "--out", "glove")
+    assert Path("glove/vocab.txt").read_text() == "a 1\nb 1\nc 1\n"
+    records = np.fromfile("glove/cooccurrence.bin", "i4,i4,f8").tolist()
+    assert sorted(records) == [(1, 2, 1), (1, 3, 0.5), (2, 1, 1), (2, 3, 1), (3, 1, 0.5), (3, 2, 1)]
+
+
+def test_by_a_distance_the_closest_link_is_the_heaviest(cooc):
+    cooc("export", "plain", *"--format graphml --word tea --measure ngd --min-pair-count 1 --out network".split())
+    links = sorted(
+        (edge["ngd"], -edge["weight"]) for *_, edge in networkx.read_graphml("network/network.graphml").edges(data=True)
+    )
+    assert [weight for _, weight in links] == sorted(weight for _, weight in links)
+    assert links[0] < links[-1]
+
+
+def test_similar_takes_the_best_measure_that_the_counts_allow(cooc):
+    assert [list(cooc.json("similar", counts, "tea")[0])[-1] for counts in ("counts", "plain")] == [
+        "embedding_cosine",
+        "svd_cosine",
+    ]
 
 
 def test_the_files_for_glove_and_gephi(cooc):
@@ -140,9 +237,26 @@ def test_the_files_for_glove_and_gephi(cooc):
         ("top counts tea --where year=1996 --where year=1997..", "at once"),
         ("top counts tea --window 2 --measure bcm", "Drop --window"),
         ("top counts tea --per party --bin 5", "numbers or dates"),
-        ("pair counts drink drink/VERB", "Use --window"),
+        ("pair counts drink drink/VERB --span 10", "Use --window 5"),
         ("top counts zz*", "wider pattern"),
         ("keywords counts --where year=0..", "--against"),
+        ("keywords counts --where party=a --against party=a", "--against"),
+        ("keywords counts plain", "differ in --tokenizer"),
+        ("top plain tea --measure llr", "--positions 10"),
+        ("pair plain tea milk --measures chi2", "--span 10"),
+        ("score plain --top-k 3 --by ttest --out o", "--positions 10"),
+        ("score counts --measures mi --out o", "--window 5"),
+        ("export plain --measure llr --out o", "--positions 10"),
+        ("export plain --format glove --out o", "--positions 10"),
+        ("top counts tea --measure llr_signed --span 10", "--window 5"),
+        ("top counts govern* --span 10", "--window 5"),
+        ("top plain c*", "--positions 10"),
+        ("top counts tea --where year=1996..199O", "Check its spelling"),
+        ("top counts tea --where year=199O..", "Check its spelling"),
+        ("top counts tea --where party=a,year=1998..", "a --where of its own"),
+        ("top counts tea --window 2 --window 3", "given twice"),
+        ("top counts tea --window 2 --span 10", "Give one of them"),
+        ("trend counts tea --per year --weight harmonic", "Give a second word"),
         ("trend counts tea", "year, party"),
         ("similar plain tea --measure embedding_cosine", "--positions 10"),
     ],
@@ -151,6 +265,7 @@ def test_what_the_counts_cannot_answer_names_the_way_out(cooc, command, way_out)
     assert way_out in cooc.refuses(*command.split())
 
 
-def test_span_statistics_say_that_they_are_no_test(cooc):
-    assert "not test significance" in cooc("top", "counts", "tea/NOUN", "--measure", "llr").err
-    assert not cooc("top", "counts", "tea/NOUN", "--measure", "llr", "--window", 2).err
+def test_a_statistic_on_spans_is_given_only_with_its_span_named(cooc):
+    assert not {"llr", "llr_signed", "chi2", "ttest"} & set(cooc.json("pair", "plain", "tea", "milk"))
+    assert {"llr", "chi2", "ttest"} <= set(cooc.json("pair", "plain", "tea", "milk", "--span", 10))
+    assert "at span 10" in cooc("top", "plain", "tea", "--measure", "llr", "--span", 10).out

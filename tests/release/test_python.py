@@ -29,7 +29,7 @@ def test_a_notebook(spark):
     best = counts.top("tea", window=(2, 0), measure="frequency")
     assert isinstance(best, pd.DataFrame)
     assert dict(zip(best.y, best.n_left, strict=True)) == {"green": 1, "hot": 1}
-    pair = counts.pair("tea", "hot")
+    pair = counts.pair("tea", "hot", span=10)
     assert isinstance(pair, pd.Series)
     assert pair["log_dice"] == pytest.approx(14 + math.log2(2 * 2 / (2 + 3)))
     matrix, words = counts.matrix("npmi", window=2)
@@ -66,7 +66,7 @@ def test_scoring_from_python(spark, tmp_path):
         (row,) = api.score(counts=counts, pairs=pairs, measures=["cpmi"], delta=0.5).where("span = 3").collect()
         assert row.cpmi == pytest.approx(cpmi(BOTH, TEA, COFFEE, TOKENS, 0.5))
     assert api.score(counts).columns == [*COLUMNS, *MEASURES]
-    best = api.score(counts, top_k=1, by="dice", measures="pmi")
+    best = api.score(counts, top_k=1, by="dice", measures="pmi", min_pair_count=1)
     assert best.columns == [*COLUMNS, "pmi", "dice", "rank"]
     assert [(row.y, row["rank"]) for row in best.where("x = 'ice' AND span = 3").collect()] == [("cream", 1)]
 

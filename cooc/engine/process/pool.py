@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 import loky
@@ -22,6 +23,8 @@ _WORKER_VARIABLES = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
 class WorkerPool:
     def __init__(self, size: int, scratch: str | None = None) -> None:
         """If the driver is killed, its workers delete the folder `scratch` and end."""
+        # loky needs this helper process, and starting it would undo the signal mask of `submit`.
+        resource_tracker.ensure_running()
         self._executor = loky.ProcessPoolExecutor(
             size,
             context=get_context("loky"),

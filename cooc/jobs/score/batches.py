@@ -6,20 +6,23 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.counts.rules import STATUSES, ScoreRows, count_columns
+from cooc.counts.stored import StoredCounts
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.store.buffers import Array
 
+_TYPES = {int: pa.int64(), float: pa.float64()}
 
-def score_schema(settings: ScoreSettings) -> pa.Schema:
-    text, whole = pa.string(), pa.int64()
-    columns = {"x": text, "y": text} | ({} if settings.collocation_window else {"span": whole}) | {"status": text}
-    columns |= {
-        name: whole if kind is int else pa.float64()
-        for name, kind in count_columns(settings.collocation_window).items()
-    }
-    return pa.schema(
-        columns | dict.fromkeys(settings.measures, pa.float64()) | ({"rank": whole} if settings.by else {})
-    )
+
+def score_schema(counts: StoredCounts, settings: ScoreSettings) -> pa.Schema:
+    columns = {"x": pa.string(), "y": pa.string()}
+    if not counts.window:
+        columns["span"] = pa.int64()
+    columns["status"] = pa.string()
+    columns |= {name: _TYPES[kind] for name, kind in count_columns(counts.window).items()}
+    columns |= dict.fromkeys(settings.measures, pa.float64())
+    if settings.by:
+        columns["rank"] = pa.int64()
+    return pa.schema(columns)
 
 
 def score_batch(
@@ -33,12 +36,12 @@ def score_batch(
     """`context` has the columns of any context measures, which are no formula of these rows."""
     size = len(x)
     columns = {"x": x, "y": y}
-    if not settings.collocation_window:
-        columns["span"] = np.full(size, span)
+    if not rows.window:
+        columns["span"] = np.full(size, span) if span else pa.nulls(size, pa.int64())
     status = np.broadcast_to(rows.status(), size).astype(np.int8)
     columns["status"] = pa.DictionaryArray.from_arrays(status, pa.array(STATUSES), safe=False)
-    for name, kind in count_columns(settings.collocation_window).items():
-        columns[name] = _column(rows[name], size, pa.int64() if kind is int else pa.float64())
+    for name, kind in count_columns(rows.window).items():
+        columns[name] = _column(rows[name], size, _TYPES[kind])
     for name in settings.measures:
         values = context[name] if context and name in context else rows.measure(name, settings.delta)
         columns[name] = _column(values, size, pa.float64())
@@ -46,7 +49,7 @@ def score_batch(
 
 
 def _column(values: Array, size: int, kind: pa.DataType) -> pa.Array:
-    """NaN becomes null."""
+    """Returns the values with null in place of NaN."""
     is_null = np.isnan(values)
     if is_null.all():
         return pa.nulls(size, kind)

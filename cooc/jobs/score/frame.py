@@ -7,33 +7,33 @@ from pyspark.sql import DataFrame
 from cooc.counts.stored import StoredCounts
 from cooc.engine.runtime import Runtime
 from cooc.engine.spark.plan import SparkPartitions
+from cooc.errors import CoocError
 from cooc.jobs.score.batches import score_schema
 from cooc.jobs.score.counted import counted_scores
 from cooc.jobs.score.job import asked_for, require_scorable
 from cooc.jobs.score.join import joined_scores, spelled_pairs
-from cooc.jobs.score.settings import ScoreSettings
-from cooc.lists.request import pair_table
+from cooc.jobs.score.settings import ScoreSettings, settled
 
 GivenPairs = DataFrame | list[tuple[str, str]] | None
 
 
 def score_frame(runtime: Runtime, counts: StoredCounts, pairs: GivenPairs, settings: ScoreSettings) -> DataFrame:
-    counts = counts.view(settings)
+    counts, settings = settled(counts, settings)
     asked = _asked_frame(runtime, counts, pairs, settings)
     require_scorable(counts, settings, has_pairs=asked is not None)
     if asked is not None:
         return joined_scores(runtime.spark_engine, counts, asked, settings)
     batches = cast(SparkPartitions, counted_scores(runtime.spark_engine, counts, settings))
-    return batches.as_frame(score_schema(settings))
+    return batches.as_frame(score_schema(counts, settings))
 
 
 def _asked_frame(
     runtime: Runtime, counts: StoredCounts, pairs: GivenPairs, settings: ScoreSettings
 ) -> DataFrame | None:
-    engine, term = runtime.spark_engine, counts.spelling.term
-    if isinstance(pairs, list):
-        return engine.frame_of(pair_table(list(dict.fromkeys((term(x), term(y)) for x, y in pairs))))
-    if pairs is not None:
-        return spelled_pairs(engine, pairs, counts.spelling)
-    asked, _ = asked_for(runtime, counts, settings)
-    return engine.frame_of(asked["asked_pairs"]) if asked else None
+    engine = runtime.spark_engine
+    if pairs is None or isinstance(pairs, list):
+        asked = asked_for(runtime, counts, settings, pairs).tables
+        return engine.frame_of(asked["asked_pairs"]) if asked else None
+    if settings.benchmark:
+        raise CoocError("Give a DataFrame of pairs or a `benchmark`, not both.")
+    return spelled_pairs(engine, pairs, counts.spelling)

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from cooc.counts.rules import STATUSES, ScoreRows, count_columns, measure_of, strongest
+from cooc.counts.rules import STATUSES, ScoreRows, count_columns, measure_of, ranking_of, strongest
 from cooc.counts.stored import StoredCounts
 from cooc.engine.blocks import Batches
 from cooc.engine.protocol import Partitions
@@ -17,7 +17,7 @@ from cooc.engine.spark.engine import SparkEngine
 from cooc.errors import CoocError
 from cooc.jobs.score.context import context_columns
 from cooc.jobs.score.settings import ScoreSettings
-from cooc.measures.catalog import FROM_POSITIONS, MEASURES, is_distance
+from cooc.measures.catalog import FROM_POSITIONS, MEASURES
 from cooc.measures.columns import SPARK
 from cooc.measures.window import CollocationWindow
 from cooc.store.buffers import Array
@@ -37,16 +37,16 @@ _SPARK_SETTINGS = {
 
 
 def joined_batches(engine: SparkEngine, counts: StoredCounts, asked: list[Part], settings: ScoreSettings) -> Partitions:
-    """The scores of the pairs in the stored table `asked`, as record batches."""
+    """Returns the scores of the pairs in the stored table `asked`, as record batches."""
     pairs = engine.read(asked, SCHEMAS["asked_pairs"])
-    rows = sum(part.rows or 0 for part in asked) * len(counts.settings.spans)
+    rows = sum(part.rows or 0 for part in asked) * max(1, len(counts.spans))
     if rows > _ROWS_PER_TASK:  # a short file grows a hundredfold, which Spark cannot foresee
         pairs = pairs.repartition(engine.cores * (rows // (4 * _ROWS_PER_TASK * engine.cores) + 1))
     return engine.batches_of(joined_scores(engine, counts, pairs, settings), settings=_SPARK_SETTINGS)
 
 
 def spelled_pairs(engine: SparkEngine, pairs: DataFrame, spelling: Spelling) -> DataFrame:
-    """The distinct pairs of terms in a caller's DataFrame."""
+    """Returns the distinct pairs of terms in a caller's DataFrame."""
     if not {"x", "y"} <= set(pairs.columns):
         raise CoocError(f"The pairs need columns x and y, and have {', '.join(pairs.columns)}. Rename two.")
     entries = pairs.select(F.col("x").cast("string"), F.col("y").cast("string"))
@@ -60,23 +60,21 @@ def _spelled(spelling: Spelling, batches: Batches) -> Batches:
 
 
 def joined_scores(engine: SparkEngine, counts: StoredCounts, asked: DataFrame, settings: ScoreSettings) -> DataFrame:
-    """A row for each span and each of the distinct pairs in `asked`, in whichever order they name their terms."""
-    rows, span = _settled(_with_stored_counts(engine, counts, asked), counts, settings), _span_of(counts)
+    """Returns a row for each span and each of the distinct pairs in `asked`."""
+    rows = _settled(_with_stored_counts(engine, counts, asked), counts, settings)
     for scores in _context_scores(engine, counts, asked, settings):
         rows = rows.join(scores, [name for name in scores.columns if name in rows.columns], "left")
-    inputs = {name: F.col(name) for name in rows.columns} | {name: F.lit(n) for name, n in counts.totals.items()}
-    measures = [
-        measure_of(SPARK, counts.window, name, inputs.__getitem__, settings.delta).alias(name)
-        if name in MEASURES
-        else name
-        for name in settings.measures
-    ]
-    scores = rows.select("x", "y", *span, "status", *count_columns(counts.window), *measures)
+    columns: list[Column | str] = ["x", "y", *_span_of(counts), "status", *count_columns(counts.window)]
+    for name in settings.measures:
+        if name in MEASURES:
+            columns.append(measure_of(SPARK, counts.window, name, F.col, settings.delta).alias(name))
+        else:
+            columns.append(name)
     if not settings.by:
-        return scores
-    best_first = F.col(settings.by).asc() if is_distance(settings.by) else F.col(settings.by).desc()
-    rank = F.row_number().over(Window.partitionBy("x", *span).orderBy(best_first, "y")).cast("long")
-    return scores.withColumn("rank", rank).where(F.col("rank") <= F.lit(settings.top_k))
+        return rows.select(*columns)
+    best_first = ranking_of(SPARK, counts.window, settings.by, F.col, settings.delta).desc()
+    rank = F.row_number().over(Window.partitionBy("x", *_span_of(counts)).orderBy(best_first, "y")).cast("long")
+    return rows.select(*columns, rank.alias("rank")).where(F.col("rank") <= F.lit(settings.top_k))
 
 
 def _span_of(counts: StoredCounts) -> list[str]:
@@ -84,7 +82,7 @@ def _span_of(counts: StoredCounts) -> list[str]:
 
 
 def _read(engine: SparkEngine, counts: StoredCounts, table: str) -> DataFrame:
-    """In a view of some groups, a counted table has a row for each group."""
+    """Reads a table. In a view of some groups, a counted table has a row for each group."""
     is_grouped = counts.chosen is not None and grouped(table) in SCHEMAS
     return engine.read(counts.parts[table], SCHEMAS[grouped(table) if is_grouped else table])
 
@@ -100,7 +98,8 @@ def _with_stored_counts(engine: SparkEngine, counts: StoredCounts, asked: DataFr
     def of_pairs(table: str) -> DataFrame:
         rows = _read(engine, counts, table).withColumnsRenamed({"x": "first", "y": "second"})
         # An outer join cannot broadcast its short side, so a large table is thinned out first.
-        rows = rows if counts.scope.knows_its_pairs else rows.join(keyed.select(*_KEY), _KEY, "left_semi")
+        if not counts.scope.knows_its_pairs:
+            rows = rows.join(keyed.select(*_KEY), _KEY, "left_semi")
         if counts.chosen is None or table not in PAIR_TABLES:
             return rows
         keys = [name for name in rows.columns if name in (*_KEY, "span", "distance")]
@@ -109,7 +108,7 @@ def _with_stored_counts(engine: SparkEngine, counts: StoredCounts, asked: DataFr
 
     if counts.window:
         rows = keyed.join(
-            _within_reach(keyed.join(of_pairs("position_pairs"), _KEY), counts.window), ["x", "y"], "left"
+            _within_window(keyed.join(of_pairs("position_pairs"), _KEY), counts.window), ["x", "y"], "left"
         )
     else:
         rows = keyed.join(of_pairs("window_pairs"), _KEY, "left")
@@ -121,26 +120,27 @@ def _with_stored_counts(engine: SparkEngine, counts: StoredCounts, asked: DataFr
         rows = rows.join(terms.select(*renamed), side, "left")
     if counts.window:
         return rows
-    each_span = F.explode(F.array(*(F.lit(span).cast("long") for span in counts.settings.spans)))
+    if not counts.spans:
+        return rows.withColumn("span", F.lit(None).cast("long"))
+    each_span = F.explode(F.array(*(F.lit(span).cast("long") for span in counts.spans)))
     return rows.withColumn("span", each_span).join(of_pairs("span_pairs"), [*_KEY, "span"], "left")
 
 
-def _within_reach(positions: DataFrame, window: CollocationWindow) -> DataFrame:
-    """x, y, n_left and n_right. Distances are stored from the first word's point of view."""
+def _within_window(positions: DataFrame, window: CollocationWindow) -> DataFrame:
+    """Returns x, y, n_left and n_right. Distances are stored from the first word's point of view."""
     from_x = F.when(F.col("x") == F.col("first"), F.col("distance")).otherwise(-F.col("distance"))
 
     def weighted_sum(side: str) -> Column:
         weights = window.weights(side).tolist()
-        weight = F.expr(f"array({', '.join(f'{weight!r}D' for weight in weights)})")[
-            F.pmod(from_x, F.lit(len(weights)))
-        ]
+        by_distance = F.expr(f"array({', '.join(f'{weight!r}D' for weight in weights)})")
+        weight = by_distance[F.pmod(from_x, F.lit(len(weights)))]  # negative distances index it from the end
         return F.sum(F.col("n") * weight).alias(f"n_{side}")
 
     return positions.groupBy("x", "y").agg(weighted_sum("left"), weighted_sum("right"))
 
 
 def _terms(engine: SparkEngine, counts: StoredCounts, asked: DataFrame) -> DataFrame:
-    """word, f, d, w, corpus, max and listed, for the terms that were asked for."""
+    """Returns word, f, d, w, corpus, max and listed, for the terms that were asked for."""
     table = partial(_read, engine, counts)
     terms = table("words").unionByName(table("phrases")) if counts.has("phrases") else table("words")
     terms = terms.join(asked.select(F.explode(F.array("x", "y")).alias("word")), "word", "left_semi")
@@ -151,7 +151,8 @@ def _terms(engine: SparkEngine, counts: StoredCounts, asked: DataFrame) -> DataF
         terms = terms.join(table("window_maxima"), "word", "left")
     listed = []
     if counts.has("listed_words"):
-        terms, listed = terms.join(table("listed_words").withColumn("listed", F.lit(True)), "word", "left"), ["listed"]
+        terms = terms.join(table("listed_words").withColumn("listed", F.lit(True)), "word", "left")
+        listed.append("listed")
     in_corpus = F.col("f" if counts.chosen is None else "f_corpus").alias("corpus")
     maximum = strongest(SPARK, counts, F.col("w_xt"), F.col("w_t")).alias("max")
     return terms.select("word", "f", "d", "w", in_corpus, maximum, *listed)
@@ -167,15 +168,14 @@ def _settled(stored: DataFrame, counts: StoredCounts, settings: ScoreSettings) -
     status = F.array(*map(F.lit, STATUSES))[rows.status()].alias("status")
     kinds = count_columns(counts.window)
     numbers = [rows[name].cast("long" if kind is int else "double").alias(name) for name, kind in kinds.items()]
-    return stored.select(
-        "x", "y", *_span_of(counts), status, *numbers, "max_x", "max_y", rows["same_word"].alias("same_word")
-    )
+    other_inputs = [rows[name].alias(name) for name in (*counts.totals, "max_x", "max_y", "same_word")]
+    return stored.select("x", "y", *_span_of(counts), status, *numbers, *other_inputs)
 
 
 def _context_scores(
     engine: SparkEngine, counts: StoredCounts, asked: DataFrame, settings: ScoreSettings
 ) -> Iterator[DataFrame]:
-    """x, y, any span, and context measures. One task for each span holds the matrix, so the driver need not."""
+    """Yields x, y, any span, and context measures. A task for each span holds the matrix, so the driver need not."""
     pairs = engine.batches_of(asked, partitions=1)
 
     def scores_at(span: int | None, names: list[str]) -> DataFrame:
@@ -184,7 +184,7 @@ def _context_scores(
         return pairs.map(partial(_context_batches, counts, span, names, settings)).as_frame(schema)
 
     if by_span := [name for name in settings.context_measures if name not in FROM_POSITIONS]:
-        yield reduce(lambda one, other: one.union(other), [scores_at(span, by_span) for span in counts.settings.spans])
+        yield reduce(lambda one, other: one.union(other), [scores_at(span, by_span) for span in counts.spans or [None]])
     if without_span := [name for name in settings.context_measures if name in FROM_POSITIONS]:
         yield scores_at(None, without_span)
 

@@ -8,16 +8,18 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.rows import Columns, Names, pair_rows
+from cooc.counts.groups import Subcorpora
+from cooc.counts.look_up import PairKeys, PairLookUp
+from cooc.counts.pair_rows import PairSearch, SoughtWords, WordNumbers
 from cooc.counts.rules import ScoreRows
 from cooc.counts.stored import StoredCounts
-from cooc.counts.terms import Terms
+from cooc.counts.word_rows import Columns
 from cooc.engine.blocks import Batches
 from cooc.engine.protocol import Engine, Partitions
 from cooc.jobs.score.batches import score_batch
 from cooc.jobs.score.context import context_columns
 from cooc.jobs.score.settings import ScoreSettings
-from cooc.measures.catalog import FROM_POSITIONS, is_distance
+from cooc.measures.catalog import FROM_POSITIONS
 from cooc.store.buffers import Array
 from cooc.store.parts import Part
 from cooc.store.stored import read_row_groups
@@ -38,51 +40,50 @@ def looked_up_batches(engine: Engine, counts: StoredCounts, asked: list[Part], s
 
 def _score_share(counts: StoredCounts, settings: ScoreSettings, shares: Iterator[pa.Table]) -> Batches:
     pairs = next(shares)
-    look_up = _LookUp(counts, pairs["x"].to_pylist(), pairs["y"].to_pylist())
+    x, y = pairs["x"].to_pylist(), pairs["y"].to_pylist()
+    stored = _StoredPairs(counts, x, y)
     by_span = [name for name in settings.context_measures if name not in FROM_POSITIONS]
     without_span = [name for name in settings.context_measures if name in FROM_POSITIONS]
-    context = context_columns(counts, *look_up.words, None, without_span, settings)
-    for span in [None] if counts.window else counts.settings.spans:
-        rows = look_up.rows_at(span)
-        context |= context_columns(counts, *look_up.words, span, by_span, settings)
+    context = context_columns(counts, x, y, None, without_span, settings)
+    for span in counts.spans or [None]:
+        rows = stored.rows_at(span)
+        context |= context_columns(counts, x, y, span, by_span, settings)
         scores = score_batch(pairs["x"].combine_chunks(), pairs["y"].combine_chunks(), span, rows, settings, context)
         if settings.drops_rows:
-            scores = _without_dropped_rows(scores, look_up.x, rows, settings)
+            scores = _without_dropped_rows(scores, stored.keys.x, rows, settings)
         yield from (scores.slice(first, ROW_GROUP_ROWS) for first in range(0, len(scores), ROW_GROUP_ROWS))
 
 
-class _LookUp:
+class _StoredPairs:
     """The stored counts of some distinct pairs."""
 
     def __init__(self, counts: StoredCounts, x: list[str], y: list[str]) -> None:
-        self._counts, self._names, self.words = counts, Names(), (x, y)
-        self.x, self._y = self._names.numbers_of(x), self._names.numbers_of(y)
-        self._numbered = [{word: self._names[word] for word in side} for side in (x, y)]
-        self._order = np.argsort(self.x << 32 | self._y)
-        self._keys = (self.x << 32 | self._y)[self._order]
-        tables = ["position_pairs"] if counts.window else ["span_pairs", "window_pairs"]
-        self._stored = {table: self._fetch(table) for table in tables}
-        members = {number: [word] for word, number in self._numbered[0].items()}
-        self._terms = Terms([counts], self._names, np.unique(self._y), members)
+        self._counts = counts
+        names = WordNumbers()
+        self.keys = PairKeys(np.zeros(len(x), np.int64), names.numbers_of(x), names.numbers_of(y))
+        self._look_up = PairLookUp(counts, Subcorpora.single(counts.totals, counts.chosen), names, self.keys)
+
+        packed = self.keys.x << 32 | self.keys.y
+        order = np.argsort(packed)
+        words, partners = (SoughtWords({word: names[word] for word in side}) for side in (x, y))
+        search = PairSearch(words, partners, packed[order], chosen=counts.chosen)
+        self._tables: list[Columns] = []
+        for table in counts.pair_tables:
+            if rows := search.rows_in(counts.parts[table], names):
+                rows["pair"] = order[np.searchsorted(packed[order], rows["x"] << 32 | rows["y"])]
+                self._tables.append(rows)
 
     def rows_at(self, span: int | None) -> ScoreRows:
-        """`span` is None in a view with a window."""
+        """Adds up each pair's rows: those of its groups, and of its distances. `span` is None in a view without any."""
+        size = len(self.keys.x)
         pair_counts: Columns = {}
-        for rows in filter(None, self._stored.values()):
+        for rows in self._tables:
             is_used = rows["span"] == span if "span" in rows else slice(None)
-            places = rows["place"][is_used]
-            is_stored = np.bincount(places, minlength=len(self.x)) > 0
+            pairs = rows["pair"][is_used]
+            is_stored = np.bincount(pairs, minlength=size) > 0
             for name, amounts in self._counts.amounts_in(rows).items():
-                pair_counts[name] = np.where(is_stored, np.bincount(places, amounts[is_used], len(self.x)), np.nan)
-        return self._terms.score_rows(self._counts, 0, self.x, self._y, pair_counts)
-
-    def _fetch(self, table: str) -> Columns:
-        """Each row also gets the `place` of its pair."""
-        x, y = self._numbered
-        rows = pair_rows(self._counts.parts[table], x, None, self._names, y, self._counts.chosen, self._keys)
-        if rows:
-            rows["place"] = self._order[np.searchsorted(self._keys, rows["x"] << 32 | rows["y"])]
-        return rows
+                pair_counts[name] = np.where(is_stored, np.bincount(pairs, amounts[is_used], size), np.nan)
+        return self._look_up.score_rows(pair_counts)
 
 
 def _without_dropped_rows(scores: pa.RecordBatch, x: Array, rows: ScoreRows, settings: ScoreSettings) -> pa.RecordBatch:
@@ -90,8 +91,8 @@ def _without_dropped_rows(scores: pa.RecordBatch, x: Array, rows: ScoreRows, set
     kept = np.flatnonzero(rows.are_frequent(settings.by, settings.min_pair_count or 1))
     if not (settings.by and settings.top_k):
         return scores.take(kept)
-    values = rows.measure(settings.by, settings.delta)[kept]
-    kept = kept[np.lexsort((values if is_distance(settings.by) else -values, x[kept]))]
+    values = rows.ranking(settings.by, settings.delta)[kept]
+    kept = kept[np.lexsort((-values, x[kept]))]
     ranks = np.arange(1, len(kept) + 1) - np.searchsorted(x[kept], x[kept])
     is_best = ranks <= settings.top_k
     return scores.take(kept[is_best]).append_column("rank", pa.array(ranks[is_best]))

@@ -1,11 +1,14 @@
-"""What is scored."""
+"""What is scored, and the defaults that depend on the counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from cooc.counts.choice import USUAL_LEAST_PAIR_COUNT, choose_view, named_view
 from cooc.counts.settings import BENCHMARK_FORM
+from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
 from cooc.measures.catalog import (
+    BASKET_MEASURES,
     CONTEXT_MEASURES,
     DEFAULT_DELTA,
     DEFAULT_MEASURES,
@@ -23,7 +26,7 @@ class ScoreSettings(ViewSettings, ContextSettings):
     benchmark: tuple[str, ...] = option((), "score what this benchmark needs", metavar=BENCHMARK_FORM, repeatable=True)
     measures: tuple[str, ...] = option(
         None,
-        "the columns to compute (default: the papers' 29, or all that `window` has)",
+        "the columns to compute (default: the papers' 28, or all that a window has)",
         metavar="M,M",
         commas=True,
         check=checked_measure,
@@ -33,7 +36,9 @@ class ScoreSettings(ViewSettings, ContextSettings):
     )
     top_k: int | None = option(None, "keep each word's best N partners", int, low=1, high=2**31 - 1)
     by: str | None = option(None, "the measure that `top_k` ranks by", metavar="MEASURE", check=checked_measure)
-    min_pair_count: int | None = option(None, "leave out pairs seen less often (default: keep all)", int, low=1)
+    min_pair_count: int | None = option(
+        None, "leave out pairs seen less often (default: 3 with `top_k`, else keep all)", int, low=1
+    )
     seed: int | None = option(None, "for the benchmarks' random distractors (default: the count's)", int, low=0)
 
     def __post_init__(self) -> None:
@@ -41,12 +46,10 @@ class ScoreSettings(ViewSettings, ContextSettings):
         if (self.top_k is None) != (self.by is None):
             raise CoocError("`top_k` and `by` go together, as in `top_k=20` `by='log_dice'`.")
         if self.drops_rows and self.benchmark:
-            flag = "`top_k`" if self.top_k else "`min_pair_count`"
-            raise CoocError(f"{flag} would drop pairs that `benchmark` needs. Use one or the other.")
-        named = (POSITION_MEASURES if self.window else DEFAULT_MEASURES) if self.measures is None else self.measures
-        self._settle("measures", tuple(dict.fromkeys(filter(None, [*named, self.by]))))
-        if not self.measures:
-            raise CoocError("`measures` needs at least one measure; `measures()` lists them.")
+            name = "top_k" if self.top_k else "min_pair_count"
+            raise CoocError(f"`{name}` would drop pairs that `benchmark` needs. Use one or the other.")
+        if self.measures == () and not self.by:
+            raise CoocError("`measures` needs at least one measure; `list_measures()` lists them.")
 
     @property
     def drops_rows(self) -> bool:
@@ -54,4 +57,33 @@ class ScoreSettings(ViewSettings, ContextSettings):
 
     @property
     def context_measures(self) -> list[str]:
-        return [name for name in self.measures if name in CONTEXT_MEASURES]
+        return [name for name in self.measures or () if name in CONTEXT_MEASURES]
+
+
+def settled(counts: StoredCounts, settings: ScoreSettings) -> tuple[StoredCounts, ScoreSettings]:
+    """Returns the view to score, and the settings with their defaults filled in.
+
+    A ranking comes from the same counts as `top` does. Any other table has the papers' columns, at every span.
+    """
+    view = named_view(counts, settings)
+    if settings.by:
+        # A further column that only spans can give decides the matter too, but the ranking must suit them.
+        needs_spans = any(name not in POSITION_MEASURES for name in settings.measures or ())
+        ranked = choose_view(counts, settings, [settings.by], prefers_spans=needs_spans)
+        if ranked.window:
+            view = ranked
+        settings = replace(settings, min_pair_count=settings.min_pair_count or USUAL_LEAST_PAIR_COUNT)
+    if view.window:
+        settings = replace(settings, window=(view.window.left, view.window.right))
+    measures = list(_usual_measures(view) if settings.measures is None else settings.measures)
+    if settings.by:
+        measures.append(settings.by)
+    for name in measures:
+        view.require_defined(name)
+    return view, replace(settings, measures=tuple(dict.fromkeys(measures)))
+
+
+def _usual_measures(view: StoredCounts) -> tuple[str, ...]:
+    if view.window:
+        return POSITION_MEASURES
+    return BASKET_MEASURES if view.settings.has_baskets else DEFAULT_MEASURES

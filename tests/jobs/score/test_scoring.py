@@ -73,7 +73,7 @@ def test_every_counted_pair_and_the_best_of_them(cooc):
         (x, y, span): expected["span_pairs"].get((x, y, span), [0])[0] for x, y in met for span in (2, 6)
     }
 
-    cooc("score", "counts", "--top-k", 3, "--by", "sci", "--measures", "pmi", "--out", "best")
+    cooc("score", "counts", "--top-k", 3, "--by", "sci", "--min-pair-count", 1, "--measures", "pmi", "--out", "best")
     f, ranked = {word: counts[0] for word, counts in expected["words"].items()}, {}
     for (a, b, span), (c, _) in expected["span_pairs"].items():
         for x, y in ((a, b), (b, a)):

@@ -1,0 +1,64 @@
+"""Chooses the counts that an answer comes from: whole baskets, a collocation window, or a span."""
+
+from collections.abc import Sequence
+
+from cooc.counts.stored import StoredCounts
+from cooc.counts.view import ViewSettings
+from cooc.errors import CoocError
+from cooc.measures.catalog import NEED_TRUE_EXPECTATION, POSITION_MEASURES, SPAN_STATISTICS
+from cooc.measures.window import CollocationWindow
+
+USUAL_WINDOW = 5
+USUAL_LEAST_PAIR_COUNT = 3  # without a minimum, the best partners by most measures are pairs seen once
+
+
+def choose_view(
+    counts: StoredCounts, settings: ViewSettings, measures: Sequence[str] = (), prefers_spans: bool = False
+) -> StoredCounts:
+    """Returns the view that answers a question. `measures` are those that the user named.
+
+    What the user names comes first. Otherwise it is the usual window if positions were counted, and else the span
+    nearest to 10. `prefers_spans` is for a question that positions cannot answer, as one about a listed phrase.
+    """
+    view = named_view(counts, settings)
+    if not (view.window or view.span or view.settings.has_baskets):
+        needs_positions = any(name in NEED_TRUE_EXPECTATION for name in measures)
+        suits_positions = all(name in POSITION_MEASURES for name in measures) and not prefers_spans
+        if suits_positions and (view.settings.positions or needs_positions):
+            view = view.within(usual_window(view), measures[0] if measures else "This question")
+        else:
+            view = view.at_span(view.usual_span)
+    for name in measures:
+        view.require_defined(name)
+        if name in SPAN_STATISTICS and view.span and settings.span is None:
+            raise CoocError(
+                f"On spans, {name} mistakes frequent words for strong partners, since its expected count ignores the "
+                f"span's width. {view.advice_on_positions()} For the papers' value, name `span={view.span}`."
+            )
+    return view
+
+
+def named_view(counts: StoredCounts, settings: ViewSettings) -> StoredCounts:
+    """Returns the view with just the groups, and the window or the span, that the settings name."""
+    view = counts.where(settings.where)
+    if counts.settings.has_baskets:
+        for name in ("window", "weight", "span"):
+            if getattr(settings, name) is not None:
+                raise CoocError(f"A basket's items have no order, so baskets are counted whole. Drop `{name}`.")
+        return view
+    if settings.span is not None:
+        return view.at_span(settings.span)
+    if settings.window:
+        return view.within(CollocationWindow(settings.window[0], settings.window[-1], settings.weight or "flat"))
+    if settings.weight:
+        return view.within(usual_window(view, settings.weight), "`weight`")
+    return view
+
+
+def usual_window(counts: StoredCounts, weight: str = "flat") -> CollocationWindow:
+    size = min(USUAL_WINDOW, counts.settings.positions or USUAL_WINDOW)
+    return CollocationWindow(size, size, weight)
+
+
+def usual_measure(counts: StoredCounts) -> str:
+    return "lift" if counts.settings.has_baskets else "log_dice"

@@ -1,0 +1,128 @@
+"""How often some query words met their partners. Every question about pairs starts here."""
+
+import threading
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cooc.counts.groups import Subcorpora
+from cooc.counts.look_up import PairKeys, PairLookUp
+from cooc.counts.pair_rows import PairSearch, SoughtWords, WordNumbers
+from cooc.counts.rules import ScoreRows
+from cooc.counts.stored import StoredCounts
+from cooc.counts.word_rows import Columns
+from cooc.query.settings import PerSettings
+from cooc.query.words import QueryWord, require_summable
+from cooc.store.buffers import Array
+from cooc.store.tables import PairTable
+
+_DENSE_KEYS = 20_000_000  # up to so many possible keys, marking those in use is quicker than sorting
+
+
+class Meetings(NamedTuple):
+    """A row for each pair in each subcorpus, in the order of the subcorpora and then of x."""
+
+    keys: PairKeys
+    counts: Columns
+
+    def take(self, places: Array) -> "Meetings":
+        keys = PairKeys(*(column[places] for column in self.keys))
+        return Meetings(keys, {name: values[places] for name, values in self.counts.items()})
+
+    def totals(self) -> Array:
+        """Returns how often each pair met."""
+        if "n_left" in self.counts:
+            return self.counts["n_left"] + self.counts["n_right"]
+        return self.counts.get("f_xy", self.counts.get("w_xy", np.zeros(0)))
+
+
+class _Fetched(NamedTuple):
+    names: WordNumbers
+    rows: Columns
+
+
+# The explorer asks several questions about one word in a row, so the last search is remembered. A part's check
+# stands for its content, so that cannot go stale.
+_last_search: dict[Hashable, _Fetched] = {}
+_lock = threading.Lock()
+
+
+class PairFinder:
+    """Finds the stored pairs of some query words in a view. With `partners`, it looks for no others."""
+
+    def __init__(
+        self,
+        view: StoredCounts,
+        subcorpora: Subcorpora,
+        words: Sequence[QueryWord],
+        partners: Sequence[QueryWord] | None = None,
+    ) -> None:
+        self._view, self._subcorpora = view, subcorpora
+        self._words, self._partners = words, partners
+        self.names = WordNumbers()
+        self._forms = {}
+        for word in (*words, *(partners or ())):
+            require_summable(view, word)
+            number = int(self.names.numbers_of([word.name])[0])
+            if word.forms != (word.name,):
+                self._forms[number] = word.forms
+
+    def stored_rows(self, table: PairTable) -> Columns:
+        """Returns the rows as they are stored: one for each form, group and distance.
+
+        Without `partners` it numbers the words that it finds, and so serves one table only.
+        """
+        chosen = self._view.chosen
+        partners = None if self._partners is None else self._sought(self._partners)
+        search = PairSearch(self._sought(self._words), partners, span=table.span, chosen=chosen)
+        if partners:
+            return search.rows_in(self._view.parts[table.name], self.names)
+        checks = tuple(part.check for part in self._view.parts[table.name])
+        key = checks, table, tuple(self._words), None if chosen is None else chosen.tobytes()
+        fetched = _last_search.get(key)
+        if fetched is None or None in checks:  # format 1 has no checks
+            fetched = _Fetched(self.names, search.rows_in(self._view.parts[table.name], self.names))
+            with _lock:
+                _last_search.clear()
+                _last_search[key] = fetched
+        self.names = fetched.names
+        return fetched.rows
+
+    def meetings(self, table: PairTable) -> Meetings:
+        """Adds up each pair's stored rows. A pair that met only outside the collocation window has a count of 0."""
+        rows = self.stored_rows(table)
+        if not rows:
+            return Meetings(PairKeys(*np.zeros((3, 0), np.int64)), {})
+        shape = (len(self._subcorpora.values), int(rows["x"].max()) + 1, len(self.names))
+        keys = np.ravel_multi_index((self._subcorpora.of_rows(rows), rows["x"], rows["y"]), shape)
+        pair_of_row: Array
+        if np.prod(shape) <= _DENSE_KEYS:
+            is_used = np.zeros(np.prod(shape), np.bool_)
+            is_used[keys] = True
+            used, pair_of_row = np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[keys]
+        else:
+            used, pair_of_row = np.unique(keys, return_inverse=True)
+        sums = {name: np.bincount(pair_of_row, amounts) for name, amounts in self._view.amounts_in(rows).items()}
+        return Meetings(PairKeys(*np.unravel_index(used, shape)), sums)
+
+    def score_rows(self, meetings: Meetings) -> ScoreRows:
+        look_up = PairLookUp(self._view, self._subcorpora, self.names, meetings.keys, self._forms)
+        return look_up.score_rows(meetings.counts)
+
+    def _sought(self, words: Sequence[QueryWord]) -> SoughtWords:
+        return SoughtWords({form: self.names[word.name] for word in words for form in word.forms})
+
+
+def split(view: StoredCounts, settings: PerSettings) -> tuple[StoredCounts, Subcorpora]:
+    """Returns the subcorpora that the settings ask for, and the view to read them from."""
+    if not settings.per:
+        return view, whole(view)
+    if view.chosen is None:
+        view = view.of_groups(np.ones(view.groups.size, np.bool_))
+    assert view.chosen is not None
+    return view, view.groups.subcorpora(settings.per, settings.bin, view.chosen)
+
+
+def whole(view: StoredCounts) -> Subcorpora:
+    return Subcorpora.single(view.totals, view.chosen)

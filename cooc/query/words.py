@@ -1,0 +1,159 @@
+"""From what a user types to the stored words: one, or several that are added up by a wildcard or over a word's tags."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import numpy as np
+
+from cooc.counts.groups import Subcorpora
+from cooc.counts.stored import StoredCounts
+from cooc.counts.word_rows import word_rows
+from cooc.errors import CoocError
+from cooc.query.answer import plural
+from cooc.store.buffers import Array
+from cooc.text.wildcards import has_wildcards, pattern_of
+
+_SPELLINGS_TRIED = 100_000
+_FORMS_NAMED = 6
+
+
+class QueryWord(NamedTuple):
+    name: str
+    forms: tuple[str, ...]  # the stored words whose pairs are added up, the most frequent first
+    unpaired_forms: tuple[str, ...] = ()  # they match too, but the count did not pair them
+
+    @classmethod
+    def plain(cls, term: str) -> "QueryWord":
+        return cls(term, (term,))
+
+    @property
+    def all_forms(self) -> tuple[str, ...]:
+        return self.forms + self.unpaired_forms
+
+    def described(self) -> str:
+        """Returns its name, followed by the forms that it adds up."""
+        if len(self.all_forms) == 1:
+            return self.name
+        named = ", ".join(self.all_forms[:_FORMS_NAMED])
+        if len(self.all_forms) > _FORMS_NAMED:
+            named += ", …"
+        return f"{self.name} ({len(self.all_forms):,} forms: {named})"
+
+
+class UnknownWord(CoocError):
+    def __init__(self, word: str, near: Sequence[str]) -> None:
+        self.word, self.near = word, near
+        self.reason = f"{word!r} is not in the corpus."
+        advice = f"Near spellings: {', '.join(near)}." if near else "Check the spelling."
+        super().__init__(f"{self.reason} {advice}")
+
+
+def query_word(counts: StoredCounts, entry: str, is_partner: bool = False) -> QueryWord:
+    """Finds the stored words that an entry stands for. A partner need not be among the listed words of a count."""
+    spelling = counts.spelling
+    term = spelling.term(entry)
+    is_pattern = has_wildcards(entry)
+    if not (is_pattern or spelling.has_tags):
+        return QueryWord.plain(term)
+    may_be_stored_so = has_wildcards(term) or not is_pattern  # a tokenizer may keep * and ? within a word
+    if may_be_stored_so and word_rows(counts.parts["words"], {term: 0}):
+        return QueryWord.plain(term)
+
+    name = spelling.word(spelling.cleaned(entry.strip())) if is_pattern else term
+    matching = _matching_words(counts, name, least=1)
+    if not matching:
+        if is_pattern:
+            raise CoocError(f"No word in {counts.folder} matches {entry!r}. Try a wider pattern.")
+        return QueryWord.plain(term)
+    paired = set(_matching_words(counts, name, counts.settings.min_count))
+    if counts.has("listed_words") and not is_partner:
+        paired = paired.intersection(counts.read("listed_words")["word"].to_pylist()) or paired
+    if not paired:
+        return QueryWord(name, tuple(matching))
+    forms = tuple(word for word in matching if word in paired)
+    return QueryWord(name, forms, tuple(word for word in matching if word not in paired))
+
+
+def occurrences(counts: StoredCounts, subcorpora: Subcorpora, forms: Sequence[str]) -> Array | None:
+    """Returns how often the forms occur in each subcorpus, or None if the counts have no row for them.
+
+    An item of baskets occurs once in each basket that holds it.
+    """
+    table = "phrases" if counts.spelling.is_phrase(forms[0]) else "words"
+    rows = word_rows(counts.parts.get(table, []), dict.fromkeys(forms, 0))
+    if not rows:
+        return None
+    subcorpus = subcorpora.of_rows(rows)
+    amounts = rows["w" if counts.settings.has_baskets else "f"]
+    return np.bincount(subcorpus[subcorpus >= 0], amounts[subcorpus >= 0], len(subcorpora.values)).astype(np.int64)
+
+
+def require_paired(counts: StoredCounts, word: QueryWord) -> None:
+    """Says why a word can have no partners, if that is for any other reason than that it met none."""
+    numbered = dict.fromkeys(word.forms, 0)
+    if counts.spelling.is_phrase(word.name):
+        if counts.window or not word_rows(counts.parts.get("phrases", []), numbered):
+            raise CoocError(f"{word.name!r} is a phrase. Count it with `phrases` or `pairs`, or look up a single word.")
+        return
+    found = occurrences(counts, Subcorpora.single(counts.totals, counts.chosen), word.forms)
+    if found is None or not found[0]:
+        raise unknown_word(counts, word)
+    rows = word_rows(counts.parts["words"], numbered)
+    most = int(rows.get("f_corpus", rows["f"]).max())
+    if most < counts.settings.min_count:
+        subject = repr(word.name) if len(word.forms) == 1 else f"The commonest form of {word.name!r}"
+        raise CoocError(
+            f"{subject} occurs {plural(most, 'time')}, and only words that occur {counts.settings.min_count} times "
+            f"were paired. Count with `min_count={most}`."
+        )
+    if counts.has("listed_words") and not word_rows(counts.parts["listed_words"], numbered):
+        raise CoocError(
+            f"{word.name!r} was not in the `words` of {counts.folder}. Add it there, or count with `all_pairs=True`."
+        )
+
+
+def require_summable(view: StoredCounts, word: QueryWord) -> None:
+    """Refuses to add up the pairs of several forms wherever the sum would be wrong."""
+    if len(word.forms) == 1:
+        return
+    one_form = f"Give one of them, such as {word.forms[0]!r}."
+    if view.settings.has_baskets:
+        raise CoocError(f"The items that match {word.name!r} cannot be added up: a basket may hold several. {one_form}")
+    if view.scope.knows_its_pairs:
+        raise CoocError(f"The forms of {word.name!r} cannot be added up: {view.folder} has listed pairs. {one_form}")
+    if not view.window:
+        raise CoocError(
+            f"The forms of {word.name!r} cannot be added up on spans or sliding windows, where a partner would count "
+            f"twice. {one_form} For the sum, use a measure such as log_dice. {view.advice_on_positions()}"
+        )
+
+
+def unknown_word(counts: StoredCounts, word: QueryWord) -> CoocError:
+    """Returns the error for a word without occurrences. It offers near spellings among the more frequent words."""
+    if counts.chosen is not None and word_rows(counts.parts["words"], {word.forms[0]: 0}):
+        return CoocError(f"{word.name!r} does not occur in the chosen groups. Choose others with `where`.")
+    known: list[tuple[int, str]] = []
+    for rows in counts.terms("words", least_of_frequent_words(counts)):
+        known += zip(rows["f"].to_pylist(), rows["word"].to_pylist(), strict=True)
+    commonest = sorted(known, reverse=True)[:_SPELLINGS_TRIED]
+    spellings = dict.fromkeys(counts.spelling.untagged(spelled) for _, spelled in commonest)
+    alike = [other for other in spellings if abs(len(other) - len(word.name)) <= 2]
+    return UnknownWord(word.name, get_close_matches(word.name, alike, n=5, cutoff=0.7))
+
+
+def least_of_frequent_words(counts: StoredCounts) -> int:
+    """Returns a frequency that leaves out the long tail of a large corpus."""
+    return max(1, counts.manifest["totals"]["tokens"] // 10_000_000)
+
+
+def _matching_words(counts: StoredCounts, name: str, least: int) -> list[str]:
+    """Returns the words that match, with any tag, and occur that often in the corpus. The most frequent come first."""
+    import pyarrow.compute as pc  # deferred: a plain word does without it
+
+    any_tag = "(/[^/]*)?" if counts.spelling.has_tags else ""
+    pattern = f"^{pattern_of(name)}{any_tag}$"
+    found = []
+    for rows in counts.terms("words", least):
+        found += rows.filter(pc.match_substring_regex(rows["word"], pattern)).to_pylist()
+    return [row["word"] for row in sorted(found, key=lambda row: (-row["f"], row["word"]))]
