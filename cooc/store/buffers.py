@@ -9,14 +9,15 @@ Array = np.ndarray[Any, Any]
 
 
 def numbers(column: pa.Array) -> Array:
-    """A column of integers. A null holds any number."""
+    """Returns a column of integers without copying it. Where it has a null, the array has any number."""
     values = np.frombuffer(column.buffers()[1], f"i{column.type.byte_width}")
     return values[column.offset : column.offset + len(column)]
 
 
 def _bytes_and_offsets(strings: pa.Array) -> tuple[bytes, Array]:
     _, offsets, data = strings.buffers()
-    return data.to_pybytes(), np.frombuffer(offsets, np.int32)[strings.offset : strings.offset + len(strings) + 1]
+    own_offsets = np.frombuffer(offsets, np.int32)[strings.offset : strings.offset + len(strings) + 1]
+    return data.to_pybytes(), own_offsets
 
 
 def strings_at(strings: pa.Array, positions: Array) -> list[str]:
@@ -26,9 +27,11 @@ def strings_at(strings: pa.Array, positions: Array) -> list[str]:
 
 
 def position_of(word: str, strings: pa.Array) -> int:
-    """Where the word first stands among the strings, or -1."""
-    (data, offsets), sought = _bytes_and_offsets(strings), word.encode(errors="replace")
-    found = np.flatnonzero(np.diff(offsets) == len(sought))
+    """Returns where the word first stands among the strings, or -1."""
+    data, offsets = _bytes_and_offsets(strings)
+    all_bytes = np.frombuffer(data, np.uint8)
+    sought = word.encode(errors="replace")
+    candidates = np.flatnonzero(np.diff(offsets) == len(sought))
     for at, byte in enumerate(sought):
-        found = found[np.frombuffer(data, np.uint8)[offsets[found] + at] == byte]
-    return int(found[0]) if len(found) else -1
+        candidates = candidates[all_bytes[offsets[candidates] + at] == byte]
+    return int(candidates[0]) if len(candidates) else -1

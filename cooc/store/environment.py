@@ -22,6 +22,7 @@ class Environment:
         if not path:
             raise CoocError("A path is empty. Is a shell variable not set?")
         if local := re.fullmatch(r"file:(?://(?:localhost)?)?(/.*)", path, re.DOTALL):
+            # Hadoop writes a file: URI without escapes, and other programs write it with them.
             return LocalPath(local[1] if os.path.exists(local[1]) else unquote(local[1]))
         if location := self._locate_with_hadoop(path):
             return location

@@ -10,14 +10,17 @@ from typing import Any, BinaryIO
 
 import pyarrow as pa
 
+from cooc.store import permissions
 from cooc.store.location import Entry, Location
 
 
 class LocalPath(Location):
     def __init__(self, path: str, shown: str | None = None) -> None:
         self._shown = shown or path
+        # After a symbolic link, ".." leads elsewhere than the spelling suggests.
         self.path = os.path.realpath(path) if ".." in path.split(os.sep) else os.path.abspath(path)
-        self.uri, self.name = f"file://{self.path}", os.path.basename(self.path)
+        self.uri = f"file://{self.path}"
+        self.name = os.path.basename(self.path)
 
     def __str__(self) -> str:
         return self._shown
@@ -37,7 +40,9 @@ class LocalPath(Location):
             return True
         if os.path.ismount(self.path) or not os.access(self.parent.path, os.W_OK):
             return False
-        try:  # a bind mount shows only in this: Linux compares the mounts before it looks for the file
+        # A bind mount shows only when a file is moved out of it. Linux compares the two mounts before it looks for
+        # the file, so one that does not exist will do.
+        try:
             os.rename(os.path.join(self.path, ".cooc-absent"), os.path.join(self.parent.path, ".cooc-absent"))
         except OSError as error:
             return error.errno != errno.EXDEV
@@ -79,6 +84,14 @@ class LocalPath(Location):
 
     def make_folder(self) -> None:
         os.makedirs(self.path, exist_ok=True)
+
+    def make_folder_like(self, earlier: Location) -> None:
+        assert isinstance(earlier, LocalPath)
+        permissions.make_folder_like(earlier.path, self.path)
+
+    def take_permissions_of(self, earlier: Location) -> None:
+        assert isinstance(earlier, LocalPath)
+        permissions.copy_permissions(earlier.path, self.path)
 
     def rename(self, target: Location) -> bool:
         assert isinstance(target, LocalPath)

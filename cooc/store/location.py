@@ -9,7 +9,8 @@ from typing import Any, BinaryIO, NamedTuple
 from cooc.errors import CoocError
 
 _OBJECT_STORES = ("s3", "s3a", "s3n", "gs", "wasb", "wasbs", "abfs", "abfss", "oss", "obs", "cos", "cosn", "dbfs")
-# Hudi's log stays in sight, so that its table is not taken for a plain folder.
+# Hidden files and the markers of other programs are not data. Hudi's log stays in sight,
+# so that its table is not taken for a plain folder.
 _MARKER = re.compile(r"\.(?!hoodie$).*|_SUCCESS|_temporary|_(common_)?metadata|_(started|committed)_\d+", re.DOTALL)
 
 
@@ -21,7 +22,7 @@ class Entry(NamedTuple):
 
 
 class Location(ABC):
-    """Failures surface as OSError, whatever the file system."""
+    """A file or a folder. Its methods raise OSError when they fail, whatever the file system."""
 
     uri: str  # absolute, as Hadoop spells it
     name: str
@@ -36,7 +37,7 @@ class Location(ABC):
 
     @abstractmethod
     def canonical(self) -> str:
-        """The URI with links and mounts resolved, for telling whether two paths overlap."""
+        """Returns the URI with links and mounts resolved, for telling whether two paths overlap."""
 
     @abstractmethod
     def stat(self) -> Entry | None: ...
@@ -46,14 +47,14 @@ class Location(ABC):
 
     @abstractmethod
     def matches(self) -> list[Entry]:
-        """What this path matches as a glob."""
+        """Returns what this path matches as a glob."""
 
     @abstractmethod
     def open(self) -> BinaryIO: ...
 
     @abstractmethod
     def create(self) -> AbstractContextManager[BinaryIO]:
-        """A stream whose content becomes the file when the block ends."""
+        """Opens a stream whose content becomes the file when the block ends."""
 
     @abstractmethod
     def make_folder(self) -> None: ...
@@ -66,18 +67,25 @@ class Location(ABC):
     def delete(self, recursive: bool = True) -> None:
         """Removes what it can, and never raises."""
 
+    def make_folder_like(self, earlier: "Location") -> None:
+        """Makes a folder that is to take the place of `earlier`, with its permissions where they can be set."""
+        self.make_folder()
+
+    def take_permissions_of(self, earlier: "Location") -> None:  # noqa: B027 (not every file system has them)
+        """Gives this folder the permissions of `earlier`, where they can be set."""
+
     def open_for_arrow(self) -> Any:
         return self.open()
 
     def can_be_swapped(self) -> bool:
-        """Whether this folder can be renamed in one step."""
+        """Returns whether this folder can be renamed in one step."""
         return self.canonical().partition(":")[0] not in _OBJECT_STORES
 
     def exists(self) -> bool:
         return self.stat() is not None
 
     def ancestors(self) -> Iterator["Location"]:
-        """The folders above this path, the nearest first, without the root."""
+        """Yields the folders above this path, the nearest first, without the root."""
         folder = self.parent
         while folder.name:
             yield folder
@@ -92,11 +100,12 @@ class Location(ABC):
             stream.write(data)
 
     def files(self) -> list[Entry]:
-        """The file, the files below the folder, or the glob's matches. A name that exists is never a glob."""
+        """Returns the file, the files below the folder, or the glob's matches. A name that exists is no glob."""
         itself = self.stat()
-        found = (
-            [itself] if itself else [entry for entry in self.matches() if not _MARKER.fullmatch(entry.location.name)]
-        )
+        if itself:
+            found = [itself]
+        else:
+            found = [entry for entry in self.matches() if not _MARKER.fullmatch(entry.location.name)]
         if not found:
             raise CoocError(f"{self} does not exist. Check the path.")
         by_uri = {file.location.uri: file for entry in found for file in _walk(entry, ())}  # ** matches overlap
@@ -111,6 +120,7 @@ class Location(ABC):
 
 
 def _walk(entry: Entry, above: tuple[str, ...]) -> Iterator[Entry]:
+    """Yields a file, or the files below a folder. `above` has the canonical URIs of the folders that led here."""
     if not entry.is_folder:
         yield entry
         return

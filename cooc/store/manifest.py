@@ -15,12 +15,19 @@ from cooc.store.location import Location
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
-MADE_BY = {"counts": "`count()`", "scores": "`score()`", "results": "`evaluate()`"}
-MADE_BY |= {kind: f"`{kind}()`" for kind in ("export", "phrases", "coherence")}
+MADE_BY = {
+    "counts": "`count()`",
+    "scores": "`score()`",
+    "results": "`evaluate()`",
+    "export": "`export()`",
+    "phrases": "`phrases()`",
+    "coherence": "`coherence()`",
+}
 Manifest = dict[str, Any]
 
 _Positive = Annotated[int, msgspec.Meta(ge=1)]
 _NAME = r"[\w-][\w.-]*"
+# The keys that a manifest's `check` covers. Stored outputs depend on this very list.
 _SEALED = (
     "kind",
     "id",
@@ -50,7 +57,7 @@ class _Totals(msgspec.Struct):
 
 
 class _Settings(msgspec.Struct):
-    """Those that a reader depends on. Their values are checked as any settings are."""
+    """The settings that a reader depends on. Their values are checked as any settings are."""
 
     tokenizer: str
     keep_case: bool
@@ -110,11 +117,14 @@ class _Coherence(_Tallied, tag="coherence"):
 
 
 def new_manifest(kind: str, content: Manifest, files: list[dict[str, Any]]) -> Manifest:
-    """Adds the output's identity, its files, and a check over all that a number depends on."""
-    contents: dict[str, Any] = {}
+    """Returns the content with the output's identity, its files, and a check over all that a number depends on."""
+    contents: dict[str, Any] = {}  # for a table, its number of parts; for any other file, None
     for file in files:
-        name, is_table, _ = file["path"].partition("/")
-        contents[name] = contents.get(name, 0) + 1 if is_table else None
+        if "/" in file["path"]:
+            table = file["path"].partition("/")[0]
+            contents[table] = contents.get(table, 0) + 1
+        else:
+            contents[file["path"]] = None
     manifest = {
         "format_version": FORMAT_VERSION,
         "kind": kind,
@@ -125,7 +135,7 @@ def new_manifest(kind: str, content: Manifest, files: list[dict[str, Any]]) -> M
         "contents": contents,
         "files": files,
     }
-    return json.loads(json.dumps(manifest | {"check": _seal(manifest)}))
+    return json.loads(json.dumps(manifest | {"check": _seal(manifest)}))  # as a reader will find it
 
 
 def write_manifest(folder: Location, manifest: Manifest) -> None:
@@ -133,16 +143,17 @@ def write_manifest(folder: Location, manifest: Manifest) -> None:
 
 
 def _seal(manifest: Manifest) -> str:
-    return hashlib.sha256(json.dumps([manifest.get(key) for key in _SEALED], sort_keys=True).encode()).hexdigest()[:16]
+    sealed = json.dumps([manifest.get(key) for key in _SEALED], sort_keys=True)
+    return hashlib.sha256(sealed.encode()).hexdigest()[:16]
 
 
 def fingerprint_of(ingredients: Iterable[object]) -> str:
-    """Stands for all that went into an output, so that a study can tell whether it is up to date."""
+    """Returns a digest of all that went into an output, so that a study can tell whether it is up to date."""
     return hashlib.sha256(ascii([__version__, *ingredients]).encode()).hexdigest()
 
 
 def peek_manifest(folder: Location) -> Manifest | None:
-    """The manifest, unchecked, if cooc wrote the folder."""
+    """Returns the manifest, unchecked, or None if cooc did not write the folder."""
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
     except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError, RecursionError):
@@ -151,7 +162,7 @@ def peek_manifest(folder: Location) -> Manifest | None:
 
 
 def read_manifest(folder: Location, kind: str) -> Manifest:
-    """The checked manifest of an output of this kind."""
+    """Returns the checked manifest of an output of this kind."""
     manifest = peek_manifest(folder)
     if manifest is None and not folder.exists():
         raise CoocError(f"{folder} does not exist. Check the path, or make it with {MADE_BY[kind]}.")
@@ -177,7 +188,8 @@ def check_manifest(folder: Location, manifest: Manifest) -> None:
         msgspec.convert(manifest, _Counts | _Scores | _Results | _Export | _Phrases | _Coherence)
     except msgspec.ValidationError as error:
         raise damaged_manifest(folder, error) from None
-    if (version != 1 or "files" in manifest) and manifest.get("check") != _seal(manifest):
+    is_sealed = version != 1 or "files" in manifest
+    if is_sealed and manifest.get("check") != _seal(manifest):
         raise damaged_manifest(folder, "its totals, settings or files have been changed")
 
 

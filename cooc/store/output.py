@@ -5,38 +5,43 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from cooc.errors import CoocError, Notify
 from cooc.store import in_place, swap
 from cooc.store.draft import Draft
 from cooc.store.local import LocalPath
 from cooc.store.location import Location
-from cooc.store.manifest import MANIFEST, check_manifest, peek_manifest
-from cooc.store.parts import RUN_PART
+from cooc.store.manifest import MANIFEST, Manifest, check_manifest, peek_manifest
+from cooc.store.ownership import current_owner
+from cooc.store.parts import ATTEMPT_PART
 from cooc.store.stored import Stored, read_output
 
+# Files that hold nobody's data: checksums, markers, and what an interrupted write leaves.
 _LITTER = re.compile(
     rf"\..*\.(crc|unfinished)|\.DS_Store|_SUCCESS|_(started|committed)_\d+|lost\+found|{in_place.CLAIM}\w+"
 )
 
 
 def open_output(folder: Location, kind: str, notify: Notify) -> Stored:
+    """Returns the output in `folder`, after restoring it if an interrupted commit had moved it aside."""
     if swap.is_leftover(folder):
-        raise CoocError(f"{folder} is left from a run that did not finish. If cooc said that it is whole, rename it.")
-    swap.recover(_followed(folder), kind, notify)
+        raise CoocError(f"{folder} is left from a job that did not finish. If cooc said that it is whole, rename it.")
+    swap.recover(_behind_link(folder), kind, notify)
     return read_output(folder, kind, notify)
 
 
 def up_to_date(folder: Location, kind: str, fingerprint: str, notify: Notify) -> Stored | None:
-    """The output in `folder`, if it is whole and was made from the same ingredients."""
+    """Returns the output in `folder` if it is whole and was made from the same ingredients, and else None."""
     try:
         stored = open_output(folder, kind, notify)
     except CoocError as error:
-        if (peek_manifest(folder) or {}).get("fingerprint") == fingerprint:
-            notify(f"{folder} is made anew: {error}")
+        manifest = peek_manifest(folder)
+        if manifest is not None and manifest.get("fingerprint") == fingerprint:
+            notify(f"{folder} cannot be reused: {error}")
         return None
-    return replace(stored, was_reused=True) if stored.manifest.get("fingerprint") == fingerprint else None
+    if stored.manifest.get("fingerprint") != fingerprint:
+        return None
+    return replace(stored, was_reused=True)
 
 
 class Output:
@@ -45,7 +50,10 @@ class Output:
     def __init__(
         self, folder: Location, kind: str, overwrite: bool, inputs: Iterable[Location], notify: Notify
     ) -> None:
-        self._shown, self._folder, self._kind, self._overwrite = folder, _followed(folder), kind, overwrite
+        self._folder_as_given = folder
+        self._folder = _behind_link(folder)
+        self._kind = kind
+        self._overwrite = overwrite
         self._notify = notify
         self.refuse_overlap(inputs)
         swap.recover(self._folder, kind, notify)
@@ -55,68 +63,90 @@ class Output:
         output = self._folder.canonical().rstrip("/") + "/"
         for source in inputs:
             path = source.canonical().rstrip("/") + "/"
-            if output.startswith(path) or path.startswith(output):
-                relation = "is" if path == output else "lies inside" if output.startswith(path) else "holds"
-                raise CoocError(f"The output {self._folder} {relation} the input {source}. Choose an `out` elsewhere.")
+            if output == path:
+                relation = "is"
+            elif output.startswith(path):
+                relation = "lies inside"
+            elif path.startswith(output):
+                relation = "holds"
+            else:
+                continue
+            raise CoocError(f"The output {self._folder} {relation} the input {source}. Choose an `out` elsewhere.")
 
     @contextmanager
     def draft(self) -> Iterator[Draft]:
-        """What is written into the draft becomes the output if the block succeeds, and vanishes if not."""
-        run = os.urandom(6).hex()
+        """Yields a draft, which becomes the output if the block succeeds and vanishes if it does not."""
+        owner = current_owner()
+        if owner:
+            owner.refuse_outputs_of_others()
+
+        attempt = os.urandom(6).hex()
+        is_swapped = self._folder.can_be_swapped()
         commit: swap.Swap | in_place.InPlace
-        if self._folder.can_be_swapped():
-            commit = swap.Swap(self._folder, run, self._overwrite)
+        if is_swapped:
+            commit = swap.Swap(self._folder, attempt, self._overwrite)
         else:
-            commit = in_place.InPlace(self._folder, run, self._notify)
-        created = [folder for folder in commit.workplace.ancestors() if not folder.exists()]
-        draft = Draft(commit.workplace, self._shown, self._kind, run)
+            commit = in_place.InPlace(self._folder, attempt, self._notify)
+
+        def check_again() -> None:
+            """The folder may have changed while the job ran. A commit in place deletes no foreign file."""
+            self._check_replaceable(allows_foreign_files=not is_swapped)
+            if owner:
+                owner.refuse_outputs_of_others()
+
+        draft = Draft(commit.workplace, self._folder_as_given, self._kind, attempt, owner.study if owner else None)
         try:
             commit.begin()
             yield draft
-            commit.finish(
-                draft, partial(self._check_replaceable, spares_strangers=isinstance(commit, in_place.InPlace))
-            )
+            commit.finish(draft, check_again)
         except BaseException:
             commit.abandon(draft)
-            for folder in created:
-                folder.delete(recursive=False)
             raise
 
-    def _check_replaceable(self, spares_strangers: bool = False) -> None:
-        folder, entry = self._folder, self._folder.stat()
+    def _check_replaceable(self, allows_foreign_files: bool = False) -> None:
+        folder = self._folder
+        entry = folder.stat()
         if entry is None:
             return
-        children = folder.entries() if entry.is_folder else [entry]
         manifest = peek_manifest(folder) if entry.is_folder else None
-        strangers = (
-            file
-            for file in in_place.files_among(children)
-            if not (_LITTER.fullmatch(file.name) or RUN_PART.fullmatch(file.name))
-        )
         if manifest is None:
-            names = [child.location.name for child in children]
-            if folder.can_be_swapped():
-                is_free = entry.is_folder and all(map(_LITTER.fullmatch, names))
-            else:  # a run that was killed here has left its claim
-                is_free = any(name.startswith(in_place.CLAIM) for name in names) or not next(strangers, None)
-            if not is_free:
-                raise CoocError(
-                    f"{folder} already exists and cooc did not write it, so it stays. Choose another `out`."
-                )
-            return
+            if entry.is_folder and _is_unused(folder):
+                return
+            raise CoocError(f"{folder} already exists and cooc did not write it, so it stays. Choose another `out`.")
         if not self._overwrite:
             raise CoocError(f"{folder} already exists. Pass `overwrite=True` to replace it, or choose another `out`.")
         check_manifest(folder, manifest)
         if manifest["kind"] != self._kind:
             raise CoocError(f"{folder} holds {manifest['kind']}, not {self._kind}. Choose another `out`.")
-        for file in () if spares_strangers else strangers:
-            path = file.uri.removeprefix(folder.uri + "/")
-            if path != MANIFEST and not in_place.belongs_to(path, manifest["contents"]):
-                raise CoocError(f"{folder} also holds {path}, which `overwrite` would delete. Move that out first.")
+        if not allows_foreign_files:
+            _refuse_foreign_files(folder, manifest)
 
 
-def _followed(folder: Location) -> Location:
-    """A link to an output stays a link: the folder behind it is what gets replaced."""
+def _is_unused(folder: Location) -> bool:
+    """Returns whether a folder without a manifest holds nothing that anyone would miss."""
+    names = [child.location.name for child in folder.entries()]
+    if folder.can_be_swapped():
+        return all(_LITTER.fullmatch(name) for name in names)
+    was_left_by_killed_attempt = any(name.startswith(in_place.CLAIM) for name in names)
+    return was_left_by_killed_attempt or not any(_files_that_matter(folder))
+
+
+def _refuse_foreign_files(folder: Location, manifest: Manifest) -> None:
+    for file in _files_that_matter(folder):
+        path = file.uri.removeprefix(folder.uri + "/")
+        if path != MANIFEST and not in_place.belongs_to(path, manifest["contents"]):
+            raise CoocError(f"{folder} also holds {path}, which `overwrite` would delete. Move that out first.")
+
+
+def _files_that_matter(folder: Location) -> Iterator[Location]:
+    """Yields the files below a folder, apart from litter and the parts that an attempt wrote in place."""
+    for file in in_place.files_among(folder.entries()):
+        if not _LITTER.fullmatch(file.name) and not ATTEMPT_PART.fullmatch(file.name):
+            yield file
+
+
+def _behind_link(folder: Location) -> Location:
+    """Returns the folder that a symbolic link leads to. That is what gets replaced, so the link stays a link."""
     if isinstance(folder, LocalPath) and os.path.islink(folder.path):
         return LocalPath(os.path.realpath(folder.path))
     return folder

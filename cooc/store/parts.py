@@ -22,7 +22,8 @@ from cooc.store.location import Location
 _Bounds = dict[tuple[int, str], tuple[Any, Any] | None]  # by row group and column
 _TRAILER_BYTES = 8  # the footer's length, and PAR1
 
-RUN_PART = re.compile(r"part-\d+-(?P<run>[0-9a-f]{12})-[0-9a-f]{8}\.parquet")  # as a task names its file
+DIGEST_LENGTH = 16  # in hexadecimal digits
+ATTEMPT_PART = re.compile(r"part-\d+-(?P<attempt>[0-9a-f]{12})-[0-9a-f]{8}\.parquet")  # as a task names its file
 
 
 class Part(NamedTuple):
@@ -35,44 +36,52 @@ class Part(NamedTuple):
 
     @contextmanager
     def open(self, dictionaries: list[str] | None = None) -> Iterator["PartReader"]:
-        """`dictionaries` names the columns to read as dictionary arrays."""
+        """Yields a reader, after checking the footer. `dictionaries` names the columns to read as dictionary arrays."""
         with ExitStack() as opened:
             with self.reading():
                 stream = opened.enter_context(self.location.open_for_arrow())
                 footer = _read_footer(stream, self.size)
-                self._compare(footer)
+                self._check_digest(footer)
                 metadata, bounds = _parsed(footer)
-                options = {"read_dictionary": dictionaries, "page_checksum_verification": True, "pre_buffer": False}
-                reader = PartReader(self, pq.ParquetFile(stream, metadata=metadata, **options), bounds)
+                parquet = pq.ParquetFile(
+                    stream,
+                    metadata=metadata,
+                    read_dictionary=dictionaries,
+                    page_checksum_verification=True,
+                    pre_buffer=False,
+                )
+                reader = PartReader(self, parquet, bounds)
             yield reader
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Names this file in whatever goes wrong."""
+        """Turns a failure to read within the block into an error that names this file."""
         try:
             yield
         except (pa.ArrowException, OSError, ValueError) as error:
             raise self.damaged(getattr(error, "strerror", None) or error) from None
 
     def read_bytes(self) -> bytes:
-        """All of a file that belongs to no table."""
+        """Returns the checked content of a file that belongs to no table."""
         content = self.location.read_bytes()
-        self._compare(content)
+        self._check_digest(content)
         return content
 
     def damaged(self, reason: object) -> CoocError:
-        told = " ".join(str(reason).split()).rstrip(".")
-        return CoocError(f"{self.location} is damaged or unreadable ({told}). Restore it, or run its job again.")
+        one_line = " ".join(str(reason).split()).rstrip(".")
+        return CoocError(f"{self.location} is damaged or unreadable ({one_line}). Restore it, or run its job again.")
 
-    def _compare(self, content: bytes) -> None:
+    def _check_digest(self, content: bytes) -> None:
         if self.check not in (None, digest_of(content)):
             raise self.damaged("it has been changed, or belongs to another output")
 
 
 class PartReader:
     def __init__(self, part: Part, parquet: pq.ParquetFile, bounds: _Bounds) -> None:
-        self._part, self._parquet, self.metadata = part, parquet, parquet.metadata
+        self._part = part
+        self._parquet = parquet
         self._bounds = bounds
+        self.metadata = parquet.metadata
         self.columns: list[str] = parquet.schema_arrow.names
         self.row_groups = range(parquet.num_row_groups)
 
@@ -91,13 +100,12 @@ class PartReader:
         return rows
 
     def read_all(self, columns: list[str] | None = None) -> pa.Table:
-        empty = (
-            self._parquet.schema_arrow.empty_table().select(columns or self.columns) if not self.row_groups else None
-        )
-        return pa.concat_tables([self.read(row_group, columns) for row_group in self.row_groups] or [empty])
+        if not self.row_groups:
+            return self._parquet.schema_arrow.empty_table().select(columns or self.columns)
+        return pa.concat_tables([self.read(row_group, columns) for row_group in self.row_groups])
 
     def bounds(self, row_group: int, column: str) -> tuple[Any, Any] | None:
-        """The least and the greatest value in a row group, if Parquet's statistics have them."""
+        """Returns the least and the greatest value in a row group, if Parquet's statistics have them."""
         if (row_group, column) not in self._bounds:
             with self._part.reading():
                 found = self.metadata.row_group(row_group).column(self.columns.index(column)).statistics
@@ -105,19 +113,21 @@ class PartReader:
         return self._bounds[row_group, column]
 
     def may_hold(self, row_group: int, column: str, value: str | int | None) -> bool:
-        """None stands for any value."""
-        bounds = None if value is None else self.bounds(row_group, column)
+        """Returns whether the row group's bounds allow this value in the column. None stands for any value."""
+        if value is None:
+            return True
+        bounds = self.bounds(row_group, column)
         return bounds is None or bounds[0] <= value <= bounds[1]
 
 
 @lru_cache(maxsize=256)
 def _parsed(footer: bytes) -> tuple[pq.FileMetaData, _Bounds]:
-    """With room for its row groups' bounds, which a process that asks many questions then works out once."""
+    """Returns a footer's metadata, and an empty cache for its row groups' bounds that all its readers share."""
     return pq.read_metadata(pa.BufferReader(b"PAR1" + footer)), {}
 
 
 def digest_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    return hashlib.sha256(content).hexdigest()[:DIGEST_LENGTH]
 
 
 def _read_footer(stream: Any, size: int) -> bytes:
@@ -135,7 +145,8 @@ class _Recorder:
     closed = False
 
     def __init__(self, stream: Any) -> None:
-        self._stream, self.size = stream, 0
+        self._stream = stream
+        self.size = 0
         self.kept: bytearray | None = None
 
     def write(self, data: Any) -> None:
@@ -145,15 +156,18 @@ class _Recorder:
             self.kept += data
 
     def close(self) -> None:
-        """The stream is its owner's to close."""
+        """Leaves the stream open, for its owner to close."""
 
 
 def write_part(file: Location, row_groups: Iterable[pa.RecordBatch | pa.Table]) -> Part | None:
-    """Writes nothing if there is no row group."""
+    """Writes the row groups as one Parquet file. If there are none, it writes nothing and returns None."""
     upcoming = iter(row_groups)
-    if (first := next(upcoming, None)) is None:
+    first = next(upcoming, None)
+    if first is None:
         return None
-    rows, schema = 0, first.schema
+    schema = first.schema
+    rows = 0
+    ending = bytearray()
     are_scores = "status" in schema.names  # doubles hardly compress, and no look-up needs their statistics
     with file.create() as stream:
         sink = _Recorder(stream)
@@ -172,5 +186,6 @@ def write_part(file: Location, row_groups: Iterable[pa.RecordBatch | pa.Table]) 
                 writer.write(row_group)
                 rows += len(row_group)
             writer.add_key_value_metadata({"cooc.part": os.urandom(16).hex()})
-            sink.kept = ending = bytearray()
-    return Part(file, sink.size, rows, digest_of(_read_footer(pa.BufferReader(ending), len(ending))))
+            sink.kept = ending  # closing the writer adds the footer
+    footer = _read_footer(pa.BufferReader(ending), len(ending))
+    return Part(file, sink.size, rows, digest_of(footer))

@@ -21,9 +21,11 @@ class S3Path(Location):
 
     def __init__(self, uri: str, client: fs.FileSystem | None = None) -> None:
         self._key = uri.removeprefix("s3://").rstrip("/")
-        self.uri, self.name = f"s3://{self._key}", self._key.partition("/")[2].rpartition("/")[2]
+        bucket, _, within_bucket = self._key.partition("/")
+        self.uri = f"s3://{self._key}"
+        self.name = within_bucket.rpartition("/")[2]
         with as_os_error(self):
-            self._client = client or _client(self._key.partition("/")[0])
+            self._client = client or _client(bucket)
 
     def __truediv__(self, name: str) -> "S3Path":
         return S3Path(f"{self.uri}/{name}", self._client)
@@ -51,9 +53,15 @@ class S3Path(Location):
 
     def matches(self) -> list[Entry]:
         self.refuse_recursive_glob()
-        above = [entry] if (entry := self.parent.stat()) else self.parent.matches() if self.name else []
-        inside = (child for folder in above if folder.is_folder for child in folder.location.entries())
-        return [child for child in inside if fnmatchcase(child.location.name, self.name)]
+        if not self.name:  # a bucket's name is no glob
+            return []
+        parent = self.parent.stat()
+        parents = [parent] if parent else self.parent.matches()
+        found = []
+        for folder in parents:
+            if folder.is_folder:
+                found += [child for child in folder.location.entries() if fnmatchcase(child.location.name, self.name)]
+        return found
 
     def open(self) -> BinaryIO:
         with as_os_error(self):
@@ -65,7 +73,7 @@ class S3Path(Location):
             yield stream
 
     def make_folder(self) -> None:
-        """An object needs no folder."""
+        """Does nothing, since an object needs no folder."""
 
     def rename(self, target: Location) -> bool:
         raise OSError(None, "objects cannot be renamed", self.uri)

@@ -8,7 +8,7 @@ ROW_GROUP_ROWS = 1 << 16
 
 
 def _schema(strings: str, integers: str) -> pa.Schema:
-    """Only `w` can be null: it is where windows were off."""
+    """Returns a schema of these columns. Only `w` can be null, which it is where windows were off."""
     columns = [(name, pa.string()) for name in strings.split()] + [(name, pa.int64()) for name in integers.split()]
     return pa.schema([pa.field(name, kind, nullable=name == "w") for name, kind in columns])
 
@@ -26,11 +26,12 @@ SCHEMAS = {
     "joined_phrases": _schema("word", ""),
     "topic_windows": _schema("x y", "width w_xy windows"),
 }
-WORD_TABLES, PAIR_TABLES = ("words", "phrases"), ("span_pairs", "window_pairs", "position_pairs")
+WORD_TABLES = ("words", "phrases")
+PAIR_TABLES = ("span_pairs", "window_pairs", "position_pairs")
 
 
 def grouped(table: str) -> str:
-    """The table that has the same counts for each group."""
+    """Returns the name of the table that has the same counts for each group."""
     return f"group_{table}"
 
 
@@ -45,7 +46,8 @@ class PairTable(NamedTuple):
     span: int | None = None
 
 
-WINDOW_PAIRS, POSITION_PAIRS = PairTable("window_pairs"), PairTable("position_pairs")
+WINDOW_PAIRS = PairTable("window_pairs")
+POSITION_PAIRS = PairTable("position_pairs")
 
 
 def span_pairs(span: int) -> PairTable:

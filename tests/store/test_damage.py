@@ -77,12 +77,16 @@ def test_no_bit_of_a_parts_pages_can_change_a_number(tmp_path):
 @pytest.mark.parametrize("damage", ["flip", "empty", "swap"])
 def test_a_job_names_the_damaged_part(cooc_on_each_engine, job, damage):
     write("p.csv", "tea,coffee\n")
-    shutil.copytree(FORMAT_1 / "all-pairs", "other")
-    write("other/manifest.json", json.dumps(manifest("other") | {"inputs": []}))
+    other = manifest(shutil.copytree(FORMAT_1 / "all-pairs", "other"))
+    rules = manifest(FORMAT_2 / "all-pairs")["token_rules"]  # a merge needs the same, and format 1 seals nothing
+    write("other/manifest.json", json.dumps(other | {"inputs": [], "token_rules": rules}))
     part = fresh_copy(FORMAT_2 / "all-pairs") / "span_pairs/part-00000.parquet"
     counts = pq.read_metadata(part).row_group(0).column(3)
     last_byte = counts.data_page_offset + counts.total_compressed_size
-    DAMAGES[damage](part, random.Random(0), *[(last_byte - 1, last_byte)] * (damage == "flip"))
+    if damage == "flip":
+        flip(part, random.Random(0), within=(last_byte - 1, last_byte))
+    else:
+        DAMAGES[damage](part, random.Random(0))
     command, *options = job.split()
     assert str(part) in cooc_on_each_engine.refuses(command, "counts", *options, "--out", "o")
 

@@ -139,6 +139,21 @@ def test_in_place_a_failed_manifest_puts_loose_files_back(in_place, has_earlier)
     assert label_of(in_place) == "again"
 
 
+def test_in_place_nothing_above_the_output_is_looked_at(in_place, monkeypatch):
+    """Credentials for an object store often cover one prefix alone."""
+    usual = LocalPath.stat
+
+    def stat(location):
+        if not location.path.startswith(in_place.path):
+            raise PermissionError(errno.EACCES, "Access denied", location.path)
+        return usual(location)
+
+    monkeypatch.setattr(LocalPath, "stat", stat)
+    produce(in_place, "first")
+    produce(in_place, "second")
+    assert label_of(in_place) == "second"
+
+
 def test_in_place_a_stray_file_costs_no_finished_output(in_place):
     produce(in_place, "old")
     with Output(in_place, "counts", True, [], print).draft() as draft:

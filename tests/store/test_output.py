@@ -2,9 +2,11 @@ import json
 import multiprocessing
 import os
 import shutil
+import stat
 import sys
 from contextlib import nullcontext
 from itertools import count
+from unittest import mock
 
 import pyarrow as pa
 import pytest
@@ -104,6 +106,47 @@ def test_links_do_not_hide_an_overlap(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "corpus")
     with pytest.raises(CoocError, match="lies inside"):
         produce(LocalPath(str(tmp_path / "link/out")), "new", inputs=[LocalPath(str(tmp_path / "corpus"))])
+
+
+def access_to(path):
+    status = os.stat(path)
+    return stat.S_IMODE(status.st_mode), status.st_gid
+
+
+@pytest.mark.parametrize("mode", [0o700, 0o2750], ids=oct)
+@pytest.mark.parametrize("has_earlier", [True, False])
+def test_an_output_keeps_its_folders_mode_and_group_from_the_start(tmp_path, mode, has_earlier):
+    out = LocalPath(str(tmp_path / "out"))
+    os.mkdir(out.path)
+    if has_earlier:
+        produce(out, "old")
+    group = 4321 if os.geteuid() == 0 else max([os.getegid(), *os.getgroups()])
+    os.chown(out.path, -1, group)
+    os.chmod(out.path, mode)
+    with Output(out, "counts", True, [], print).draft() as draft:
+        assert access_to(draft.folder.path) == (mode, group)
+        fill(draft, "new")
+    assert (label_of(out), access_to(out.path)) == ("new", (mode, group))
+
+
+def test_a_folder_that_is_closed_while_the_job_runs_stays_closed(tmp_path):
+    out = LocalPath(str(tmp_path / "out"))
+    produce(out, "old")
+    with Output(out, "counts", True, [], print).draft() as draft:
+        fill(draft, "new")
+        os.chmod(out.path, 0o700)
+    assert access_to(out.path)[0] == 0o700
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a folder to a group that it is not in")
+def test_the_rights_of_a_group_that_cannot_be_kept_go_to_no_other(tmp_path):
+    out = LocalPath(str(tmp_path / "out"))
+    produce(out, "old")
+    os.chown(out.path, -1, 4321)
+    os.chmod(out.path, 0o750)
+    with mock.patch("os.chown", side_effect=PermissionError):
+        produce(out, "new")
+    assert access_to(out.path) == (0o700, os.getegid())
 
 
 def die_before_change(number, path):

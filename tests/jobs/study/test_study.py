@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from pathlib import Path
@@ -8,7 +9,7 @@ from scipy.stats import spearmanr
 
 from cooc.jobs.study.file import read_study
 from cooc.store.environment import Environment
-from tests.harness import ROOT, scores, write
+from tests.harness import ROOT, manifest, scores, write
 
 
 def stages_run(cooc):
@@ -26,6 +27,51 @@ def test_a_rerun_does_only_what_has_changed(cooc):
     assert stages_run(cooc) == ["scores", "results"]
     write("study/corpus.txt", Path("study/corpus.txt").read_text() + "More tea.\n")
     assert stages_run(cooc) == ["counts", "scores", "results"]
+
+
+STUDY = 'corpus = "c.txt"\nout = "run"\nbenchmarks = ["similarity:rated.csv"]\n[score]\nmeasures = ["pmi"]\n'
+STUDY += "[evaluate]\nresamples = 10\n"
+
+
+@pytest.fixture
+def small_study(cooc):
+    write("c.txt", "tea cup milk\ntea cup\ncat dog\n")
+    write("rated.csv", "tea,cup,3\ntea,milk,2\ntea,dog,1\n")
+    return write("study.toml", STUDY)
+
+
+@pytest.mark.parametrize("kind", ["counts", "scores", "results"])
+def test_a_study_replaces_nothing_that_a_single_job_made(cooc, small_study, kind):
+    out = {name: f"run/{name}" if name == kind else name for name in ("counts", "scores", "results")}
+    cooc("count", "c.txt", "--benchmark", "similarity:rated.csv", "--spans", 3, "--out", out["counts"])
+    cooc("score", out["counts"], "--measures", "dice", "--out", out["scores"])
+    cooc("evaluate", out["scores"], "--resamples", 10, "--out", out["results"])
+    before = manifest(out[kind])
+    assert f"run/{kind} is not marked as made by this study" in cooc.refuses("run", small_study)
+    assert manifest(out[kind]) == before
+    shutil.rmtree(out[kind])
+    cooc("run", small_study)
+
+
+def test_a_study_replaces_its_own_outputs_after_a_move_but_not_another_studys(cooc, small_study):
+    cooc("run", small_study)
+    other = write("other/study.toml", STUDY.replace('"c.txt"', '"../c.txt"').replace("pmi", "dice"))
+    assert "run/scores is not marked" in cooc.refuses("run", other, "--benchmarks", ".", "--out", "run")
+    Path("moved").mkdir()
+    for name in ("c.txt", "rated.csv", "study.toml", "run"):
+        shutil.move(name, "moved")
+    assert cooc("run", "moved/study.toml").out.count("Wrote moved/run/") == 3
+
+
+def test_outputs_without_a_mark_are_reused_but_never_replaced(cooc, small_study):
+    cooc("run", small_study)
+    for folder in Path("run").iterdir():
+        unmarked = manifest(folder)
+        del unmarked["study"]
+        write(folder / "manifest.json", json.dumps(unmarked))
+    assert cooc("run", small_study).out.count("Skipped run/") == 3
+    write("c.txt", "tea cup\n")
+    assert "Move or delete that folder" in cooc.refuses("run", small_study)
 
 
 @pytest.mark.parametrize(
