@@ -4,7 +4,7 @@ A word's nearest neighbours, with their sides told apart, show what kind of word
 is about. Each gives half of the dimensions.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -22,21 +22,25 @@ from cooc.vectors.settings import ContextSettings
 from cooc.vectors.space import Space
 
 _NEAR = CollocationWindow(2, 2, "harmonic")
-_DIMENSIONS, _CONTEXTS, _BASIS_WORDS = 1200, 10_000, 25_000
-_WIDE_WEIGHT, _DIRECT_WEIGHT = 0.75, 0.05
-Entries = tuple[Array, Array, Array]
+_DIMENSIONS = 1200
+_CONTEXTS = 10_000  # the most frequent words, which are the columns
+_BASIS_WORDS = 25_000  # the most frequent words, whose rows span the space
+_WIDE_WEIGHT = 0.75  # of the wide half's cosine, against 1 for the near half's
+_DIRECT_WEIGHT = 0.05  # of two words' own PMI in `relatedness`
+Entries = tuple[Array, Array, Array]  # the rows, columns and values of a sparse matrix
 
 
 def embedded(counts: StoredCounts, settings: ContextSettings) -> Space:
-    """Its cosines are `embedding_cosine`. With its direct part they are `relatedness`."""
-    dimensions, basis = settings.dimensions or _DIMENSIONS, min(_BASIS_WORDS, settings.context_words)
+    """Returns the space whose cosines are `embedding_cosine`. With its direct part they are `relatedness`."""
+    dimensions = settings.dimensions or _DIMENSIONS
+    basis = min(_BASIS_WORDS, settings.context_words)
     ranked = RankedWords(counts.within(_NEAR))
     contexts = _Contexts(ranked, min(_CONTEXTS, settings.context_words, len(ranked.words)))
-    near = _reduced(contexts.near(), basis, dimensions - dimensions // 2, lambda strengths: 1 / strengths)
+    near = _reduced(contexts.near(), basis, dimensions - dimensions // 2, power=-1)
 
     matrix, direct = contexts.wide(RankedWords(counts.within(EMBEDDING_WINDOW)), counts.totals["tokens"])
     # The first dimension says only how frequent a word is.
-    wide = _reduced(matrix, basis, dimensions // 2 + 1, lambda strengths: strengths**-0.75, skipped=1)
+    wide = _reduced(matrix, basis, dimensions // 2 + 1, power=-0.75, skipped=1)
     del matrix
     wide *= _WIDE_WEIGHT**0.5
     return Space.of(ranked.words.to_pylist(), np.hstack([near, wide]), direct)
@@ -46,11 +50,13 @@ class _Contexts:
     """The most frequent words, as columns. Each is expected by its frequency to the power 0.75."""
 
     def __init__(self, ranked: RankedWords, size: int) -> None:
-        self._ranked, self._size, self._f = ranked, size, ranked.frequencies.astype(np.float64)
+        self._ranked = ranked
+        self._size = size
+        self._f = ranked.frequencies.astype(np.float64)
         self._shares = self._f**SMOOTHING / (self._f**SMOOTHING).sum()
 
     def near(self) -> sparse.csr_array:
-        """Positive PMI, with a column for each side of each context."""
+        """Returns positive PMI, with a column for each side of each context."""
 
         def entries(pairs: Pairs) -> list[Entries]:
             found = []
@@ -63,8 +69,9 @@ class _Contexts:
         return sparse_matrix(parts, (len(self._f), 2 * self._size), np.float32)
 
     def wide(self, ranked: RankedWords, tokens: int) -> tuple[sparse.csr_array, sparse.csr_array]:
-        """ln(1 + observed/expected); and the direct part, from the positive PMI of any two words."""
-        places, words = EMBEDDING_WINDOW.places, len(self._f)
+        """Returns ln(1 + observed/expected) for each context, and the direct part: any two words' positive PMI."""
+        places = EMBEDDING_WINDOW.places
+        words = len(self._f)
 
         def entries(pairs: Pairs) -> tuple[Entries, Entries]:
             n = pairs.counts["n_left"] + pairs.counts["n_right"]
@@ -74,7 +81,10 @@ class _Contexts:
             one, other = one[once], other[once]
             table = {"f_xy": n[once], "f_x": places * self._f[one], "f_y": places * self._f[other]}
             pmi = measure_array("pmi", table | {"tokens": places * tokens}, DEFAULT_DELTA).astype(np.float32)
-            return (x, y, np.log1p(lift)), (one[pmi > 0], other[pmi > 0], _DIRECT_WEIGHT * pmi[pmi > 0])
+            is_positive = pmi > 0
+            of_contexts = x, y, np.log1p(lift)
+            of_pairs = one[is_positive], other[is_positive], _DIRECT_WEIGHT * pmi[is_positive]
+            return of_contexts, of_pairs
 
         direct: list[Entries] = []
 
@@ -84,25 +94,28 @@ class _Contexts:
                 yield of_contexts
 
         matrix = sparse_matrix(context_entries(), (words, self._size), np.float32)
-        return matrix, sparse_matrix((direct.pop() for _ in range(len(direct))), (words, words), np.float32)
+        drained = (direct.pop() for _ in range(len(direct)))  # so that the entries are freed as the matrix takes them
+        return matrix, sparse_matrix(drained, (words, words), np.float32)
 
     def _lifts(self, pairs: Pairs, n: Array, places: float) -> Entries:
+        """Returns observed/expected for the pairs that meet and whose y is a context."""
         y = self._ranked.ranks[pairs.y]
         met = np.flatnonzero((y < self._size) & (n > 0))
         x, y = self._ranked.ranks[pairs.x[met]], y[met]
         return x, y, (n[met] / (places * self._f[x] * self._shares[y])).astype(np.float32)
 
 
-def _reduced(
-    matrix: sparse.csr_array, basis: int, dimensions: int, weigh: Callable[[Array], Array], skipped: int = 0
-) -> Array:
-    """Rows of length 1. The first `basis` rows span the space; they are so full that dense arithmetic is faster."""
-    frequent = matrix[:basis].toarray()
-    _, strengths, directions = randomized_svd(
+def _reduced(matrix: sparse.csr_array, basis: int, dimensions: int, power: float, skipped: int = 0) -> Array:
+    """Returns the rows with length 1 in the space that the first `basis` rows span.
+
+    Each direction is weighted by its singular value to this power, and the first `skipped` directions are dropped.
+    """
+    frequent = matrix[:basis].toarray()  # these rows are so full that dense arithmetic is faster
+    _, singular_values, directions = randomized_svd(
         frequent, min(dimensions, *frequent.shape), n_iter=2, power_iteration_normalizer="LU", random_state=0
     )
-    kept = np.flatnonzero(strengths > 1e-3 * strengths[0])[skipped:]
-    projection = np.ascontiguousarray(directions[kept].T * weigh(strengths[kept]))
+    kept = np.flatnonzero(singular_values > 1e-3 * singular_values[0])[skipped:]
+    projection = np.ascontiguousarray(directions[kept].T * singular_values[kept] ** power)
     rows = np.empty((matrix.shape[0], len(kept)), np.float32)
     rows[:basis] = frequent @ projection
     del frequent

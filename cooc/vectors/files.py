@@ -15,23 +15,26 @@ from cooc.store.stored import Stored
 from cooc.text.terms import PHRASE_JOINT
 from cooc.vectors.space import Space
 
-VOCABULARY, MATRIX, EMBEDDINGS = "vocabulary.txt", "matrix.npz", "embeddings.txt"
+VOCABULARY = "vocabulary.txt"
+MATRIX = "matrix.npz"
+EMBEDDINGS = "embeddings.txt"
 _ROWS_AT_ONCE = 2000
 
 
 def write_vectors(draft: Draft, words: list[str], *matrices: sparse.csr_array | Array | None) -> None:
-    """A sparse matrix for SciPy, and dense rows in word2vec's text format."""
+    """Writes the vocabulary, a sparse matrix in SciPy's format, and a dense one in word2vec's text format."""
     draft.files[VOCABULARY] = "".join(f"{word}\n" for word in words).encode()
     for matrix in matrices:
         if isinstance(matrix, np.ndarray):
             draft.stream_file(EMBEDDINGS, _word2vec_text(words, matrix))
         elif matrix is not None:
-            sparse.save_npz(stream := io.BytesIO(), matrix, compressed=False)
+            stream = io.BytesIO()
+            sparse.save_npz(stream, matrix, compressed=False)
             draft.stream_file(MATRIX, [stream.getbuffer()])
 
 
 def without_spaces(word: str) -> str:
-    """For the formats in which a space ends the word."""
+    """Returns a word as it is spelled in the formats in which a space would end it."""
     return word.replace(" ", PHRASE_JOINT)
 
 
@@ -39,12 +42,14 @@ def _word2vec_text(words: list[str], vectors: Array) -> Iterator[bytes]:
     yield f"{len(words)} {vectors.shape[1]}\n".encode()
     for first in range(0, len(words), _ROWS_AT_ONCE):
         rows = np.ascontiguousarray(vectors[first : first + _ROWS_AT_ONCE])
-        numbers = pa.ListArray.from_arrays(np.arange(len(rows) + 1) * rows.shape[1], pc.cast(rows.ravel(), pa.string()))
-        lines = zip(words[first:], pc.binary_join(numbers, " ").to_pylist(), strict=False)
+        row_starts = np.arange(len(rows) + 1) * rows.shape[1]
+        numbers = pa.ListArray.from_arrays(row_starts, pc.cast(rows.ravel(), pa.string()))
+        lines = zip(words[first : first + _ROWS_AT_ONCE], pc.binary_join(numbers, " ").to_pylist(), strict=True)
         yield "".join(f"{without_spaces(word)} {line}\n" for word, line in lines).encode()
 
 
 def read_vectors(export: Stored) -> Space:
+    """Returns the space that `write_vectors` wrote. Beside embeddings, a sparse matrix is their direct part."""
     words = export.parts[VOCABULARY][0].read_bytes().decode().split("\n")[:-1]
     matrix = sparse.load_npz(io.BytesIO(export.parts[MATRIX][0].read_bytes())) if export.has(MATRIX) else None
     if not export.has(EMBEDDINGS):
@@ -55,6 +60,5 @@ def read_vectors(export: Stored) -> Space:
         pyarrow.csv.ParseOptions(delimiter=" ", quote_char=False),
         pyarrow.csv.ConvertOptions(column_types={"f0": pa.string()}),
     )
-    return Space.of(
-        words, np.column_stack([column.to_numpy().astype(np.float32) for column in rows.columns[1:]]), matrix
-    )
+    embeddings = np.column_stack([column.to_numpy().astype(np.float32) for column in rows.columns[1:]])
+    return Space.of(words, embeddings, matrix)

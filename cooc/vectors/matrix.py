@@ -19,6 +19,7 @@ from cooc.kernels.arrays import Array
 
 T = TypeVar("T")
 _THREADS = min(4, os.cpu_count() or 1)
+_ROWS_PER_RANGE = 8_000_000
 
 
 class RankedWords:
@@ -26,7 +27,8 @@ class RankedWords:
 
     def __init__(self, counts: StoredCounts) -> None:
         terms = alphabetical([*counts.terms("words", counts.settings.min_count), *counts.terms("phrases", 1)])
-        frequencies, spelled = terms["f"].to_numpy(), terms["word"].combine_chunks()
+        frequencies = terms["f"].to_numpy()
+        spelled = terms["word"].combine_chunks()
         order = np.argsort(-frequencies, kind="stable")
         if not frequencies.any():
             raise CoocError(f"{counts.folder} pairs no words. Count with a lower `min_count`.")
@@ -34,14 +36,19 @@ class RankedWords:
         self.words: pa.Array = spelled.take(present)
         self.frequencies: Array = frequencies[present]
         self.ranks: Array = np.argsort(order).astype(np.int32)  # by a word's place in the alphabet
-        self._counts, self._reader = counts, RangeReader(spelled, chosen=counts.chosen)
+        self._counts = counts
+        self._reader = RangeReader(spelled, chosen=counts.chosen)
 
     def map(self, span: int | None, function: Callable[[Pairs], T]) -> Iterator[T]:
-        """Applies a function to all pairs of `pair_table(span)`, on a few threads. Their ids are alphabetical."""
+        """Yields the function's result for each batch of the pairs of `pair_table(span)`, working on a few threads.
+
+        The pairs' word ids are alphabetical; `ranks` turns them into rows.
+        """
         counts = self._counts
         table = counts.pair_table(span)
+        # Format 1 does not say how many rows a part has, but a row takes about four bytes.
         rows = sum(part.rows or part.size // 4 for part in counts.parts[table.name])
-        ranges = ranges_of(counts, [table.name], rows // 8_000_000 + 1, table.span)
+        ranges = ranges_of(counts, [table.name], rows // _ROWS_PER_RANGE + 1, table.span)
 
         def of_range(words: WordRange) -> list[T]:
             return list(map(function, pairs_in(words, counts, self._reader, [table])))
@@ -59,6 +66,7 @@ class RankedWords:
 def sparse_matrix(
     entries: Iterable[tuple[Array, Array, Array]], shape: tuple[int, int], dtype: Any
 ) -> sparse.csr_array:
+    """Returns a matrix from batches of rows, columns and values. There may be no batch at all."""
     parts = [(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, dtype))]
     parts += [(rows, columns, values.astype(dtype, copy=False)) for rows, columns, values in entries]
     rows, columns, values = map(np.concatenate, zip(*parts, strict=True))

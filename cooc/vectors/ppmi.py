@@ -17,12 +17,13 @@ _DIMENSIONS = 500
 
 
 class ContextSpace:
-    """Words are numbered by descending frequency."""
+    """The pair counts of one span, in memory. Words are numbered by descending frequency."""
 
     def __init__(self, counts: StoredCounts, span: int | None, settings: ContextSettings) -> None:
         ranked = RankedWords(counts)
-        self.words, self._settings, self._words = ranked.words, settings, len(ranked.words)
-        self._sums = np.zeros(self._words)
+        self.words = ranked.words
+        self._settings = settings
+        self._sums = np.zeros(len(self.words))  # of each word's pair counts
 
         def by_rank(pairs: Pairs) -> tuple[Array, Array, Array]:
             return ranked.ranks[pairs.x], ranked.ranks[pairs.y], pairs.meetings
@@ -34,12 +35,14 @@ class ContextSpace:
             self._pairs.append((x, y, shared.astype(np.float32)))
 
     def vectors(self, measure: str, words: Array) -> sparse.csr_array | Array:
-        """A row for each of the distinct `words`, whose cosines are that measure."""
-        return self.ppmi(words, self._words) if measure == "ppmi_cosine" else self.embeddings(words)
+        """Returns a row for each of the distinct `words`. The rows' cosines are that measure."""
+        if measure == "ppmi_cosine":
+            return self.ppmi(words, len(self.words))
+        return self.embeddings(words)
 
     def ppmi(self, words: Array, contexts: int) -> sparse.csr_array:
-        """max(0, ln(P(x,y) / (P(x) P(y)))), where P(y) is proportional to y's sum raised to 0.75."""
-        row_of = np.full(self._words, -1, np.int32)
+        """Returns max(0, ln(P(x,y) / (P(x) P(y)))), where P(y) is proportional to y's sum raised to 0.75."""
+        row_of = np.full(len(self.words), -1, np.int32)
         row_of[words] = np.arange(len(words))
         smoothed = self._sums**SMOOTHING
         context_shares = smoothed / (smoothed.sum() or 1)
@@ -55,20 +58,19 @@ class ContextSpace:
         return sparse_matrix(entries(), (len(words), contexts), np.float32)
 
     def embeddings(self, words: Array) -> Array:
-        """Rows of U, unweighted. The most frequent words span the space, and any word is projected into it."""
-        size = min(self._words, self._settings.context_words)
-        strengths, directions = _truncated_svd(
-            self.ppmi(np.arange(size), size), self._settings.dimensions or _DIMENSIONS
-        )
-        return self.ppmi(words, size) @ (directions.T / strengths)
+        """Returns rows of U, unweighted. The most frequent words span the space, and any word is projected into it."""
+        size = min(len(self.words), self._settings.context_words)
+        dimensions = self._settings.dimensions or _DIMENSIONS
+        singular_values, directions = _truncated_svd(self.ppmi(np.arange(size), size), dimensions)
+        return self.ppmi(words, size) @ (directions.T / singular_values)
 
 
 def _truncated_svd(matrix: sparse.csr_array, dimensions: int) -> tuple[Array, Array]:
-    """The largest singular values that are not zero, descending, and their right vectors."""
+    """Returns the largest singular values that are not zero, descending, and their right vectors."""
     if matrix.shape[0] <= 4 * dimensions or not matrix.nnz:
-        _, strengths, directions = np.linalg.svd(matrix.toarray())
+        _, singular_values, directions = np.linalg.svd(matrix.toarray())
     else:
-        _, strengths, directions = svds(matrix, dimensions, return_singular_vectors="vh", random_state=0)
-    largest = np.argsort(-strengths)[:dimensions]
-    kept = largest[strengths[largest] > 1e-3 * strengths.max()]
-    return strengths[kept], directions[kept]
+        _, singular_values, directions = svds(matrix, dimensions, return_singular_vectors="vh", random_state=0)
+    largest = np.argsort(-singular_values)[:dimensions]
+    kept = largest[singular_values[largest] > 1e-3 * singular_values.max()]
+    return singular_values[kept], directions[kept]

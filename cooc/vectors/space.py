@@ -23,9 +23,11 @@ class Space:
 
     @classmethod
     def of(cls, words: list[str], vectors: Any, direct: Any = None) -> "Space":
-        """A row of zeros gets the length 1, so its cosine with anything is 0."""
-        some = (vectors[at : at + _ROWS_AT_ONCE] for at in range(0, len(words), _ROWS_AT_ONCE))
-        squares = np.concatenate([[], *((rows * rows).sum(axis=1, dtype=np.float64) for rows in some)])
+        """Returns the space of these vectors. A row of zeros gets the length 1, so its cosines are 0."""
+        squares = np.zeros(len(words))
+        for start in range(0, len(words), _ROWS_AT_ONCE):
+            rows = vectors[start : start + _ROWS_AT_ONCE]
+            squares[start : start + _ROWS_AT_ONCE] = (rows * rows).sum(axis=1, dtype=np.float64)
         return cls(words, vectors, np.where(squares > 0, np.sqrt(squares), 1), direct)
 
     @cached_property
@@ -33,39 +35,45 @@ class Space:
         return {word: row for row, word in enumerate(self.words)}
 
     def scores(self, first: Sequence[str], second: Sequence[str]) -> Array:
-        """For each pair of words, or NaN where one has no vector."""
-        x, y = (np.array([self._rows.get(word, -1) for word in side]) for side in (first, second))
-        scores, known = np.full(len(x), np.nan), np.flatnonzero((x >= 0) & (y >= 0))
-        for at in range(0, len(known), _ROWS_AT_ONCE):
-            some = known[at : at + _ROWS_AT_ONCE]
-            one, other = x[some], y[some]
+        """Returns the score of each pair of words, or NaN where one of them has no vector."""
+        x = np.array([self._rows.get(word, -1) for word in first])
+        y = np.array([self._rows.get(word, -1) for word in second])
+        known = np.flatnonzero((x >= 0) & (y >= 0))
+        scores = np.full(len(x), np.nan)
+        for start in range(0, len(known), _ROWS_AT_ONCE):
+            batch = known[start : start + _ROWS_AT_ONCE]
+            one, other = x[batch], y[batch]
             products = (self.vectors[one].astype(np.float64) * self.vectors[other]).sum(axis=1)
-            scores[some] = np.where(one == other, 1, np.clip(products / self.lengths[one] / self.lengths[other], -1, 1))
+            cosines = np.clip(products / self.lengths[one] / self.lengths[other], -1, 1)
+            scores[batch] = np.where(one == other, 1, cosines)
             if self.direct is not None:
-                scores[some] += self.direct[np.maximum(one, other), np.minimum(one, other)]
+                scores[batch] += self.direct[np.maximum(one, other), np.minimum(one, other)]
         return scores
 
     def nearest(self, word: str, among: int, limit: int) -> list[tuple[str, float]]:
-        """The best of the `among` most frequent other words."""
-        own, among = self.words.index(word), min(among, len(self.words))
-        products = _first_rows(self.vectors, among) @ _dense_row(self.vectors, own)
-        scores = products / self.lengths[:among] / self.lengths[own]
+        """Returns the best other words among the `among` most frequent. It reads only their rows and the word's own."""
+        own_row = self.words.index(word)
+        among = min(among, len(self.words))
+        products = _first_rows(self.vectors, among) @ _dense_row(self.vectors, own_row)
+        scores = products / self.lengths[:among] / self.lengths[own_row]
         if self.direct is not None:
-            scores += _dense_row(self.direct, own)[:among]
-            in_later_rows = np.flatnonzero(self.direct.indices[: self.direct.indptr[among]] == own)
-            scores[np.searchsorted(self.direct.indptr, in_later_rows, side="right") - 1] += self.direct.data[
-                in_later_rows
-            ]
+            # A pair stands in the row of its later word: the earlier words are in this row, and the later in theirs.
+            scores += _dense_row(self.direct, own_row)[:among]
+            entries = np.flatnonzero(self.direct.indices[: self.direct.indptr[among]] == own_row)
+            later_rows = np.searchsorted(self.direct.indptr, entries, side="right") - 1
+            scores[later_rows] += self.direct.data[entries]
         best_first = np.argsort(-scores, kind="stable")
-        return [(self.words[row], float(scores[row])) for row in best_first[best_first != own][:limit]]
+        return [(self.words[row], float(scores[row])) for row in best_first[best_first != own_row][:limit]]
 
 
 def _first_rows(matrix: Any, rows: int) -> Any:
-    """Without the copy that SciPy makes of a slice."""
+    """Returns `matrix[:rows]` without the copy that SciPy makes of a slice."""
     if isinstance(matrix, np.ndarray):
         return matrix[:rows]
     first = type(matrix)((rows, matrix.shape[1]), dtype=matrix.dtype)
-    first.data, first.indices, first.indptr = matrix.data, matrix.indices, matrix.indptr[: rows + 1]
+    first.data = matrix.data
+    first.indices = matrix.indices
+    first.indptr = matrix.indptr[: rows + 1]
     return first
 
 
