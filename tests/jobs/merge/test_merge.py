@@ -60,8 +60,31 @@ def test_what_would_not_be_exact_is_refused(cooc, changed, settings, message):
     assert message in cooc.refuses("merge", FIXTURES / "all-pairs", "other", "--out", "merged")
 
 
-def test_counts_under_different_token_rules_are_not_mixed_in_silence(cooc):
+@pytest.mark.parametrize("order", [1, -1])
+def test_counts_under_different_token_rules_are_refused(cooc, order):
     shutil.copytree(FIXTURES / "all-pairs", "old")
     write("old/manifest.json", json.dumps(manifest("old") | {"inputs": []}))
-    said = cooc("merge", "old", FIXTURES.parent / "format-2/all-pairs", "--out", "mixed").err
-    assert ("token rules" in said, manifest("mixed")["mixes_token_rules"]) == (True, True)
+    parts = ["old", FIXTURES.parent / "format-2/all-pairs"][::order]
+    assert "old was counted under older token rules" in cooc.refuses("merge", *parts, "--out", "mixed")
+
+
+def test_a_stored_mixed_merge_opens_but_is_merged_no_further(cooc):
+    for name in ("mixed", "day"):
+        cooc("count", write(f"{name}.txt", f"tea cup {name}\n"), "--all-pairs", "--min-count", 1, "--out", name)
+    write("mixed/manifest.json", json.dumps(manifest("mixed") | {"mixes_token_rules": True}))
+    assert cooc.json("pair", "mixed", "tea", "cup")["f_xy"] == 1
+    assert "mixed was merged from counts of different token rules" in cooc.refuses(
+        "merge", "day", "mixed", "--out", "o"
+    )
+
+
+def test_a_difference_in_positions_names_a_way_out_that_works(cooc):
+    options = ("--all-pairs", "--min-count", 1)
+    cooc("count", write("a.txt", "tea cup\n"), *options, "--spans", 10, "--out", "total")
+    cooc("count", write("b.txt", "cup of tea\n"), *options, "--out", "day")
+    assert "Count day again with --positions 0, or total with --positions 10" in cooc.refuses(
+        "merge", "total", "day", "--out", "sum"
+    )
+    cooc("count", "b.txt", *options, "--positions", 0, "--out", "day", "--overwrite")
+    cooc("merge", "total", "day", "--out", "sum")
+    assert tables("sum")["span_pairs"]["cup", "tea", 10] == (2, 2)
