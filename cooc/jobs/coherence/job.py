@@ -1,7 +1,7 @@
 """The coherence job from end to end. One reading of the corpus serves all measures."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cooc.counts.settings import CountSettings
 from cooc.engine.runtime import Runtime
@@ -14,6 +14,10 @@ from cooc.store.manifest import Manifest
 from cooc.store.output import Output
 from cooc.store.stored import Stored
 from cooc.text.output import to_csv
+from cooc.text.terms import Spelling
+
+if TYPE_CHECKING:
+    from cooc.scan.task import Summary
 
 RESULT = "coherence.csv"
 _NAMED_WORDS = 20
@@ -27,6 +31,7 @@ def coherence_of_files(
     settings: CoherenceSettings,
     overwrite: bool,
 ) -> Stored:
+    """Writes the coherence of each topic in a file as coherence.csv."""
     file = runtime.locate_list(topics)
     output = Output(runtime.locate(out), "coherence", overwrite, [file, *map(runtime.locate, inputs)], runtime.notify)
     listed = read_topics(file, runtime.notify)
@@ -34,38 +39,63 @@ def coherence_of_files(
     output.refuse_overlap(text.locations)
     with output.draft() as draft:
         rows, content = coherence(runtime, text, listed, settings)
-        draft.files[RESULT] = to_csv(list(rows[0]), (list(row.values()) for row in rows)).encode(errors="replace")
+        table = to_csv(list(rows[0]), [list(row.values()) for row in rows])
+        draft.files[RESULT] = table.encode(errors="replace")
         return draft.finish(content)
 
 
 def coherence(
     runtime: Runtime, text: TextInput, topics: list[Topic], settings: CoherenceSettings
 ) -> tuple[list[dict[str, Any]], Manifest]:
-    """A row for each topic, and what a manifest says of them."""
+    """Returns a row for each topic, and what a manifest says of them."""
+    given = [topic[: settings.top_n] for topic in topics]
+    terms = [list(dict.fromkeys(map(text.spelling.whole_term, topic))) for topic in given]
+    windows, summary = _count_windows(runtime, text, terms, settings.measures)
+
+    all_terms = dict.fromkeys(term for topic in terms for term in topic)
+    lacking = [term for term in all_terms if term not in windows.known]
+    if lacking:
+        runtime.notify(_notice_of(lacking, text.spelling))
+
+    rows = []
+    for words, topic in zip(given, terms, strict=True):
+        row: dict[str, Any] = {"topic": " ".join(words), "coverage": windows.coverage(topic)}
+        for measure in settings.measures:
+            row[measure] = windows.coherence(measure, topic)
+        rows.append(row)
+    content = {
+        "measures": settings.measures,
+        "top_n": settings.top_n,
+        "topics": len(rows),
+        "means": {measure: _mean_of(measure, rows) for measure in settings.measures},
+        "lacking_words": lacking,
+    }
+    return rows, text.described(summary, runtime.notify) | content
+
+
+def _count_windows(
+    runtime: Runtime, text: TextInput, topics: list[list[str]], measures: Sequence[str]
+) -> tuple[TopicWindows, "Summary"]:
     from cooc.scan import first_pass
     from cooc.scan.task import CHUNK_TOKENS, Scan
     from cooc.scan.topic_windows import TopicCounter
 
-    given = [topic[: settings.top_n] for topic in topics]
-    terms = [list(dict.fromkeys(map(text.spelling.whole_term, topic))) for topic in given]
-    counter = TopicCounter(terms, sorted({WIDTHS[measure] for measure in settings.measures}))
+    counter = TopicCounter(topics, sorted({WIDTHS[measure] for measure in measures}))
     scan = Scan(text.settings, text.spelling, CHUNK_TOKENS, word_buckets=0, topics=counter, keeps_chunks=False)
     with first_pass.scanned(runtime, text.corpus(), scan) as (blocks, summary):
-        windows = TopicWindows(first_pass.topic_table(blocks, counter))
-    if lacking := [
-        term for term in dict.fromkeys(term for topic in terms for term in topic) if term not in windows.known
-    ]:
-        advice = " `phrases` counts terms of several words." * any(map(text.spelling.is_phrase, lacking))
-        named = ", ".join(lacking[:_NAMED_WORDS]) + ", …" * (len(lacking) > _NAMED_WORDS)
-        runtime.notify(f"The corpus lacks {len(lacking):,} of the topics' words, which are left out: {named}.{advice}")
-    rows: list[dict[str, Any]] = [
-        {"topic": " ".join(words), "coverage": len(windows.known.intersection(topic)) / max(1, len(topic))}
-        | {measure: windows.coherence(measure, topic) for measure in settings.measures}
-        for words, topic in zip(given, terms, strict=True)
-    ]
-    means = {}
-    for measure in settings.measures:
-        known = [row[measure] for row in rows if row[measure] is not None]
-        means[measure] = sum(known) / len(known) if known else None
-    content = {"measures": settings.measures, "top_n": settings.top_n, "topics": len(rows), "means": means}
-    return rows, text.described(summary, runtime.notify) | content | {"lacking_words": lacking}
+        return TopicWindows(first_pass.topic_table(blocks, counter)), summary
+
+
+def _notice_of(lacking: list[str], spelling: Spelling) -> str:
+    named = lacking[:_NAMED_WORDS]
+    if len(lacking) > _NAMED_WORDS:
+        named.append("…")
+    notice = f"The corpus lacks {len(lacking):,} of the topics' words, which earn nothing: {', '.join(named)}."
+    if any(spelling.is_phrase(term) for term in lacking):
+        notice += " `phrases` counts terms of several words."
+    return notice
+
+
+def _mean_of(measure: str, rows: list[dict[str, Any]]) -> float | None:
+    values = [row[measure] for row in rows if row[measure] is not None]
+    return sum(values) / len(values) if values else None

@@ -15,9 +15,10 @@ class TopicScorer:
 
     def __init__(self, benchmark: Benchmark, windows: TopicWindows) -> None:
         topics = benchmark.topics()
-        self._scores = {
-            name: np.array([windows.coherence(name, topic) for topic in topics], np.float64) for name in WIDTHS
-        }
+        self._word_coverage = np.array([windows.coverage(topic) for topic in topics])
+        self._scores = {}
+        for measure in self.measures:
+            self._scores[measure] = np.array([windows.coherence(measure, topic) for topic in topics], np.float64)
 
     def settings(self, measure: str, with_delta_grid: bool = False) -> list[Setting]:
         return [Setting(measure, None, None)]
@@ -26,4 +27,5 @@ class TopicScorer:
         return self._scores[setting.measure]
 
     def coverage(self, setting: Setting) -> float:
-        return float(1 - np.isnan(self.scores(setting)).mean())
+        """Returns the mean share of a topic's words that the corpus has. A topic without a score has none."""
+        return float(np.where(np.isnan(self.scores(setting)), 0, self._word_coverage).mean())

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
+import cooc as api
 from cooc.errors import CoocError
 from cooc.lists.topics import read_topics, topics_in
 from cooc.scan import task as scan
@@ -32,7 +33,13 @@ def by_definition(topic):
     whole, pairs = shares(reference.in_units(CORPUS, "document"), 1), list(combinations(topic, 2))
 
     def pmi(p, x, y):
-        return log((p(x, y) + 1e-12) / (p(x) * p(y)))
+        return log((p(x, y) + 1e-12) / (p(x) * p(y))) if p(x) and p(y) else 0
+
+    def cosine(one, other):
+        return one @ other / np.linalg.norm(one) / np.linalg.norm(other) if one.any() else 0
+
+    def given_earlier(earlier, later):
+        return (whole(earlier, later) + 1e-12) / whole(earlier) if whole(earlier) and whole(later) else 1e-12
 
     def npmi(p, x, y):
         return pmi(p, x, y) / -log(p(x, y) + 1e-12)
@@ -41,8 +48,8 @@ def by_definition(topic):
     return {
         "c_npmi": mean(npmi(narrow, x, y) for x, y in pairs),
         "c_uci": mean(pmi(narrow, x, y) for x, y in pairs),
-        "c_v": mean(v @ sum(vectors) / np.linalg.norm(v) / np.linalg.norm(sum(vectors)) for v in vectors),
-        "u_mass": mean(log((whole(earlier, later) + 1e-12) / whole(earlier)) for earlier, later in pairs),
+        "c_v": mean(cosine(v, sum(vectors)) for v in vectors),
+        "u_mass": mean(log(given_earlier(earlier, later)) for earlier, later in pairs),
     }
 
 
@@ -53,27 +60,38 @@ def read_csv(path):
 
 def test_coherence_equals_its_definition(cooc, monkeypatch):
     monkeypatch.setattr(scan, "CHUNK_TOKENS", 50)
-    write("topics.txt", "\n".join(map(" ".join, [*TOPICS, ["zzz", *TOPICS[0][:3], "w0"], ["w0", "yyy"]])))
+    write("topics.txt", "\n".join(map(" ".join, [*TOPICS, ["zzz", *TOPICS[0][:3], "w0"], ["w0", "yyy"], ["w0"]])))
     options = "--topics topics.txt --top-n 4 --partitions 2 --out found".split()
     assert "zzz, yyy" in cooc("coherence", write("c.txt", reference.as_lines(CORPUS)), *options).err
     *found, lone = read_csv("found/coherence.csv")
-    for row, topic in zip(found, [*TOPICS, TOPICS[0][:3]], strict=True):
-        expected = by_definition(topic) | {"coverage": len(topic) / 4}
+    for row, topic in zip(found, [*TOPICS, ["zzz", *TOPICS[0][:3]], ["w0", "yyy"]], strict=True):
+        expected = by_definition(topic) | {"coverage": mean(word in WORDS for word in topic)}
         assert {name: float(row[name]) for name in expected} == pytest.approx(expected)
-    assert list(lone.values()) == ["w0 yyy", "0.5", "", "", "", ""]
+    assert list(lone.values()) == ["w0", "1.0", "", "", "", ""]
+
+
+def test_words_that_the_corpus_lacks_earn_nothing():
+    # war and peace share one of two windows, so their N is ln 2 / ln 2. Ten words make 45 pairs.
+    unknown = [f"zz{letter}" for letter in "abcdefgh"]
+    found = api.coherence(["war peace", "tea cup"], [["war", "peace", *unknown], unknown], engine="process")
+    columns = ["coverage", "c_npmi", "c_uci", "c_v", "u_mass"]
+    assert list(found.loc[0, columns]) == pytest.approx([0.2, 1 / 45, log(2) / 45, 0.2, 44 / 45 * log(1e-12)])
+    assert list(found.loc[1, columns]) == pytest.approx([0, 0, 0, 0, log(1e-12)])
 
 
 def test_rated_topics_are_a_benchmark(cooc):
-    ratings = [2.5, 1, 3, 1.5, 2, 2.8, 1.2]
-    rated = (f"{' '.join(topic)}\t9\t{rating}\n" for topic, rating in zip(TOPICS, ratings, strict=True))
+    ratings = [2.5, 1, 3, 1.5, 2, 2.8, 1.2, 1.1]
+    topics = [*TOPICS, [*TOPICS[2][:2], "yyy", "zzz"]]
+    rated = (f"{' '.join(topic)}\t9\t{rating}\n" for topic, rating in zip(topics, ratings, strict=True))
     write("rated.tsv", "topic\ttop-5\ttop-10\n" + "".join(rated))
     write("c.txt", reference.as_lines(CORPUS))
     study = 'corpus = "c.txt"\nout = "o"\nbenchmarks = ["topics:rated.tsv"]\n'
     study += '[count]\nsentence_window = 0\n[score]\nmeasures = ["pmi"]'
     cooc("run", write("study.toml", study))
-    scores = list(map(by_definition, TOPICS))
+    scores = list(map(by_definition, topics))
     expected = {name: spearmanr([score[name] for score in scores], ratings).statistic for name in scores[0]}
     assert {row["measure"]: float(row["value"]) for row in read_csv("o/results/results.csv")} == pytest.approx(expected)
+    assert {float(row["coverage"]) for row in read_csv("o/results/results.csv")} == {7.5 / 8}
     assert "<h2>Topic coherence</h2>" in Path("o/results/report.html").read_text()
 
 
