@@ -23,22 +23,21 @@ class Setting(NamedTuple):
 
 
 class ScoreTable:
+    """Holds each column as a matrix with a row for each span and a column for each pair."""
+
     def __init__(self, table: pa.Table, manifest: Manifest) -> None:
-        self.totals, self._delta = manifest["totals"], manifest["delta"]
-        has_spans = "span" in table.column_names  # scores of a --window have none
-        self.spans: list[int | None] = manifest["settings"]["spans"] if has_spans else [None]
-        # Without windows their measures are null throughout, and there is nothing to evaluate.
-        self.measures = [
-            name
-            for name in manifest["measures"]
-            if not (uses_sliding_windows(name) and table[name].null_count == len(table))
-        ]
-        x, y = (table[side].combine_chunks().dictionary_encode() for side in "xy")
-        self._x_ids, self._y_ids = (pd.Index(side.dictionary.to_pylist(), dtype=object) for side in (x, y))
-        pair_of_row, keys = pd.factorize(x.indices.to_numpy().astype(np.int64) << 32 | y.indices.to_numpy())
+        self.totals = manifest["totals"]
+        self._delta = manifest["delta"]
+        self.measures = [name for name in manifest["measures"] if not _lacks_its_windows(table, name)]
+        self.spans, span_of_row = _spans_of(table)
+
+        x = table["x"].combine_chunks().dictionary_encode()
+        y = table["y"].combine_chunks().dictionary_encode()
+        self._x_ids = pd.Index(x.dictionary.to_pylist(), dtype=object)
+        self._y_ids = pd.Index(y.dictionary.to_pylist(), dtype=object)
+        pair_of_row, keys = pd.factorize(_pair_keys(x.indices.to_numpy(), y.indices.to_numpy()))
         self._pairs = pd.Index(keys)
         rows = np.zeros((len(self.spans), len(keys)), np.int64)
-        span_of_row = np.searchsorted(np.array(self.spans), table["span"].to_numpy()) if has_spans else 0
         rows[span_of_row, pair_of_row] = np.arange(len(table))
 
         def by_span_and_pair(name: str) -> Array:
@@ -49,39 +48,62 @@ class ScoreTable:
             self._columns = dict(zip(names, pool.map(by_span_and_pair, names), strict=True))
 
     def find(self, pairs: Sequence[tuple[str, str]]) -> Array:
-        """The handle by which the other methods take these pairs."""
+        """Returns the numbers by which the other methods know these pairs."""
         x = self._x_ids.get_indexer(pd.Index([x for x, _ in pairs], dtype=object))
         y = self._y_ids.get_indexer(pd.Index([y for _, y in pairs], dtype=object))
-        found = self._pairs.get_indexer(x.astype(np.int64) << 32 | y)
+        found = self._pairs.get_indexer(_pair_keys(x, y))
         assert (found >= 0).all(), "the score job scores every pair of the benchmarks that it saves"
         return found
 
     def settings(self, measure: str, with_delta_grid: bool = False) -> list[Setting]:
-        spans: Sequence[int | None] = (
-            [None] if uses_sliding_windows(measure) or measure in FROM_POSITIONS else self.spans
-        )
-        has_delta = measure in MEASURES and MEASURES[measure].has_delta
-        deltas = (DELTAS if with_delta_grid else [self._delta]) if has_delta else [None]
+        """Returns the settings at which a measure is evaluated."""
+        spans = self.spans
+        if uses_sliding_windows(measure) or measure in FROM_POSITIONS:
+            spans = [None]
+        deltas: Sequence[float | None] = [None]
+        if measure in MEASURES and MEASURES[measure].has_delta:
+            deltas = DELTAS if with_delta_grid else [self._delta]
         return [Setting(measure, span, delta) for span in spans for delta in deltas]
 
     def column(self, name: str, span: int | None, pairs: Array) -> Array:
-        """As doubles, with NaN for null."""
-        return self._columns[name][self.spans.index(span) if span else 0].take(pairs)
+        """Returns a column's values for these pairs as doubles, with NaN for null."""
+        row = 0 if span is None else self.spans.index(span)  # what has no span is the same in every row
+        return self._columns[name][row].take(pairs)
 
     def scores(self, setting: Setting, pairs: Array) -> Array:
-        """Higher is closer. Another δ than the score job's is worked out from the counts, by the same formula."""
+        """Returns scores in which higher is closer. Another δ than the score job's is worked out from the counts."""
         name, span, delta = setting
         if delta is None or delta == self._delta:
             values = self.column(name, span, pairs)
         else:
-            counts = {key: self.column(key, span, pairs) for key in MEASURES[name].inputs[:3]}
+            pair_counts = MEASURES[name].inputs[:3]  # the last input is a total
+            counts = {key: self.column(key, span, pairs) for key in pair_counts}
             values = measure_array(name, counts | self.totals, delta)
         return -values if is_distance(name) else values
 
     def never_met(self, setting: Setting, pairs: Array) -> Array:
+        """Returns whether the count behind the measure is 0 for each pair."""
         if setting.measure not in MEASURES:  # context similarity needs no meeting
             return np.zeros(len(pairs), np.bool_)
-        return (
-            self.column("n_xy" if "n_xy" in self._columns else MEASURES[setting.measure].inputs[0], setting.span, pairs)
-            == 0
-        )
+        meetings = "n_xy" if "n_xy" in self._columns else MEASURES[setting.measure].inputs[0]
+        return self.column(meetings, setting.span, pairs) == 0
+
+
+def _lacks_its_windows(table: pa.Table, measure: str) -> bool:
+    """Returns whether a measure of the sliding windows is null throughout, so that there is nothing to evaluate."""
+    return uses_sliding_windows(measure) and table[measure].null_count == len(table)
+
+
+def _spans_of(table: pa.Table) -> tuple[list[int | None], Array]:
+    """Returns the table's spans in ascending order, and the index of each row's span among them.
+
+    Scores of a collocation window have no such column, and in those of baskets it is null. Their one span is None.
+    """
+    if "span" not in table.column_names or table["span"].null_count == len(table):
+        return [None], np.zeros(len(table), np.int64)
+    spans = sorted(table["span"].unique().to_pylist())
+    return spans, np.searchsorted(spans, table["span"].to_numpy())
+
+
+def _pair_keys(x: Array, y: Array) -> Array:
+    return x.astype(np.int64) << 32 | y

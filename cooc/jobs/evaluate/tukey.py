@@ -25,16 +25,17 @@ class Difference(NamedTuple):
 
 
 def tukey_hsd(samples: Mapping[str, Array]) -> Iterator[Difference]:
-    freedom = sum(len(sample) - 1 for sample in samples.values())
-    if len(samples) < 2 or freedom < 1:
+    """Yields the difference between the means of each two samples, with its interval."""
+    degrees = sum(len(sample) - 1 for sample in samples.values())
+    if len(samples) < 2 or degrees < 1:
         return
-    variance = sum(sample.var() * len(sample) for sample in samples.values()) / freedom
+    variance = sum(sample.var() * len(sample) for sample in samples.values()) / degrees
     for (first, a), (second, b) in combinations(samples.items(), 2):
-        margin = _critical_range(len(samples), freedom) * np.sqrt(variance / 2 * (1 / len(a) + 1 / len(b)))
+        margin = _critical_range(len(samples), degrees) * np.sqrt(variance / 2 * (1 / len(a) + 1 / len(b)))
         gap = a.mean() - b.mean()
         yield Difference(first, second, gap, gap - margin, gap + margin, bool(abs(gap) > margin))
 
 
 @cache
-def _critical_range(samples: int, freedom: int) -> float:
-    return float(stats.studentized_range.ppf(0.95, samples, freedom))
+def _critical_range(samples: int, degrees: int) -> float:
+    return float(stats.studentized_range.ppf(0.95, samples, degrees))

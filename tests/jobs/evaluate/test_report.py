@@ -39,6 +39,23 @@ def test_the_page_is_whole_fits_any_screen_and_keeps_text_as_text(cooc, browser)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_the_page_names_files_but_not_their_folders(cooc):
+    folder = Path("secret client").resolve()
+    rated = write(folder / "rated.csv", "tea,cup,3\ntea,milk,2\ntea,dog,1\n")
+    options = ["--benchmark", f"similarity:{rated}", "--pairs", write("secret client/pairs.csv", "tea,cup\n")]
+    grouping = ["--group-by", "year", "--path-pattern", "secret client/(?P<year>[0-9]+)"]
+    corpus = write(folder / "2020.txt", "tea cup milk\ntea cup\nhot dog\n")
+    cooc(
+        "count", corpus, *options, *grouping, "--phrases", write(folder / "joined.txt", "hot dog\n"), "--out", "counts"
+    )
+    cooc("score", "counts", *options, "--measures", "pmi", "--out", "scores")
+    cooc("evaluate", "scores", "--resamples", 10, "--out", "results")
+    page = Path("results/report.html").read_text()
+    assert "secret" not in page
+    assert str(folder.parent) not in page
+    assert [page.count(f"<dd>{name}</dd>") for name in ("similarity:rated.csv", "pairs.csv", "joined.txt")] == [2, 2, 1]
+
+
 def test_published_figures_go_by_content_not_by_name():
     items = [Item(n, "maradona", "football", 1.0, "", "", "") for n in range(353)]
     assert published_figures(Benchmark("mine", "similarity", items), "spearman_cv")["spmid"] == "DG 0.72"

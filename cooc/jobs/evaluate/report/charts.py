@@ -16,18 +16,26 @@ _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "cooc", "font.family": "sans-s
 
 
 def span_curves(task: Task) -> str | None:
-    """The four best span measures and plain PMI, with the best window measure as a level line."""
-    best = task.best_by_measure()
-    by_span = [name for name, figure in best.items() if figure.setting.span]
-    if len({figure.setting.span for figure in task.figures} - {None}) < 2:
+    """Returns a chart of the four best span measures and plain PMI, or None if there are not two spans.
+
+    The best measure that has no span is a level line.
+    """
+    spans = {figure.setting.span for figure in task.figures if figure.setting.span}
+    if len(spans) < 2:
         return None
+    best = task.best_by_measure()
+    with_span = [name for name, figure in best.items() if figure.setting.span]
+    without_span = [name for name in best if name not in with_span]
+    shown = with_span[:4]
+    if "pmi" in best and "pmi" not in shown:
+        shown.append("pmi")
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
         axes = _axes(bottom=0.3)
-        shown = dict.fromkeys([*by_span[:4], *(["pmi"] if "pmi" in best else [])])
         for name, colour, marker in zip(shown, _COLOURS, "os^Dv", strict=False):
             points = [(figure.setting.span, figure.value) for figure in task.figures if figure.setting.measure == name]
             axes.plot(*zip(*points, strict=True), color=colour, marker=marker, markersize=3.5, label=name)
-        for name in [name for name in best if name not in by_span][:1]:
+        if without_span:
+            name = without_span[0]
             axes.axhline(best[name].value, color="#555", linestyle="--", linewidth=1, label=name)
         axes.set_xlabel("span")
         axes.legend(loc="upper center", bbox_to_anchor=(0.45, -0.2), ncols=3, frameon=False, fontsize=9)

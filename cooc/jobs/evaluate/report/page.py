@@ -10,6 +10,7 @@ from cooc import __version__
 from cooc.jobs.evaluate.figures import Evaluated, Profile, Task
 from cooc.jobs.evaluate.report.charts import box_plot, span_curves
 from cooc.jobs.evaluate.report.published import NHV_MEASURES, published_figures
+from cooc.jobs.evaluate.report.settings import shown_settings
 from cooc.jobs.evaluate.statistics import dense_ranks
 from cooc.measures.catalog import uses_sliding_windows
 from cooc.store.manifest import Manifest
@@ -18,6 +19,32 @@ _DISAGREEMENTS = 10
 
 
 def render_report(evaluated: list[Evaluated], manifest: Manifest) -> str:
+    """Returns the page as HTML."""
+    main_tasks = [one.tasks[0] for one in evaluated]
+    other_tasks = [task for one in evaluated for task in one.tasks[1:]]
+    curves = []
+    profiles = []
+    for one in evaluated:
+        plain_task = next(task for task in one.tasks if not task.protocol.endswith("_cv"))
+        image = span_curves(plain_task)
+        if image:
+            curves.append((plain_task, image))
+        for profile in _shown_profiles(one):
+            profiles.append((one.benchmark, profile, box_plot(profile)))
+    return _template().render(
+        version=__version__,
+        manifest=manifest,
+        main=[_column(task) for task in main_tasks],
+        others=[_column(task) for task in other_tasks],
+        measures=_by_mean_rank([task for task in main_tasks if task.benchmark.kind != "topics"]),
+        coherences=_by_mean_rank([task for task in main_tasks if task.benchmark.kind == "topics"]),
+        curves=curves,
+        profiles=profiles,
+        disagreements=[_disagreements(one) for one in evaluated if one.benchmark.kind in ("similarity", "sentences")],
+    )
+
+
+def _template() -> jinja2.Template:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("cooc.jobs.evaluate.report", "."),
         autoescape=True,
@@ -25,26 +52,29 @@ def render_report(evaluated: list[Evaluated], manifest: Manifest) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["figure"] = lambda value: "–" if np.isnan(value) else f"{value:.3f}".replace("-", "−")
+    templates.filters["figure"] = _figure
     templates.filters["count"] = "{:,}".format
-    templates.filters["percent"] = lambda share: "100%" if share == 1 else f"{min(share, 0.999):.1%}"
+    templates.filters["percent"] = _percent
+    templates.filters["shown_settings"] = shown_settings
     templates.tests["windowed"] = uses_sliding_windows
-    main = [_column(one.tasks[0]) for one in evaluated]
-    plain = [next(task for task in one.tasks if not task.protocol.endswith("_cv")) for one in evaluated]
-    return templates.get_template("report.html.jinja").render(
-        version=__version__,
-        manifest=manifest,
-        main=main,
-        others=[_column(task) for one in evaluated for task in one.tasks[1:]],
-        measures=_by_mean_rank([one.tasks[0] for one in evaluated if one.benchmark.kind != "topics"]),
-        coherences=_by_mean_rank([one.tasks[0] for one in evaluated if one.benchmark.kind == "topics"]),
-        curves=[(task, image) for task in plain if (image := span_curves(task))],
-        profiles=[(one.benchmark, profile, box_plot(profile)) for one in evaluated for profile in _shown_profiles(one)],
-        disagreements=[_disagreements(one) for one in evaluated if one.benchmark.kind in ("similarity", "sentences")],
-    )
+    return templates.get_template("report.html.jinja")
+
+
+def _figure(value: float) -> str:
+    if np.isnan(value):
+        return "–"
+    return f"{value:.3f}".replace("-", "−")
+
+
+def _percent(share: float) -> str:
+    """Returns a share as a percentage, which is never rounded up to 100."""
+    if share == 1:
+        return "100%"
+    return f"{min(share, 0.999):.1%}"
 
 
 def _column(task: Task) -> dict[str, Any]:
+    """Returns what the page shows of a task, as a card and as a column of its table."""
     winner, peers = task.winner_and_peers()
     return {
         "benchmark": task.benchmark,
@@ -57,22 +87,32 @@ def _column(task: Task) -> dict[str, Any]:
 
 
 def _by_mean_rank(tasks: list[Task]) -> list[str]:
-    orders = [list(task.best_by_measure()) for task in tasks]
-    return sorted(orders[0] if orders else [], key=lambda measure: sum(order.index(measure) for order in orders))
+    """Returns the measures, with the one that ranks best over these tasks first."""
+    if not tasks:
+        return []
+    rankings = [list(task.best_by_measure()) for task in tasks]
+    return sorted(rankings[0], key=lambda measure: sum(ranking.index(measure) for ranking in rankings))
 
 
 def _shown_profiles(one: Evaluated) -> list[Profile]:
-    """The three of Neubauer et al.'s Figure 1, and the best measure's."""
+    """Returns the three profiles of Neubauer et al.'s Figure 1, and the best measure's."""
     by_measure = {profile.setting.measure: profile for profile in one.profiles}
-    return [by_measure[name] for name in dict.fromkeys([*NHV_MEASURES, *list(by_measure)[:1]]) if name in by_measure]
+    shown = [by_measure[name] for name in NHV_MEASURES if name in by_measure]
+    if one.profiles and one.profiles[0].setting.measure not in NHV_MEASURES:
+        shown.append(one.profiles[0])
+    return shown
 
 
 def _disagreements(one: Evaluated) -> dict[str, Any]:
+    """Returns the items whose ranks by the raters and by the best measure lie furthest apart."""
     items = one.benchmark.items
-    by_raters, by_measure = rankdata([-item.gold for item in items]), rankdata(-dense_ranks(one.best_scores))
-    widest = [at for at in np.argsort(-abs(by_raters - by_measure), kind="stable") if not np.isnan(one.best_scores[at])]
+    by_raters = rankdata([-item.gold for item in items])
+    by_measure = rankdata(-dense_ranks(one.best_scores))
+    widest_first = np.argsort(-abs(by_raters - by_measure), kind="stable")
+    scored = [at for at in widest_first if not np.isnan(one.best_scores[at])]
+    winner, _ = one.tasks[0].winner_and_peers()
     return {
         "benchmark": one.benchmark,
-        "setting": one.tasks[0].winner_and_peers()[0].setting,
-        "rows": [(items[at], f"{by_raters[at]:g}", f"{by_measure[at]:g}") for at in widest[:_DISAGREEMENTS]],
+        "setting": winner.setting,
+        "rows": [(items[at], f"{by_raters[at]:g}", f"{by_measure[at]:g}") for at in scored[:_DISAGREEMENTS]],
     }

@@ -47,14 +47,20 @@ _NHV = {
 
 
 def published_figures(benchmark: Benchmark, protocol: str) -> dict[str, str]:
-    """By measure, the figure and the initials of its paper's authors."""
-    entries, size = {item.x.lower() for item in benchmark.items}, benchmark.size
-    known = (
-        name
-        for (kind, items, entry), name in _SETS.items()
-        if (kind, items) == (benchmark.kind, size) and entry in entries
-    )
-    task = next(known, ""), protocol
+    """Returns, by measure, the published figure with the initials of its paper's authors."""
+    task = (_published_set(benchmark), protocol)
     if task in _DG_TASKS:
-        return {measure: f"DG {figures[_DG_TASKS.index(task)]:.2f}" for measure, figures in _DG.items()}
-    return {measure: f"NHV {figure}" for measure, figure in zip(NHV_MEASURES, _NHV.get(task, ()), strict=False)}
+        column = _DG_TASKS.index(task)
+        return {measure: f"DG {figures[column]:.2f}" for measure, figures in _DG.items()}
+    if task in _NHV:
+        return {measure: f"NHV {figure}" for measure, figure in zip(NHV_MEASURES, _NHV[task], strict=True)}
+    return {}
+
+
+def _published_set(benchmark: Benchmark) -> str:
+    """Returns the name by which the tables above know a benchmark, or "" if the papers did not use it."""
+    entries = {item.x.lower() for item in benchmark.items}
+    for (kind, size, entry), name in _SETS.items():
+        if kind == benchmark.kind and size == benchmark.size and entry in entries:
+            return name
+    return ""
