@@ -49,7 +49,7 @@ class Draft:
     def writer(self, table: str) -> PartWriter:
         """Returns the writer for a table's tasks. In a staged draft they write beside the table, so that even a
         straggler cannot add to it."""
-        folder = self.folder / (f".{table}-tasks" if self._is_staged else table)
+        folder = self.folder / (f".{table}-attempts" if self._is_staged else table)
         folder.make_folder()
         return PartWriter(folder, self._attempt)
 
