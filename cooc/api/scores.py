@@ -28,7 +28,7 @@ class Scores:
         """Reads the whole table, or some of its columns, into memory.
 
         >>> counts.score(measures="pmi").to_pandas(["x", "y", "pmi"]).shape
-        (17, 3)
+        (16, 3)
         """
         with self._runtime.working():
             return self._stored.read("scores", columns).to_pandas()

@@ -125,7 +125,8 @@ def test_a_docstrings_example_runs(request, tmp_path, monkeypatch, public):
     if public in (api.score, api.measure):
         names["spark"] = request.getfixturevalue("spark")
     # The examples of Counts make the counts that all others use.
-    examples = doctest.DocTestParser().get_doctest(Counts.__doc__ + public.__doc__, names, public.__name__, None, 0)
+    text = f"{inspect.getdoc(Counts)}\n\n{inspect.getdoc(public)}"
+    examples = doctest.DocTestParser().get_doctest(text, names, public.__name__, None, 0)
     assert ">>>" in public.__doc__
     assert doctest.DocTestRunner().run(examples).failed == 0
 

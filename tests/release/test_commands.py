@@ -154,7 +154,9 @@ def test_the_questions_about_windows_and_groups_keep_their_columns(cooc):
     assert list(best) == "x y f_x f_y n_left n_right n_xy frequency".split()
     assert (best["y"], best["n_left"]) == tagged.near("tea/NOUN".__eq__, 1, 0).most_common(1)[0]
     columns = {
-        "keywords --where party=a --against party=b --all-words": "word f_focus f_reference llr_signed log_ratio simple_maths lrc",
+        "keywords --where party=a --against party=b --all-words": (
+            "word f_focus f_reference llr_signed log_ratio simple_maths lrc"
+        ),
         "trend jobs --per year --bin 2": "year tokens f per_million p_value",
         "trend hot tea --window 2 --per year": "year tokens f_x f_y n_xy log_dice p_value",
         "top hot --window 2 --per party": "party x y n_xy log_dice",

@@ -22,7 +22,9 @@ def locate(client: HadoopClient, path: str) -> Location:
     with _as_os_error(path):
         if ":/" not in path and client.setting("fs.defaultFS").startswith("file:"):
             return LocalPath(path)
-        java_path = client.java("org.apache.hadoop.fs.Path")(path if ":/" in path or path[0] == "/" else f"./{path}")
+        is_relative = ":/" not in path and not path.startswith("/")
+        # Without the dot, Hadoop would read a colon in the first name as the end of a scheme.
+        java_path = client.java("org.apache.hadoop.fs.Path")(f"./{path}" if is_relative else path)
         return HadoopPath(client, java_path.getFileSystem(client.configuration).makeQualified(java_path).toString())
 
 
@@ -42,7 +44,8 @@ def _as_os_error(path: object) -> Iterator[None]:
 class HadoopPath(Location):
     def __init__(self, client: HadoopClient, uri: str) -> None:
         self._client, self.uri = client, uri
-        self.name = uri.rpartition("/")[2] if "/" in uri.partition(":")[2].removeprefix("//") else ""
+        has_path = "/" in uri.partition(":")[2].removeprefix("//")  # hdfs://host has none
+        self.name = uri.rpartition("/")[2] if has_path else ""
 
     def __truediv__(self, name: str) -> "HadoopPath":
         return HadoopPath(self._client, f"{self.uri.rstrip('/')}/{name}")
@@ -69,7 +72,9 @@ class HadoopPath(Location):
         with _as_os_error(self):
             resolved = self._system.resolvePath(self._path)
         uri = resolved.toUri()
-        return LocalPath(uri.getPath()).canonical() if uri.getScheme() == "file" else resolved.toString()
+        if uri.getScheme() == "file":
+            return LocalPath(uri.getPath()).canonical()
+        return resolved.toString()
 
     def stat(self) -> Entry | None:
         with suppress(FileNotFoundError), _as_os_error(self):
@@ -106,6 +111,28 @@ class HadoopPath(Location):
             if not self._system.mkdirs(self._path):
                 raise OSError(None, "the folder cannot be created", self.uri)
 
+    def make_folder_like(self, earlier: Location) -> None:
+        self.make_folder()
+        self._copy_permissions(earlier, added_mode=0o700)  # its owner must be able to fill it
+
+    def take_permissions_of(self, earlier: Location) -> None:
+        self._copy_permissions(earlier, added_mode=0)
+
+    def _copy_permissions(self, earlier: Location, added_mode: int) -> None:
+        assert isinstance(earlier, HadoopPath)
+        if not self.can_be_swapped() or not earlier.exists():  # an object store has no modes
+            return
+        with _as_os_error(self):
+            wanted = self._system.getFileStatus(earlier._path)
+            mode = wanted.getPermission().toShort() | added_mode
+            if self._system.getFileStatus(self._path).getGroup() != wanted.getGroup():
+                try:
+                    self._system.setOwner(self._path, None, wanted.getGroup())
+                except Py4JJavaError:
+                    mode &= ~0o070  # the rights of the earlier group must not pass to another one
+            permission = self._client.java("org.apache.hadoop.fs.permission.FsPermission")(f"{mode:o}".zfill(3))
+            self._system.setPermission(self._path, permission)
+
     def rename(self, target: Location) -> bool:
         assert isinstance(target, HadoopPath)
         if target.exists() or not (entry := self.stat()):
@@ -135,7 +162,8 @@ class _JavaStream(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._size)[whence]
+        origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}
+        self._position = origins[whence] + offset
         return self._position
 
     def readall(self) -> bytes:
