@@ -11,7 +11,7 @@ class CoocError(Exception):
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or all of them when none is near."""
+    """Returns a sentence that offers the nearest known name, or all of them when none is near."""
     names = list(known)
     nearest = get_close_matches(name.lower(), names, n=1)
     return f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(names)}."

@@ -9,5 +9,5 @@ MAX_POSITIONS = 50
 MAX_GROUPS = 10_000
 MAX_PHRASE_LENGTH = 8
 MAX_WINDOW_PAIRS = 1 << 30  # pairs of words within one window
-MAX_VOCABULARY = 12_000_000  # words left by --min-count, which every worker holds
+MAX_VOCABULARY = 12_000_000  # words left by `min_count`, which every worker holds
 LONG_DOCUMENT_TOKENS = 1_000_000  # beyond this, document counts earn a warning

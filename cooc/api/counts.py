@@ -357,6 +357,6 @@ class Counts:
         with self._runtime.working():
             return self._runtime.spark_engine.read(self._stored.parts[name], SCHEMAS[name])
 
-    def _refuse_groups(self, subject: str) -> None:
+    def _refuse_groups(self, what: str) -> None:
         if self._conditions:
-            raise CoocError(f"{subject} takes the whole corpus. Use the counts that .where() was called on.")
+            raise CoocError(f"{what} takes the whole corpus. Use the counts that .where() was called on.")

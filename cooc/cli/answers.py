@@ -57,7 +57,7 @@ def show_side_by_side(answer: Answer) -> None:
 
 
 def show_concordance(answer: Answer) -> None:
-    """Shows the lines with their nodes aligned. The headline goes to standard error, so that they can be counted."""
+    """Shows the lines with the query word aligned. The headline goes to standard error, so that they can be counted."""
     tell(answer.headline)
     lefts = [printable(row["left"]) for row in answer.rows]
     rights = [f" {printable(row['node'])} {printable(row['right'])}" for row in answer.rows]
@@ -101,7 +101,7 @@ def _show_document(document: Row) -> None:
 
 
 def _show_headline(answer: Answer, style: str) -> None:
-    """CSV and JSON are for programs, so there the headline goes to standard error."""
+    """Shows the headline. Beside CSV and JSON, which are for programs, it goes to standard error."""
     if style == "table":
         show(respelled(answer.headline))
     else:

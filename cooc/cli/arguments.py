@@ -200,7 +200,8 @@ def _add_settings(group: Any, settings: type[Settings], skip: type[Settings] = S
     for name, declared in settings.options().items():
         if name in skip.options():
             continue
-        purpose, default = respelled(declared.help), getattr(settings, name)
+        purpose = respelled(declared.help)
+        default = getattr(settings, name)
         flags = [flag_of(name)]
         if declared.alias:
             flags.append(flag_of(declared.alias))

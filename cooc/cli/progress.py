@@ -17,9 +17,8 @@ _QUIET_SECONDS, _LOG_SECONDS = 2, 30
 @contextmanager
 def showing_progress(title: str, stage: RunningStage) -> Iterator[None]:
     finished = threading.Event()
-    watcher = threading.Thread(
-        target=_bar if sys.stderr.isatty() else _lines, args=(title, stage, finished), daemon=True
-    )
+    watch = _show_bar if sys.stderr.isatty() else _show_lines
+    watcher = threading.Thread(target=watch, args=(title, stage, finished), daemon=True)
     watcher.start()
     try:
         yield
@@ -28,14 +27,15 @@ def showing_progress(title: str, stage: RunningStage) -> Iterator[None]:
         watcher.join(2)
 
 
-def _bar(title: str, stage: RunningStage, finished: threading.Event) -> None:
-    """A step may have several stages, which go at different rates. So the bar and the time left are a stage's."""
+def _show_bar(title: str, stage: RunningStage, finished: threading.Event) -> None:
+    """Shows a bar and the time left for the running stage. The stages of one step go at different rates."""
     if finished.wait(0.3):
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-    text, left = (TextColumn(field, markup=False) for field in ("{task.description}", "{task.fields[left]}"))
+    text = TextColumn("{task.description}", markup=False)
+    left = TextColumn("{task.fields[left]}", markup=False)
     columns = SpinnerColumn(), text, BarColumn(24), TaskProgressColumn(), TimeElapsedColumn(), left
     started: dict[int, float] = {}
     with Progress(
@@ -43,19 +43,27 @@ def _bar(title: str, stage: RunningStage, finished: threading.Event) -> None:
     ) as bar:
         row = bar.add_task(printable(title), total=None, left="")
         while not finished.wait(0.4):
-            if running := stage():
-                number, share = running.number, min(running.share_done, 0.99)
-                seconds = time.monotonic() - started.setdefault(number, time.monotonic())
-                left_now = _time_left(seconds * (1 - share) / share) if share > 0.02 and seconds > 1 else ""
-                name = printable(title) + f", stage {len(started)}" * (len(started) > 1)
-                bar.update(row, description=name, completed=share, total=1, left=left_now)
+            running = stage()
+            if not running:
+                continue
+            share = min(running.share_done, 0.99)
+            seconds = time.monotonic() - started.setdefault(running.number, time.monotonic())
+            name = printable(title)
+            if len(started) > 1:
+                name += f", stage {len(started)}"
+            bar.update(row, description=name, completed=share, total=1, left=_time_left(seconds, share))
 
 
-def _time_left(seconds: float) -> str:
-    return f"about {seconds / 60:.0f} min left" if seconds > 100 else f"about {max(1, seconds):.0f} s left"
+def _time_left(seconds_so_far: float, share_done: float) -> str:
+    if share_done <= 0.02 or seconds_so_far <= 1:  # too early to tell
+        return ""
+    seconds = seconds_so_far * (1 - share_done) / share_done
+    if seconds > 100:
+        return f"about {seconds / 60:.0f} min left"
+    return f"about {max(1, seconds):.0f} s left"
 
 
-def _lines(title: str, stage: RunningStage, finished: threading.Event) -> None:
+def _show_lines(title: str, stage: RunningStage, finished: threading.Event) -> None:
     if finished.wait(_QUIET_SECONDS):
         return
     started = time.monotonic() - _QUIET_SECONDS

@@ -13,7 +13,8 @@ _SHOWN_ROWS, _SHOWN_PHRASES = 5, 15
 
 
 def summarise(stored: Stored, runtime: TerminalRuntime) -> None:
-    kind, totals = stored.manifest["kind"], stored.manifest["totals"]
+    kind = stored.manifest["kind"]
+    totals = stored.manifest["totals"]
     seconds = runtime.lap()
     if stored.was_reused:
         show(f"Skipped {stored.folder}: its inputs and settings are unchanged.")
@@ -69,7 +70,8 @@ def _show_scores(stored: Stored) -> None:
     if not rows:
         show("There was no pair to score.")
         return
-    measures, by = stored.manifest["measures"], stored.manifest["score_settings"]["by"]
+    measures = stored.manifest["measures"]
+    by = stored.manifest["score_settings"]["by"]
     shown = measures
     if len(measures) > len(_SHOWN_MEASURES):
         shown = [name for name in dict.fromkeys((*_SHOWN_MEASURES, by)) if name in measures]

@@ -42,7 +42,8 @@ def tell_failure(message: str, code: int) -> int:
 class TerminalRuntime(Runtime):
     def __init__(self, arguments: argparse.Namespace) -> None:
         super().__init__(settings_from(arguments, EngineSettings))
-        self.is_verbose, self.was_interrupted = arguments.verbose, False
+        self.is_verbose = arguments.verbose
+        self.was_interrupted = False
         if is_submitted() and (self.settings.cores or self.settings.sets_up_spark):
             raise CoocError(
                 "--cores, --memory, --conf and --remote set up Spark. Give spark-submit its own, before the script."
@@ -73,8 +74,9 @@ class TerminalRuntime(Runtime):
             signal.signal(number, handler)
 
     def lap(self) -> float:
-        """Seconds since the start, or since the last call."""
-        earlier, self._started = self._started, time.monotonic()
+        """Returns the seconds since the start, or since the last call."""
+        earlier = self._started
+        self._started = time.monotonic()
         return self._started - earlier
 
     def tell_compiling(self) -> None:
@@ -101,7 +103,7 @@ class TerminalRuntime(Runtime):
             tell(f"cooc: {title}: {time.monotonic() - started:.1f} s")
 
     def log_of_jvm(self) -> str:
-        return self._local.last_words() if self._local else ""
+        return self._local.log_if_dead() if self._local else ""
 
     def _start_spark(self) -> Any:
         if not self.is_verbose:
@@ -120,7 +122,7 @@ class TerminalRuntime(Runtime):
             return remote_session(self.settings.remote)
         if is_submitted():
             return submitted_session(self.is_verbose)
-        self._local = LocalSpark(self.settings, self.is_verbose, is_light=not self._may_join)
+        self._local = LocalSpark(self.settings, self.is_verbose, self._may_join)
         return self._local.session()
 
     def _running_stage(self) -> Stage | None:

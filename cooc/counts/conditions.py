@@ -65,7 +65,7 @@ class OneValue:
     value: str | None
 
     def takes(self, value: str | None) -> bool:
-        """A number also takes its other spellings, and a year or a month takes the dates within it."""
+        """Returns whether the value is chosen. A number takes its other spellings, and a year or month its dates."""
         if value == self.value:
             return True
         if value is None or self.value is None or _CODE.match(value) or _CODE.match(self.value):

@@ -37,14 +37,14 @@ class PairLookUp:
         keys: PairKeys,
         forms: Mapping[int, Sequence[str]] | None = None,
     ) -> None:
-        """`forms` has the stored words behind any name that stands for others, as `govern*` does."""
+        """Reads the words' counts. `forms` has the stored words behind a name such as `govern*`."""
         self._counts, self._subcorpora, self._keys = counts, subcorpora, keys
         self._forms = forms or {}
         self._spelled = list(names)
         self._rows_of = cache(self._read_rows)
 
     def score_rows(self, pair_counts: Columns) -> ScoreRows:
-        """`pair_counts` has a value for each key, which is NaN where the table lacks the pair."""
+        """Returns a row for each key. `pair_counts` has NaN where the table lacks the pair."""
 
         @cache
         def stored(name: str) -> Array:

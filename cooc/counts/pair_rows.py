@@ -74,7 +74,7 @@ class PairSearch:
         return concatenated([some.rows for some in found])
 
     def _search_part(self, part: Part) -> list[_Found]:
-        """A pair is stored once, so the word may stand in either column."""
+        """Returns the matching rows of one file. A pair is stored once, so the word may stand in either column."""
         found = []
         with part.open(dictionaries=["x", "y"]) as reader:
             for side, other in (("x", "y"), ("y", "x")):

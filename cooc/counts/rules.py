@@ -12,6 +12,7 @@ from cooc.measures.formulas import strength
 from cooc.measures.window import CollocationWindow
 
 COUNT_COLUMNS = ("f_x", "f_y", "f_xy", "d_x", "d_y", "d_xy", "w_x", "w_y", "w_xy")
+_COLUMNS_OF_BASKETS = {"f_x": "w_x", "f_y": "w_y", "f_xy": "w_xy", "d_x": "w_x", "d_y": "w_y", "d_xy": "w_xy"}
 STATUSES = ("ok", "not_counted", "unknown_word")
 _OK, _NOT_COUNTED, _UNKNOWN_WORD = range(3)
 Column = Callable[[str], Value]  # gives a column by its name
@@ -31,13 +32,13 @@ class ScoreRows:
     def __init__(
         self, ops: Operations, counts: StoredCounts, stored: Column, totals: Mapping[str, Value] | None = None
     ) -> None:
-        """`totals` is for rows that belong to different subcorpora, and so each have their own."""
+        """Takes the totals of `counts`, unless the rows belong to different subcorpora and bring their own."""
         self._ops, self._counts, self._stored = ops, counts, stored
         self.window = counts.window
         totals = totals or counts.totals
         if counts.settings.has_baskets:  # every count is a number of baskets, which the window tables hold
             totals = dict.fromkeys(totals, totals["windows"])
-            self._stored = lambda name: stored("w" + name[1:] if name in COUNT_COLUMNS else name)
+            self._stored = lambda name: stored(_COLUMNS_OF_BASKETS.get(name, name))
         self._known: dict[str, Value] = {name: ops.number(total) for name, total in totals.items()}
 
     def __getitem__(self, name: str) -> Value:
@@ -71,7 +72,7 @@ class ScoreRows:
         return self.meetings(measure) >= least
 
     def is_unknown(self, side: str) -> Value:
-        """The word table has every word of the corpus, but a phrase has a row only if it was sought."""
+        """Tells whether the corpus lacks the term. Every word has a row, but a phrase only if it was sought."""
         f = self._stored(f"f_{side}")
         return self._ops.where(self._ops.is_known(f), f == 0, ~self._stored(f"phrase_{side}"))
 
@@ -88,7 +89,8 @@ class ScoreRows:
 
     def _count_of_pair(self, kind: str) -> Value:
         """Returns f_xy, d_xy or w_xy, where `kind` is f, d or w."""
-        ops, stored = self._ops, self._stored(f"{kind}_xy")
+        ops = self._ops
+        stored = self._stored(f"{kind}_xy")
         if ops.is_always_known(stored):
             return stored
         both_have_one = (self[f"{kind}_x"] > 0) & (self[f"{kind}_y"] > 0)  # a phrase has no w
@@ -98,7 +100,8 @@ class ScoreRows:
 
     def _count_in_window(self, name: str) -> Value:
         """Positions have no pair cut-off and no phrases, and they do count a word with itself."""
-        ops, stored = self._ops, self._stored(name)
+        ops = self._ops
+        stored = self._stored(name)
         if ops.is_always_known(stored):
             return stored
         are_words = (self["f_x"] > 0) & (self["f_y"] > 0) & ~self._stored("phrase_x") & ~self._stored("phrase_y")

@@ -17,7 +17,10 @@ class Scope:
     list_table: str | None = None  # records what was listed
 
     def covers(self, stored: Callable[[str], Any]) -> Any:
-        """Whether the count looked for a pair, so that a missing row means 0. See `cooc.counts.rules` for `stored`."""
+        """Returns whether the count looked for a pair, so that a missing row means 0.
+
+        `stored` gives a fetched column by its name, as `cooc.counts.rules` describes.
+        """
         raise NotImplementedError
 
 

@@ -110,7 +110,8 @@ class StoredCounts(Stored):
         """Returns the view of a collocation window. `purpose` starts the message if the positions do not suffice."""
         if self.settings.has_baskets:
             raise CoocError(f"{purpose} needs the order of words, and a basket's items have none.")
-        counted, needed = self.settings.positions or 0, max(window.left, window.right)
+        counted = self.settings.positions or 0
+        needed = max(window.left, window.right)
         if needed > counted:
             held = f"has them up to {counted}" if counted else "has none"
             raise CoocError(

@@ -17,7 +17,7 @@ class Block(NamedTuple):
 
 
 def split_by_bucket(items: Any, buckets: Any) -> Iterator[tuple[int, Any]]:
-    """Each bucket that is used, with its items."""
+    """Yields each bucket that is used, with its items."""
     order = np.argsort(buckets.astype(np.uint16), kind="stable")  # a radix sort, for keys this small
     used, firsts = np.unique(buckets[order], return_index=True)
     return zip(used.tolist(), np.split(items[order], firsts[1:]), strict=False)

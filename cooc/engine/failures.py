@@ -45,7 +45,7 @@ _UNREADABLE = re.compile(
 
 
 def text_of(error: BaseException) -> str:
-    """A Java exception asks the JVM for its text, and the JVM may have died of it."""
+    """Returns an error's type and text. A Java exception asks the JVM for its text, and the JVM may have died."""
     try:
         return f"{type(error).__name__}: {error}"
     except Exception:
@@ -53,7 +53,7 @@ def text_of(error: BaseException) -> str:
 
 
 def explain(error: BaseException, log: str = "") -> CoocError | None:
-    """The failure as something the user can mend, or None. `log` is what a JVM that died has left."""
+    """Returns the failure as something that the user can mend, or None. `log` is what a dead JVM has left."""
     if isinstance(error, CoocError):
         return error
     if isinstance(error, MemoryError):
@@ -90,7 +90,13 @@ def explained(log_of_jvm: Callable[[], str] | None = None) -> Iterator[None]:
         if known := explain(error, log_of_jvm() if log_of_jvm else ""):
             raise known from error
         if log_of_jvm:
-            text = text_of(error).strip()
-            in_worker = re.findall(r"^[\w.]+Error: .*", text, re.MULTILINE) if "Python worker" in text[:200] else []
-            raise Fault((in_worker[-1] if in_worker else " ".join(text.split("\n")[:2]))[:400]) from error
+            raise Fault(_main_line(text_of(error).strip())[:400]) from error
         raise
+
+
+def _main_line(text: str) -> str:
+    """Returns the line of a stack trace that says what went wrong. A Python worker's comes last, and Java's first."""
+    python_errors = re.findall(r"^[\w.]+Error: .*", text, re.MULTILINE)
+    if "Python worker" in text[:200] and python_errors:
+        return python_errors[-1]
+    return " ".join(text.split("\n")[:2])

@@ -19,7 +19,7 @@ def machine_memory() -> int:
 
 
 def usable_cores() -> int:
-    """Heeds a container's limits."""
+    """Returns how many workers fit into the cores and the memory, within a container's limits."""
     return fitting_cores(machine_memory(), loky.cpu_count())
 
 

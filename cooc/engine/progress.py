@@ -62,7 +62,7 @@ _current = _Current()
 
 @contextmanager
 def running(task: RunningTask) -> Iterator[None]:
-    """An engine runs each task inside this."""
+    """Makes `task` the current one. An engine runs each task inside this."""
     _current.task = task
     try:
         with on_compiling(task.note_compiling):
@@ -79,7 +79,9 @@ class TaskProgress:
     """The share of its work that one task has done."""
 
     def __init__(self, total: float) -> None:
-        self._task, self._total, self._done = _current.task, max(total, 1), 0.0
+        self._task = _current.task
+        self._total = max(total, 1)
+        self._done = 0.0
 
     def advance(self, amount: float) -> None:
         self._done += amount

@@ -30,11 +30,11 @@ class Partitions(ABC):
 
     @abstractmethod
     def map(self, task: Task) -> "Partitions":
-        """The values that the task makes of each partition. It runs in one call with whatever follows it."""
+        """Returns the values that the task makes of each partition. It runs in one call with whatever follows it."""
 
     @abstractmethod
     def send(self, task: Task) -> "Blocks":
-        """The blocks that the task makes of each partition."""
+        """Returns the blocks that the task makes of each partition."""
 
     def write(self, task: Task, draft: Draft, table: str, schema: pa.Schema | None = None) -> None:
         """Stores the row groups that the task makes. Spark's own writer would cost more than counting them did."""
@@ -50,11 +50,11 @@ class Blocks(ABC):
 
     @abstractmethod
     def union(self, other: Any) -> "Blocks":
-        """These blocks and others of the same engine."""
+        """Returns these blocks and others of the same engine."""
 
     @abstractmethod
     def in_place(self) -> Partitions:
-        """The blocks' contents, in the partitions that sent them."""
+        """Returns the blocks' contents, in the partitions that sent them."""
 
     @abstractmethod
     def shuffle(self, tasks: int) -> Partitions:
@@ -97,11 +97,11 @@ class Engine(ABC):
 
     @abstractmethod
     def distribute(self, values: Sequence[Any]) -> Partitions:
-        """A partition for each value."""
+        """Returns a partition for each value."""
 
     @abstractmethod
     def distribute_rows(self, table: pa.Table, tasks: int) -> Partitions:
-        """The rows of a table that the driver holds, as record batches."""
+        """Returns the rows of a table that the driver holds, as record batches."""
 
     @abstractmethod
     def fetch(self, pairs: PairFetch) -> Partitions:
@@ -109,7 +109,7 @@ class Engine(ABC):
 
     @abstractmethod
     def running_stage(self) -> Stage | None:
-        """Another thread may ask this at any time."""
+        """Returns the stage that is running, if any. Another thread may ask this at any time."""
 
     @abstractmethod
     def cancel(self) -> None:

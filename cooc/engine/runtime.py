@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # importing pyspark takes longer than a small job, so it wait
 
 
 def is_submitted() -> bool:
-    """Whether spark-submit started this process."""
+    """Returns whether spark-submit started this process."""
     return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
@@ -34,7 +34,7 @@ class Runtime(Environment):
 
     @property
     def engine(self) -> Engine:
-        """A job locates all its paths before it asks for this, since one that needs Hadoop calls for Spark."""
+        """The engine for this job. Locate all paths first, since a path that needs Hadoop calls for Spark."""
         if self.used_engine is None:
             if self._calls_for_spark():
                 self.used_engine = self.spark_engine
@@ -65,7 +65,7 @@ class Runtime(Environment):
         return not self._is_connect or uri.startswith("file:")
 
     def locate_list(self, path: PathLike) -> Location:
-        """Under spark-submit, such a file may have come by --files."""
+        """Locates a list or a study file. Under spark-submit, it may have come by --files."""
         path = os.fspath(path)
         if self._uses_default_file_system and not is_uri(path):
             from cooc.engine.spark.submitted import shipped_file
@@ -115,5 +115,5 @@ class Runtime(Environment):
 
 
 def is_spark_frame(value: object) -> bool:
-    """Tells a DataFrame, classic or of Spark Connect, without importing pyspark."""
+    """Returns whether this is a Spark DataFrame, classic or of Spark Connect, without importing pyspark."""
     return type(value).__module__.startswith("pyspark.sql") and hasattr(value, "mapInArrow")

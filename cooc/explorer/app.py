@@ -34,7 +34,7 @@ _HEADERS = {
 
 
 def create_app(site: Site, key: str) -> Flask:
-    """Any user of the machine can reach the port, so each request must bring the key, in its address or a cookie."""
+    """Refuses a request without the key in its address or a cookie, since any user can reach the port."""
     app = Flask(__name__)
     app.config["TRUSTED_HOSTS"] = [HOST, "localhost"]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

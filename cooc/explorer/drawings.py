@@ -10,7 +10,11 @@ from cooc.query.answer import Row
 
 WIDTH, HEIGHT = 480, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 462, 12, 202
-_CENTRE, _RADII = (240, 165), (128, 135)
+_CENTRE = (240, 165)
+_RADII = (128, 135)
+_BAR_MARGIN = 0.12  # of a bar's place, on either side
+_LABEL_CHARACTERS = 12
+_CHARACTERS_ACROSS = 66
 
 
 def network(links: list[Row], centre: str) -> dict[str, Any]:
@@ -24,10 +28,7 @@ def network(links: list[Row], centre: str) -> dict[str, Any]:
         ring.append(neighbours[0] if neighbours else unplaced[0])
         unplaced.remove(ring[-1])
     angles = {word: 2 * math.pi * at / len(ring) - math.pi / 2 for at, word in enumerate(ring)}
-    places = {
-        word: (round(_CENTRE[0] + _RADII[0] * math.cos(angle)), round(_CENTRE[1] + _RADII[1] * math.sin(angle)))
-        for word, angle in angles.items()
-    }
+    places = {word: _on_ring(angle) for word, angle in angles.items()}
     return {
         "centre": _CENTRE,
         "words": [(word, *places[word], round(math.cos(angles[word]), 1), math.sin(angles[word])) for word in ring],
@@ -35,13 +36,19 @@ def network(links: list[Row], centre: str) -> dict[str, Any]:
     }
 
 
+def _on_ring(angle: float) -> tuple[int, int]:
+    return round(_CENTRE[0] + _RADII[0] * math.cos(angle)), round(_CENTRE[1] + _RADII[1] * math.sin(angle))
+
+
 def curve(points: Sequence[tuple[float, float]]) -> dict[str, Any]:
+    """Places the points of a trend, with the axes' ticks."""
     across = [x for x, _ in points]
     low, high = min(across), max(across)
     place_y, levels = _vertical([y for _, y in points])
 
     def place_x(x: float) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * ((x - low) / (high - low) if high > low else 0.5), 1)
+        share = (x - low) / (high - low) if high > low else 0.5
+        return round(_LEFT + (_RIGHT - _LEFT) * share, 1)
 
     ticks = [x for x in MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(low, high) if low <= x <= high]
     return {
@@ -52,22 +59,22 @@ def curve(points: Sequence[tuple[float, float]]) -> dict[str, Any]:
 
 
 def bars(labels: Sequence[object], heights: Sequence[float | None]) -> dict[str, Any]:
+    """Places a bar for each label, as its left edge, top, width and height. A bar without a value is flat."""
     known = [height if height is not None and math.isfinite(height) else 0 for height in heights]
-    step, (place_y, levels) = (_RIGHT - _LEFT) / len(known), _vertical(known)
-    every = math.ceil(len(known) * (2 + max(len(str(label)[:12]) for label in labels)) / 66)
-    return {
-        "bars": [
-            (
-                round(_LEFT + step * (at + 0.12), 1),
-                min(place_y(height), place_y(0)),
-                round(step * 0.76, 1),
-                abs(place_y(height) - place_y(0)),
-            )
-            for at, height in enumerate(known)
-        ],
-        "levels": levels,
-        "ticks": [(round(_LEFT + step * (at + 0.5), 1), str(label)[:12]) for at, label in enumerate(labels)][::every],
-    }
+    step = (_RIGHT - _LEFT) / len(known)
+    place_y, levels = _vertical(known)
+    baseline = place_y(0)
+    rectangles = []
+    for at, height in enumerate(known):
+        left = round(_LEFT + step * (at + _BAR_MARGIN), 1)
+        width = round(step * (1 - 2 * _BAR_MARGIN), 1)
+        rectangles.append((left, min(place_y(height), baseline), width, abs(place_y(height) - baseline)))
+
+    texts = [str(label)[:_LABEL_CHARACTERS] for label in labels]
+    ticks = [(round(_LEFT + step * (at + 0.5), 1), text) for at, text in enumerate(texts)]
+    characters_needed = len(known) * (max(map(len, texts)) + 2)
+    every = math.ceil(characters_needed / _CHARACTERS_ACROSS)  # so that the labels do not overlap
+    return {"bars": rectangles, "levels": levels, "ticks": ticks[::every]}
 
 
 def _vertical(values: Sequence[float]) -> tuple[Any, list[tuple[float, str]]]:

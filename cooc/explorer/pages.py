@@ -133,7 +133,7 @@ class WordPage(_WordsPage):
         return Panel(answer, command_line("export", [self.site.path], settings, more))
 
     def similar(self) -> Panel:
-        """The vectors of a large corpus take minutes, so they are worked out only on request."""
+        """Returns the panel of similar words. A large corpus's vectors take minutes, so they wait for a request."""
         counts = self.site.counts
         settings = settings_in(self.query, SimilarSettings, measure=None, span=None, n=_SIMILAR_WORDS)
         command = command_line("similar", [self.site.path, self.entries[0]], settings)

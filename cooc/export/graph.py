@@ -46,7 +46,8 @@ def _graph_of(links: Answer) -> networkx.Graph:
     of_pair = [name for name in links.columns if name.endswith("_xy") or name in (links.about["measure"], "weight")]
     for link in links.rows:
         for side in ("x", "y"):
-            word, is_centre = printable(link[side]), link[side] in links.about["centres"]
+            word = printable(link[side])
+            is_centre = link[side] in links.about["centres"]
             graph.add_node(word, label=word, is_centre=is_centre, **{kind: link[f"{kind}_{side}"]})
         values = {name: link[name] for name in of_pair if math.isfinite(link[name])}
         graph.add_edge(printable(link["x"]), printable(link["y"]), **values)

@@ -11,7 +11,7 @@ from cooc.measures.contingency import Operations
 
 
 def _where(condition: Any, a: Any, b: Any) -> Any:
-    """Most conditions guard a rare case, and looking for it is several times as fast as np.where."""
+    """Does what np.where does. Most conditions guard a rare case, and looking for it first is several times as fast."""
     if np.all(condition) and np.shape(a) == np.shape(condition):
         return a
     return np.where(condition, a, b)

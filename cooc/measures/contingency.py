@@ -53,8 +53,10 @@ class Contingency:
 
     @cached_property
     def cells(self) -> list[tuple[Value, Value, Value]]:
-        """Observed, expected, and their difference, which is the same in all four but for its sign."""
-        not_x, not_y, excess = self.total - self.x, self.total - self.y, self.both - self.expected
+        """Each cell's observed count, expected count, and their difference, which is the same but for its sign."""
+        not_x = self.total - self.x
+        not_y = self.total - self.y
+        excess = self.both - self.expected
         return [
             (self.both, self.expected, excess),
             (self.x - self.both, self.x * not_y / self.total, -excess),
@@ -63,7 +65,7 @@ class Contingency:
         ]
 
     def ratio(self, top: Value, bottom: Value, zero_over_zero: float) -> Value:
-        """A division that neither raises under ANSI mode nor gives null without it."""
+        """Divides, and takes the limit at 0. Spark would raise an error under ANSI mode, and give null without it."""
         where = self.ops.where
         at_zero = where(top == 0, zero_over_zero, where(top > 0, math.inf, -math.inf))
         return where(bottom == 0, at_zero, top / bottom)

@@ -27,7 +27,7 @@ def pmi2(t: Contingency) -> Value:
 
 
 def pmi_sig(t: Contingency) -> Value:
-    """Without the logarithm that the paper prints: only this form gives its Table 4."""
+    """Leaves out the logarithm that the paper prints, since only this form gives its Table 4."""
     return lift(t) * t.ops.sqrt(t.smaller)
 
 
@@ -122,7 +122,9 @@ def delta_p(t: Contingency) -> Value:
 
 
 def log_ratio(t: Contingency) -> Value:
-    near, elsewhere = (t.ops.where(observed > 0, observed, 0.5) for observed in (t.both, t.y - t.both))
+    # Hardie counts half an occurrence where there is none.
+    near = t.ops.where(t.both > 0, t.both, 0.5)
+    elsewhere = t.ops.where(t.y - t.both > 0, t.y - t.both, 0.5)
     return t.ops.ln(near / t.x * (t.total - t.x) / elsewhere) / math.log(2)
 
 
@@ -135,7 +137,7 @@ def nss(t: Contingency) -> Value:
 
 
 def strength(ops: Operations, shared: Value, partner: Value, total: Value) -> Value:
-    """Shared windows times the partner's inverse window frequency."""
+    """Returns the shared windows times the partner's inverse window frequency."""
     return shared * ops.ln(total / partner)
 
 

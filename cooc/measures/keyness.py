@@ -11,10 +11,11 @@ ALPHA = 0.05
 
 
 def keyness(focus: Value, reference: Value, focus_total: float, reference_total: float) -> dict[str, Value]:
-    """For arrays with the frequencies of every word that is in either part."""
+    """Returns each keyness measure, given the frequencies of all words in the focus and in the reference corpus."""
     table = {"f_xy": focus, "f_x": focus_total, "f_y": focus + reference, "tokens": focus_total + reference_total}
     return {
-        **{name: measure_array(name, table, DEFAULT_DELTA) for name in ("llr_signed", "log_ratio")},
+        "llr_signed": measure_array("llr_signed", table, DEFAULT_DELTA),
+        "log_ratio": measure_array("log_ratio", table, DEFAULT_DELTA),
         "simple_maths": (focus / focus_total * 1e6 + 1) / (reference / reference_total * 1e6 + 1),
         "lrc": conservative_log_ratio(focus, reference, focus_total, reference_total, ALPHA / max(1, len(focus))),
     }
@@ -23,12 +24,14 @@ def keyness(focus: Value, reference: Value, focus_total: float, reference_total:
 def conservative_log_ratio(
     focus: Value, reference: Value, focus_total: float, reference_total: float, alpha: float
 ) -> Value:
-    """The end of the log ratio's interval that is nearer to 0, or 0 if the interval holds it (Evert 2022)."""
+    """Returns the end of the log ratio's interval that is nearer to 0, or 0 if the interval holds it (Evert 2022)."""
     is_overused = focus * reference_total >= reference * focus_total
     more, fewer = np.where(is_overused, [focus, reference], [reference, focus])
-    # The quantile is slow, and most words have the same two counts as some other.
+    # The quantile is slow, and most words have the same two counts as some other. As one complex number, the two
+    # counts are quick to tell apart.
     pairs: Value = more.astype(np.complex128) + 1j * fewer
     distinct, places = np.unique(pairs, return_inverse=True)
     share = betaincinv(distinct.real, distinct.imag + 1, alpha / 2)[places]
     sizes = np.where(is_overused, reference_total / focus_total, focus_total / reference_total)
-    return np.where(is_overused, 1, -1) * np.maximum(np.log2(sizes * share / (1 - share)), 0) + 0.0
+    bound = np.maximum(np.log2(sizes * share / (1 - share)), 0)
+    return np.where(is_overused, bound, -bound) + 0.0  # adding 0.0 turns -0.0 into 0.0

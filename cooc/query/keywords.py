@@ -38,13 +38,13 @@ def keywords(
         focus, reference = _parts_of_one_count(counts, settings)
     else:
         focus, reference = _parts_of_two_counts(counts, other, settings)
-    subject = "Keywords"
+    title = "Keywords"
     about: dict[str, Any] = {}
     if settings.near:
         views = _views_near(focus.view, reference.view, settings)
         tables = _comparable_collocates(views, settings.near)
         counting, about = counting_of(views[0])
-        subject = f"Typical collocates of {query_word(counts, settings.near).described()} {counting},"
+        title = f"Typical collocates of {query_word(counts, settings.near).described()} {counting},"
     else:
         tables = [_frequencies(part.view) for part in (focus, reference)]
     rows, total = _ranked(environment, counts, tables, settings)
@@ -62,7 +62,7 @@ def keywords(
         extent = f"{extent_of(len(rows), total)} with a reliable difference"
     else:
         extent = "there is no reliable difference. `all_words=True` lists the words all the same"
-    headline = f"{subject} of {one} against {another}, by {settings.measure}: {extent}."
+    headline = f"{title} of {one} against {another}, by {settings.measure}: {extent}."
     return Answer(_COLUMNS, rows, headline, about | {"measure": settings.measure, "parts": sizes, "total_rows": total})
 
 

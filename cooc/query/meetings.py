@@ -100,7 +100,8 @@ class PairFinder:
         if np.prod(shape) <= _DENSE_KEYS:
             is_used = np.zeros(np.prod(shape), np.bool_)
             is_used[keys] = True
-            used, pair_of_row = np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[keys]
+            used = np.flatnonzero(is_used)
+            pair_of_row = (np.cumsum(is_used, dtype=np.int32) - 1)[keys]
         else:
             used, pair_of_row = np.unique(keys, return_inverse=True)
         sums = {name: np.bincount(pair_of_row, amounts) for name, amounts in self._view.amounts_in(rows).items()}

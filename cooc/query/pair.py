@@ -21,7 +21,8 @@ from cooc.store.tables import POSITION_PAIRS, WINDOW_PAIRS
 
 def pair(counts: StoredCounts, first: str, second: str, settings: PairSettings) -> Answer:
     """Returns one row with a pair's counts and measures, or with `by_distance` a row for each distance."""
-    x, y = query_word(counts, first), query_word(counts, second, is_partner=True)
+    x = query_word(counts, first)
+    y = query_word(counts, second, is_partner=True)
     if settings.by_distance:
         return _by_distance(counts, x, y, settings)
     view = choose_view(counts, settings, settings.measures, prefers_spans=has_phrase(counts, x, y))

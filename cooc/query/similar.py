@@ -25,14 +25,16 @@ def similar(environment: Environment, counts: StoredCounts, entry: str, settings
         raise CoocError(f"This look-up has no wildcards, and {entry!r} would find {term!r} alone. Give one word.")
     if counts.manifest["kind"] == "export":
         measure, span = counts.manifest["measure"], counts.manifest["span"]
-        view, space = counts, _exported_vectors(counts, term, settings)
+        view = counts
+        space = _exported_vectors(counts, term, settings)
     else:
         view, measure = _vector_view(counts, settings)
         word, span = query_word(view, entry), view.span
         require_paired(view, word)
         if len(word.forms) > 1:
             raise CoocError(f"{entry!r} has a vector for each of its tags. Choose from {', '.join(word.forms)}.")
-        term, space = word.forms[0], _vectors(environment, view, measure, settings)
+        term = word.forms[0]
+        space = _vectors(environment, view, measure, settings)
 
     nearest = space.nearest(term, settings.context_words, settings.n)
     rows = [{"x": term, "y": other, measure: score} for other, score in nearest]

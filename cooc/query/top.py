@@ -90,7 +90,8 @@ def rank_partners(
         return Ranking([], [], [], least, 0)
 
     scored = finder.score_rows(meetings)
-    scores, strengths = scored.measure(measure, settings.delta), scored.ranking(measure, settings.delta)
+    scores = scored.measure(measure, settings.delta)
+    strengths = scored.ranking(measure, settings.delta)
     best = _best_places(meetings, strengths, spelled, settings.n)
     rows = []
     for place in best:

@@ -24,7 +24,8 @@ from cooc.store.buffers import Array
 
 _FEWEST_PERIODS = 3
 # A date in years: where each of its parts starts, and how many make a year. Every month is as long as any other.
-_DATE_STARTS, _DATE_UNITS = (0, 1, 1, 0, 0, 0), (1, 12, 372, 372 * 24, 372 * 1440, 372 * 86400)
+_DATE_STARTS = (0, 1, 1, 0, 0, 0)
+_DATE_UNITS = (1, 12, 372, 372 * 24, 372 * 1440, 372 * 86400)
 
 
 class Series(NamedTuple):
@@ -69,7 +70,7 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
             )
         view, subcorpora = split(counts.where(settings.where), settings)
         measured = _rates(view, subcorpora, x)
-        subject = f"The rate of {x.described()}"
+        title = f"The rate of {x.described()}"
         about: dict[str, Any] = {"occurrences": int(measured.counts.sum())}
     else:
         y = query_word(counts, second, is_partner=True)
@@ -77,7 +78,7 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
         view, subcorpora = split(view, settings)
         measured = _scores(view, subcorpora, x, y, settings)
         counting, about = counting_of(view, measured.measure)
-        subject = f"{measured.measure} of {x.described()} with {y.described()} {counting}"
+        title = f"{measured.measure} of {x.described()} with {y.described()} {counting}"
 
     unit, sizes = sizes_of(view, subcorpora)
     time_field = _time_field(subcorpora)
@@ -96,7 +97,7 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
     about |= {"name": measured.name, "measure": measured.measure, "per": list(subcorpora.fields), "over": over}
     about |= {"parts": parts, "total_rows": len(rows)}
     remarks = [_verdict(one, over, is_pair=second is not None) for one in series]
-    return Trend(list(rows[0]), rows, f"{subject}, in {place}.", about, remarks, series)
+    return Trend(list(rows[0]), rows, f"{title}, in {place}.", about, remarks, series)
 
 
 def _rates(view: StoredCounts, subcorpora: Subcorpora, word: QueryWord) -> _Measured:

@@ -102,9 +102,9 @@ def require_paired(counts: StoredCounts, word: QueryWord) -> None:
     rows = word_rows(counts.parts["words"], numbered)
     most = int(rows.get("f_corpus", rows["f"]).max())
     if most < counts.settings.min_count:
-        subject = repr(word.name) if len(word.forms) == 1 else f"The commonest form of {word.name!r}"
+        named = repr(word.name) if len(word.forms) == 1 else f"The commonest form of {word.name!r}"
         raise CoocError(
-            f"{subject} occurs {plural(most, 'time')}, and only words that occur {counts.settings.min_count} times "
+            f"{named} occurs {plural(most, 'time')}, and only words that occur {counts.settings.min_count} times "
             f"were paired. Count with `min_count={most}`."
         )
     if counts.has("listed_words") and not word_rows(counts.parts["listed_words"], numbered):

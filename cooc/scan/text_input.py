@@ -108,7 +108,7 @@ class TextInput:
         return cls(settings, spelling, files, [*locations, *lists], corpus)
 
     def require_fields(self, seen: set[str]) -> None:
-        """`seen` are those of --group-by that some document had."""
+        """Refuses a field of `group_by` that no document had. `seen` holds those that some document had."""
         if absent := [name for name in self.settings.group_by if name not in seen]:
             from cooc.corpus.preview import field_names
 
@@ -119,9 +119,10 @@ class TextInput:
             )
 
     def described(self, summary: "Summary", notify: Notify) -> Manifest:
-        """What the manifest of any job that read this text says about it."""
+        """Returns what the manifest of any job that read this text says about it."""
         sources = [file.source or summary.sources[file.entry.location.uri] for file in self.files]
-        tell_doubts([source for source, file in zip(sources, self.files, strict=True) if not file.source], notify)
+        examined_by_tasks = [source for source, file in zip(sources, self.files, strict=True) if not file.source]
+        tell_doubts(examined_by_tasks, notify)
         return {
             "totals": {name: summary.totals[name] or None for name in ("tokens", "documents", "windows")},
             "settings": {"scope": self.settings.scope.name, **asdict(self.settings)},

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
@@ -47,19 +48,21 @@ class Option:
     def _convert_one(self, name: str, value: Any) -> Any:
         if isinstance(value, os.PathLike):
             value = os.fspath(value)
-        try:
-            is_numeric = self.kind in (int, float)
-            converted: Any = self.kind(str(value)) if is_numeric else value
-            if not (is_numeric or isinstance(value, self.kind)):
-                raise ValueError
-        except ValueError:
-            raise CoocError(f"{name} takes {_KIND_NAMES[self.kind]}, not {value!r}.") from None
+        converted = self._as_kind(name, value)
         if self.choices and converted not in self.choices:
             raise CoocError(f"{name} cannot be {value!r}. {suggest(value, self.choices)}")
         if self.low is not None and not self.low <= converted <= (self.high or 2**63 - 1):
             allowed = f"from {self.low:,} to {self.high:,}" if self.high else f"at least {self.low:,}"
             raise CoocError(f"{name} must be {allowed}, not {value}.")
         return self.check(converted) if self.check else converted
+
+    def _as_kind(self, name: str, value: Any) -> Any:
+        if self.kind in (int, float):
+            with suppress(ValueError):
+                return self.kind(str(value))  # by way of text, so that 2.5 and True are no whole numbers
+        elif isinstance(value, self.kind):
+            return value
+        raise CoocError(f"{name} takes {_KIND_NAMES[self.kind]}, not {value!r}.")
 
 
 def option(default: Any, help: str, kind: type = str, **details: Any) -> Any:
@@ -68,7 +71,7 @@ def option(default: Any, help: str, kind: type = str, **details: Any) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
-    """Frozen and checked on creation, so that a mistake surfaces before Spark starts."""
+    """Settings are checked when they are made, so that a mistake surfaces before any work starts."""
 
     def __post_init__(self) -> None:
         for name, declared in self.options().items():
@@ -84,7 +87,7 @@ class Settings:
 
     @classmethod
     def of(cls: type[S], values: Mapping[str, Any]) -> S:
-        """From keys such as `min_count` or `min-count`. None stands for the default."""
+        """Makes settings from keys such as `min_count` or `min-count`. None stands for the default."""
         named = {key.replace("-", "_"): value for key, value in values.items()}
         for name in named:
             if name not in cls.options():

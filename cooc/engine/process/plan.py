@@ -61,7 +61,7 @@ class ProcessBlocks(Blocks):
         return ProcessPartitions(self.runner, inputs)
 
     def shuffle(self, tasks: int) -> ProcessPartitions:
-        """No block moves: each task is told where its own lie."""
+        """Tells each task where the blocks of its buckets lie on disk, so that no block has to move."""
 
         @contextmanager
         def inputs() -> Iterator[list[TaskInput]]:

@@ -22,7 +22,7 @@ _WORKER_VARIABLES = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
 
 class WorkerPool:
     def __init__(self, size: int, scratch: str | None = None) -> None:
-        """If the driver is killed, its workers delete the folder `scratch` and end."""
+        """Prepares the workers. If the driver is killed, its workers delete the folder `scratch` and end."""
         # loky needs this helper process, and starting it would undo the signal mask of `submit`.
         resource_tracker.ensure_running()
         self._executor = loky.ProcessPoolExecutor(

@@ -33,20 +33,22 @@ _changed: dict[Hashable, _Changed] = {}
 def configured(spark: SparkSession, settings: Mapping[str, object]) -> Iterator[None]:
     with ExitStack() as changes:
         for name, value in settings.items():
-            read, write = partial(_setting, spark, name), partial(_set, spark, name)
+            read = partial(_setting, spark, name)
+            write = partial(_set, spark, name)
             changes.enter_context(_changing((id(spark), name), read, write, str(value)))
         yield
 
 
 @contextmanager
 def with_this_python(spark: SparkSession) -> Iterator[None]:
-    """Local Spark takes whichever python3 is on the PATH, which in an inactive environment lacks cooc."""
+    """Makes local Spark's workers use this Python. The python3 on the PATH may lack cooc."""
     is_local = not is_connect(spark) and re.fullmatch(r"local(\[.*\])?", str(spark.sparkContext.master))
     if not is_local or "PYSPARK_PYTHON" in os.environ:
         yield
         return
     context = spark.sparkContext
-    read, write = partial(getattr, context, "pythonExec"), partial(setattr, context, "pythonExec")
+    read = partial(getattr, context, "pythonExec")
+    write = partial(setattr, context, "pythonExec")
     with _changing((id(context), "python"), read, write, sys.executable):
         yield
 
@@ -59,7 +61,7 @@ def is_connect(spark: SparkSession) -> bool:
 def _changing(
     key: Hashable, read: Callable[[], str | None], write: Callable[[str | None], None], value: str
 ) -> Iterator[None]:
-    """The last of several jobs to end puts the caller's value back."""
+    """Sets a value for as long as a job runs. The last of several jobs to end puts the caller's value back."""
     job = object()
     with _lock:
         if key not in _changed:

@@ -30,7 +30,9 @@ class SparkEngine(Engine):
     def cores(self) -> int:
         if not self._is_connect:
             return self.spark.sparkContext.defaultParallelism
-        return self.spark.range(1 << 16).select(F.spark_partition_id()).tail(1)[0][0] + 1
+        # Spark Connect does not tell, but it gives a range one partition for each core.
+        (last,) = self.spark.range(1 << 16).select(F.spark_partition_id().alias("partition")).tail(1)
+        return last.partition + 1
 
     @property
     def description(self) -> str:
@@ -48,15 +50,16 @@ class SparkEngine(Engine):
         return pairs.by_join(self)
 
     def running_stage(self) -> Stage | None:
-        """The oldest stage that is running. Spark Connect does not tell."""
+        """Returns the oldest stage that is running. Spark Connect does not tell."""
         if self._is_connect:
             return None
-        tracker, notes = self.spark.sparkContext.statusTracker(), local_notes()
-        stage = next(filter(None, map(tracker.getStageInfo, sorted(tracker.getActiveStageIds()))), None)
+        tracker = self.spark.sparkContext.statusTracker()
+        active = tracker.getActiveStageIds()
+        stage = tracker.getStageInfo(min(active)) if active else None
         if stage is None:
             return None
         done: float = stage.numCompletedTasks
-        if notes:
+        if notes := local_notes():
             notes.pass_on_compiling()
             done = max(done, notes.tasks_done(stage.stageId))
         return Stage(stage.stageId, done / max(1, stage.numTasks))
@@ -70,13 +73,15 @@ class SparkEngine(Engine):
             time.sleep(0.5)
 
     def close(self) -> None:
-        """The session is ended by whoever started it."""
+        """Does nothing, since the session is ended by whoever started it."""
 
     def batches_of(
         self, frame: DataFrame, partitions: int | None = None, settings: Mapping[str, object] = FEW_DOCUMENTS_AT_ONCE
     ) -> SparkPartitions:
-        """A DataFrame's rows as record batches."""
-        return SparkPartitions(frame.repartition(partitions) if partitions else frame, iter, settings)
+        """Returns a DataFrame's rows as record batches."""
+        if partitions:
+            frame = frame.repartition(partitions)
+        return SparkPartitions(frame, iter, settings)
 
     def text_columns(self, frame: DataFrame) -> list[str]:
         return [name for name, kind in frame.dtypes if kind.startswith(("string", "binary", "char", "varchar"))]
@@ -87,23 +92,29 @@ class SparkEngine(Engine):
     def texts_of(
         self, frame: DataFrame, column: str, fields: Sequence[str], partitions: int | None
     ) -> tuple[Partitions, int]:
-        """Batches of the text and then the fields, and the number of partitions, which Spark Connect does not tell."""
+        """Returns batches that hold the text and then the fields, and the number of their partitions."""
         text, *values = (F.col("`" + name.replace("`", "``") + "`") for name in (column, *fields))
-        text = text if column in self.token_columns(frame) else text.cast("binary")
+        if column not in self.token_columns(frame):
+            text = text.cast("binary")
         texts = frame.select(*(value.alias(f"column{at}") for at, value in enumerate([text, *values])))
-        size = partitions or (self.cores if self._is_connect else texts.rdd.getNumPartitions())
+        if partitions:
+            size = partitions
+        elif self._is_connect:  # it does not tell
+            size = self.cores
+        else:
+            size = texts.rdd.getNumPartitions()
         return self.batches_of(texts, partitions), size
 
     def input_files(self, frame: DataFrame) -> list[str]:
         return [unquote(file) for file in frame.inputFiles()]
 
     def frame_of(self, table: pa.Table) -> DataFrame:
-        """A small table of the driver's."""
+        """Returns a DataFrame of a small table that the driver holds."""
         rows = list(zip(*(column.to_pylist() for column in table.columns), strict=True))
         return self.spark.createDataFrame(rows, spark_schema(table.schema))
 
     def read(self, parts: list[Part], schema: pa.Schema) -> DataFrame:
-        """Just these files of a stored table. The driver checks their footers, and Spark their pages."""
+        """Reads just these files of a stored table. The driver checks their footers, and Spark their pages."""
         if not parts[0].location.is_known_to_spark:
             return self.distribute(parts).map(_batches_of_parts).as_frame(schema)
         with ThreadPoolExecutor(8) as pool:

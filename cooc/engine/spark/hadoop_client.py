@@ -12,7 +12,8 @@ import tempfile
 import threading
 import zlib
 from functools import cache
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import psutil
 from py4j.java_gateway import GatewayParameters, JavaClass, JavaGateway, launch_gateway
@@ -29,13 +30,21 @@ _USERS = "org.apache.hadoop.security.UserGroupInformation"
 _COPIER = "org.apache.commons.io.IOUtils"
 
 
+class _State(NamedTuple):
+    """What a worker needs to make a client like the driver's."""
+
+    user: str
+    configuration: bytes
+    credentials: bytes
+
+
 class HadoopClient:
     def __init__(self, gateway: JavaGateway, configuration: Any) -> None:
         self._gateway, self.configuration = gateway, configuration
         self._classes: dict[str, JavaClass] = {}
         self._systems: dict[str, Any] = {}
         self._thread = threading.local()
-        self._recipe: tuple[str, bytes, bytes] | None = None
+        self._state: _State | None = None
 
     @classmethod
     def of_session(cls, spark: Any) -> "HadoopClient":
@@ -54,7 +63,7 @@ class HadoopClient:
         return self.configuration.get(name) or ""
 
     def file_system(self, uri: str) -> Any:
-        root = re.sub(r"^([^/]*(//[^/]*)?).*", r"\1/", uri, flags=re.DOTALL)
+        root = re.sub(r"^([^/]*(//[^/]*)?).*", r"\1/", uri, flags=re.DOTALL)  # such as hdfs://host/ or file:/
         if root not in self._systems:
             self._systems[root] = self.java("org.apache.hadoop.fs.Path")(root).getFileSystem(self.configuration)
         return self._systems[root]
@@ -77,10 +86,12 @@ class HadoopClient:
         stream.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._recipe is None:
+        if self._state is None:
             user = self.java(_USERS).getCurrentUser()
-            self._recipe = user.getShortUserName(), self._dump(self.configuration), self._dump(user.getCredentials())
-        return _Remade, (self._recipe,)
+            self._state = _State(
+                user.getShortUserName(), self._dump(self.configuration), self._dump(user.getCredentials())
+            )
+        return _UnpickledClient, (self._state,)
 
     def _dump(self, writable: Any) -> bytes:
         sink = self.java("java.io.ByteArrayOutputStream")()
@@ -88,26 +99,24 @@ class HadoopClient:
         return zlib.compress(sink.toByteArray())
 
     def load(self, name: str, dumped: bytes, *arguments: Any) -> Any:
-        """A new object of a Writable class, filled from what `_dump` made of another."""
-        writable, source = (
-            self.java(name)(*arguments),
-            self.java("java.io.ByteArrayInputStream")(zlib.decompress(dumped)),
-        )
+        """Returns a new object of a Writable class, filled from what `_dump` made of another."""
+        writable = self.java(name)(*arguments)
+        source = self.java("java.io.ByteArrayInputStream")(zlib.decompress(dumped))
         writable.readFields(self.java("java.io.DataInputStream")(source))
         return writable
 
 
-class _Remade:
+class _UnpickledClient:
     """A client that has been through pickle. It starts a JVM only once it is used."""
 
-    def __init__(self, recipe: tuple[str, bytes, bytes]) -> None:
-        self._recipe = recipe
+    def __init__(self, state: _State) -> None:
+        self._state = state
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Remade, (self._recipe,)
+        return _UnpickledClient, (self._state,)
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(_worker_client(*self._recipe), name)
+        return getattr(_worker_client(*self._state), name)
 
 
 @cache
@@ -123,19 +132,25 @@ def _worker_client(user: str, configuration: bytes, credentials: bytes) -> Hadoo
 
 @cache
 def _worker_jvm(user: str) -> JavaGateway:
-    """It ends with this process, whose pipe it watches."""
+    """Starts a JVM with the executor's jars. It ends with this process, whose pipe it watches."""
     executor = next(parent for parent in psutil.Process().parents() if parent.name() == "java")
     command = executor.cmdline()
-    named = [command[at + 1] for at, word in enumerate(command) if word in ("-cp", "-classpath")]
     added = [os.path.join(folder, "*") for folder in (SparkFiles.getRootDirectory(), os.getcwd())]  # --jars
     inherited = [word for word in command if word.startswith(("--add-opens", "-Djava.security.", "-Djavax.net."))]
     os.environ.setdefault("HADOOP_USER_NAME", user)
     port, token = launch_gateway(
         jarpath=os.devnull,  # py4j is among Spark's jars
-        classpath=os.pathsep.join([*(named[:1] or [executor.environ().get("CLASSPATH", "")]), *added]),
+        classpath=os.pathsep.join([_class_path_of(executor), *added]),
         javaopts=[*_JVM_OPTIONS, *inherited],
         java_path=shutil.which(executor.exe()) or "java",
         die_on_exit=True,
         enable_auth=True,
     )
     return JavaGateway(gateway_parameters=GatewayParameters(port=port, auth_token=token))
+
+
+def _class_path_of(java: psutil.Process) -> str:
+    for flag, value in pairwise(java.cmdline()):
+        if flag in ("-cp", "-classpath"):
+            return value
+    return java.environ().get("CLASSPATH", "")

@@ -20,9 +20,8 @@ def require_java(spark_version: str) -> None:
     home = os.environ.get("JAVA_HOME")
     java = shutil.which(os.path.join(home, "bin", "java") if home else "java")
     if java is None:
-        raise CoocError(
-            f"Spark needs Java, and there is none {f'in JAVA_HOME ({home})' if home else 'on the PATH'}. {_ADVICE}"
-        )
+        place = f"in JAVA_HOME ({home})" if home else "on the PATH"
+        raise CoocError(f"Spark needs Java, and there is none {place}. {_ADVICE}")
     version = _major_version(java)
     if version is None:
         raise CoocError(f"Spark needs Java, and {java} does not run. {_ADVICE}")
@@ -33,11 +32,10 @@ def require_java(spark_version: str) -> None:
 def _major_version(java: str) -> int | None:
     release = Path(java).resolve().parent.parent / "release"  # quicker than starting it
     try:
-        text = (
-            release.read_text()
-            if release.is_file()
-            else subprocess.run([java, "-version"], capture_output=True, text=True).stderr
-        )
+        if release.is_file():
+            text = release.read_text()
+        else:
+            text = subprocess.run([java, "-version"], capture_output=True, text=True).stderr
     except OSError:
         return None
     found = re.search(r'(?:JAVA_VERSION=|version )"(?:1\.)?(\d+)', text)

@@ -27,24 +27,27 @@ from cooc.errors import CoocError
 _GIB = 1 << 30
 _JVM_OPTIONS = "-XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError -XX:MetaspaceSize=256m -XX:-UsePerfData"
 # Where the JVM only schedules and moves blocks, its optimising compiler costs more time than it saves.
-_QUICK_COMPILER = " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
+_QUICK_COMPILER = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
 _NEEDED_SOON = ("pandas", "numba", "pyarrow.compute")  # imported while the JVM boots, on the core that it leaves idle
 
 
 def fitting_heap(memory: int, cores: int) -> int:
-    """The heap in bytes. Python workers live outside it, so they are provided for first."""
+    """Returns the heap's size in bytes. Python workers live outside it, so they are provided for first."""
     return max(_GIB, min(int(0.85 * memory) - cores * WORKER_BYTES, (2 + cores) * _GIB))
 
 
 class LocalSpark:
     """Starts a JVM in the background. `session` waits for it."""
 
-    def __init__(self, settings: EngineSettings, is_verbose: bool = False, is_light: bool = False) -> None:
-        """`is_light` says that the JVM will handle few rows itself."""
+    def __init__(self, settings: EngineSettings, is_verbose: bool = False, may_join: bool = True) -> None:
+        """Starts the JVM. Without `may_join` it will only move blocks, and is tuned to start quickly."""
         require_java(pyspark.__version__)
-        cores, overrides = settings.cores or usable_cores(), settings.spark_properties
+        cores = settings.cores or usable_cores()
+        overrides = settings.spark_properties
         self._scratch = tempfile.mkdtemp(prefix="cooc-")
-        options = f"{_JVM_OPTIONS}{_QUICK_COMPILER * is_light} -Djava.io.tmpdir={shlex.quote(self._scratch)}"
+        options = f"{_JVM_OPTIONS} -Djava.io.tmpdir={shlex.quote(self._scratch)}"
+        if not may_join:
+            options += f" {_QUICK_COMPILER}"
         self._properties = {
             "spark.app.name": "cooc",
             "spark.master": f"local[{cores}]",
@@ -85,11 +88,12 @@ class LocalSpark:
             lines = [line.strip() for line in self._log_tail().splitlines() if not line.startswith(("\t", "WARN"))]
             raise _did_not_start(lines[-3:])
         if error := self._session.exception():
-            raise _did_not_start(text_of(error).split("\n\t")[0].split("Exception: ")[-1:]) from error
+            before_stack = text_of(error).partition("\n\t")[0]
+            raise _did_not_start([before_stack.rpartition("Exception: ")[2]]) from error
         return self._session.result()
 
     def stop(self) -> None:
-        """The JVM's Python workers follow it. Ending it gently takes a second, and matters only to a log."""
+        """Ends the JVM, and with it its Python workers. A gentle stop takes a second, and matters only to a log."""
         if self._is_customised and not self._session.exception():
             with suppress(Exception):  # the JVM may be dead already
                 self._session.result().sparkContext.stop()
@@ -103,8 +107,8 @@ class LocalSpark:
         self._log.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def last_words(self) -> str:
-        """When the JVM dies, Python sees only a closed socket. Its log may say why."""
+    def log_if_dead(self) -> str:
+        """Returns the end of the JVM's log if it has died. Python itself sees only a closed socket."""
         if self._gateway.done() and not self._gateway.exception():
             with suppress(subprocess.TimeoutExpired):
                 self._gateway.result().proc.wait(0.5)
@@ -121,6 +125,8 @@ def _did_not_start(reasons: list[str]) -> CoocError:
 
 
 def _spark_home() -> str:
-    """pip's pyspark brings its own jars, which a SPARK_HOME of another version would not match."""
-    bundled = Path(pyspark.__file__).parent
-    return str(bundled) if (bundled / "jars").is_dir() else os.environ.get("SPARK_HOME", str(bundled.parent.parent))
+    """Returns the folder with Spark's jars. Those of pip's pyspark come first, since they match its version."""
+    package = Path(pyspark.__file__).parent
+    if (package / "jars").is_dir():
+        return str(package)
+    return os.environ.get("SPARK_HOME", str(package.parent.parent))

@@ -46,14 +46,14 @@ class SparkPartitions(Partitions):
     settings: Mapping[str, object] = field(default_factory=FEW_BLOCKS_AT_ONCE.copy)  # in force while it is read
 
     def map(self, task: Task) -> "SparkPartitions":
-        """Two chained `mapInArrow` calls would send every value through the JVM."""
+        """Chains the task in Python, since two `mapInArrow` calls would send every value through the JVM."""
         return replace(self, values=partial(chained, self.values, task))
 
     def send(self, task: Task) -> "SparkBlocks":
         return SparkBlocks(self.map(task).map(as_rows)._in_arrow(SCHEMA), self.settings)
 
     def as_frame(self, schema: pa.Schema) -> DataFrame:
-        """Values that are record batches, as a lazy DataFrame."""
+        """Returns values that are record batches as a lazy DataFrame."""
         return self.map(partial(_as_plain, schema))._in_arrow(schema)
 
     def _in_arrow(self, schema: pa.Schema) -> DataFrame:
@@ -112,5 +112,5 @@ def _run_task(task: Task, batches: Batches) -> Batches:
 
 
 def _as_plain(schema: pa.Schema, batches: Batches) -> Batches:
-    """Spark takes no dictionary arrays, and casts nothing."""
+    """Casts the batches to the schema, since Spark takes no dictionary arrays and casts nothing."""
     return (batch.cast(schema) for batch in batches)

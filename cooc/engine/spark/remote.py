@@ -1,6 +1,7 @@
 """Reaching a Spark Connect server."""
 
 import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from pyspark.sql import SparkSession
@@ -11,14 +12,8 @@ _USUAL_PORT = 15002
 
 
 def remote_session(url: str) -> SparkSession:
-    """Messages leave out the URL's parameters, which may hold a token."""
-    try:
-        address = urlsplit(url.partition(";")[0])
-        host, port = address.hostname if address.scheme == "sc" else None, address.port or _USUAL_PORT
-    except ValueError:
-        host = None
-    if not host:
-        raise CoocError("`remote` takes a Spark Connect URL, such as sc://host:15002.")
+    """Connects to the server. Messages leave out the URL's parameters, which may hold a token."""
+    host, port = _host_and_port(url)
     try:
         socket.create_connection((host, port), timeout=15).close()  # Spark's client would go on trying for ten minutes
         return SparkSession.builder.remote(url).getOrCreate()
@@ -28,3 +23,11 @@ def remote_session(url: str) -> SparkSession:
         raise CoocError(
             "`remote` needs Spark Connect's client. In cooc's folder, run pip install '.[connect]'."
         ) from None
+
+
+def _host_and_port(url: str) -> tuple[str, int]:
+    with suppress(ValueError):
+        address = urlsplit(url.partition(";")[0])
+        if address.scheme == "sc" and address.hostname:
+            return address.hostname, address.port or _USUAL_PORT
+    raise CoocError("`remote` takes a Spark Connect URL, such as sc://host:15002.")

@@ -14,7 +14,7 @@ _ROW_BYTES = 4 << 20
 
 
 def as_rows(blocks: Iterable[Block]) -> Batches:
-    """An unshuffled block keeps its order, so it can go as several rows, which spares the JVM's heap."""
+    """Yields a row for each block. An unshuffled one keeps its order, and goes as several to spare the JVM's heap."""
     for kind, bucket, content in blocks:
         payload = pickle.dumps(content, protocol=5)
         step = _ROW_BYTES if bucket == UNSHUFFLED else len(payload)
@@ -30,12 +30,13 @@ def contents_of(batches: Batches) -> Iterator[Any]:
         for is_last, part in zip(batch["is_last"].to_pylist(), batch["payload"], strict=True):
             payload += part.as_buffer()
             if is_last:
-                content, payload = pickle.loads(payload), bytearray()
+                content = pickle.loads(payload)
+                payload = bytearray()  # frees the bytes before the content is used
                 yield content
 
 
 def keys_by_partition(partitions: int) -> Any:
-    """For each partition, a key that Spark hashes to it.
+    """Returns for each partition a key that Spark hashes to it.
 
     Plain bucket numbers would collide, leaving a third of the partitions empty and others with several buckets.
     """
@@ -47,7 +48,7 @@ def keys_by_partition(partitions: int) -> Any:
 
 
 def _spark_hash(numbers: Any) -> Any:
-    """Murmur3 of a 32-bit integer with Spark's seed. Only the balance depends on it, never a count."""
+    """Returns Murmur3 of a 32-bit integer with Spark's seed. Only the balance depends on it, never a count."""
 
     def rotate(value: Any, bits: int) -> Any:
         return value << np.uint32(bits) | value >> np.uint32(32 - bits)

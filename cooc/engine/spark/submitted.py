@@ -18,10 +18,11 @@ def submitted_session(is_verbose: bool) -> SparkSession:
 
 
 def shipped_file(spark: SparkSession, path: str) -> str | None:
-    """Where the driver finds a relative path that came by --files, or in an archive."""
+    """Returns where the driver finds a relative path that came by --files, or in an archive."""
     settings = spark.sparkContext.getConf()
     is_in_container = settings.get("spark.submit.deployMode") == "cluster"
-    for item in (item for key in _SHIPPED for item in (settings.get(key) or "").split(",") if item):
+    shipped = ",".join(settings.get(key) or "" for key in _SHIPPED)
+    for item in filter(None, shipped.split(",")):
         origin, _, alias = item.partition("#")
         name = unquote(alias or origin.rpartition("/")[2])
         if is_in_container and path.partition("/")[0] == name and os.path.exists(name):
@@ -32,7 +33,7 @@ def shipped_file(spark: SparkSession, path: str) -> str | None:
 
 
 def tell_yarn(spark: Any, message: str, code: int) -> None:
-    """In cluster mode nobody sees the driver's terminal, so the message goes into the application's diagnostics."""
+    """Puts a message into the application's diagnostics, since in cluster mode nobody sees the driver's terminal."""
     with suppress(Exception):  # Spark has no public way to do this, and the message is in the driver's log anyway
         if spark.sparkContext.master == "yarn" and spark.conf.get("spark.submit.deployMode") == "cluster":
             companion = spark._jvm.java.lang.Class.forName("org.apache.spark.deploy.yarn.ApplicationMaster$")

@@ -33,7 +33,7 @@ def score_batch(
     settings: ScoreSettings,
     context: Mapping[str, Array] | None = None,
 ) -> pa.RecordBatch:
-    """`context` has the columns of any context measures, which are no formula of these rows."""
+    """Returns rows of the score table. `context` has the context measures, which are no formula of these rows."""
     size = len(x)
     columns = {"x": x, "y": y}
     if not rows.window:
@@ -46,6 +46,12 @@ def score_batch(
         values = context[name] if context and name in context else rows.measure(name, settings.delta)
         columns[name] = _column(values, size, pa.float64())
     return pa.record_batch(columns)
+
+
+def ranks_by_word(words: Array) -> Array:
+    """Numbers the rows of each word from 1. The word ids are sorted."""
+    first_rows = np.searchsorted(words, words)
+    return np.arange(len(words)) - first_rows + 1
 
 
 def _column(values: Array, size: int, kind: pa.DataType) -> pa.Array:

@@ -15,7 +15,7 @@ from cooc.counts.row_groups import RangeReader, WordRange
 from cooc.counts.stored import StoredCounts
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.protocol import Engine, Partitions
-from cooc.jobs.score.batches import score_batch
+from cooc.jobs.score.batches import ranks_by_word, score_batch
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.kernels.best import BestPartners, Candidates
 from cooc.kernels.layout import WordEncoder
@@ -34,7 +34,9 @@ def counted_scores(engine: Engine, counts: StoredCounts, settings: ScoreSettings
     # A word's partners lie in every range, so each task sends its own best, and a shuffle brings them together.
     stored_rows = sum(row_group.rows for words in word_ranges for row_group in words.row_groups)
     winners = min(counts.manifest["paired_words"] * settings.top_k, 2 * stored_rows) * max(1, len(counts.spans))
-    buckets = max(math.ceil(2 * winners / _MOST_HELD), min(engine.cores, winners // _CANDIDATES_PER_BLOCK), 1)
+    buckets_for_memory = math.ceil(2 * winners / _MOST_HELD)
+    buckets_for_speed = min(engine.cores, winners // _CANDIDATES_PER_BLOCK)
+    buckets = max(buckets_for_memory, buckets_for_speed, 1)
     candidates = tasks.send(partial(_find_candidates, counts, settings, buckets, _CANDIDATES_PER_BLOCK))
     return candidates.shuffle(buckets).map(partial(_score_the_best, counts, settings))
 
@@ -98,7 +100,7 @@ def _score_the_best(
         best[span].add(candidates)
     for span in counts.spans or [None]:
         for x, y, _, stored in best[span].drain():
-            ranks = np.arange(1, len(x) + 1) - np.searchsorted(x, x)
+            ranks = ranks_by_word(x)
             winners = Pairs(span, x, y, dict(zip(_count_names(counts), stored.T, strict=True)))
             done = 0
             for pairs in winners.in_slices():
@@ -131,7 +133,7 @@ def _count_names(counts: StoredCounts) -> list[str]:
 
 
 def _with_listed_word_first(pairs: Pairs, counts: StoredCounts, lexicon: Lexicon) -> Pairs:
-    """Where only some words were listed, only those have all their partners, and so they stand as x."""
+    """Puts the listed word of each pair first, since only listed words have all their partners."""
     if lexicon.is_listed is None:
         return pairs
     is_first = lexicon.is_listed[pairs.x]

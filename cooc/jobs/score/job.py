@@ -31,7 +31,7 @@ class Asked(NamedTuple):
 def score(
     runtime: Runtime, path: PathLike, out: PathLike, settings: ScoreSettings, overwrite: bool, reuse: bool = False
 ) -> Stored:
-    """With `reuse`, an output that was made from the same counts and settings is left as it is."""
+    """Writes the score table. With `reuse`, an output of the same counts and settings is left as it is."""
     return score_counts(runtime, open_counts(runtime.locate(path), runtime.notify), out, settings, overwrite, reuse)
 
 

@@ -41,7 +41,8 @@ def joined_batches(engine: SparkEngine, counts: StoredCounts, asked: list[Part],
     pairs = engine.read(asked, SCHEMAS["asked_pairs"])
     rows = sum(part.rows or 0 for part in asked) * max(1, len(counts.spans))
     if rows > _ROWS_PER_TASK:  # a short file grows a hundredfold, which Spark cannot foresee
-        pairs = pairs.repartition(engine.cores * (rows // (4 * _ROWS_PER_TASK * engine.cores) + 1))
+        tasks_per_core = rows // (4 * _ROWS_PER_TASK * engine.cores) + 1
+        pairs = pairs.repartition(engine.cores * tasks_per_core)
     return engine.batches_of(joined_scores(engine, counts, pairs, settings), settings=_SPARK_SETTINGS)
 
 
@@ -107,9 +108,8 @@ def _with_stored_counts(engine: SparkEngine, counts: StoredCounts, asked: DataFr
         return rows.where(_is_chosen(counts.chosen)).groupBy(*keys).agg(*sums)
 
     if counts.window:
-        rows = keyed.join(
-            _within_window(keyed.join(of_pairs("position_pairs"), _KEY), counts.window), ["x", "y"], "left"
-        )
+        positions = keyed.join(of_pairs("position_pairs"), _KEY)
+        rows = keyed.join(_within_window(positions, counts.window), ["x", "y"], "left")
     else:
         rows = keyed.join(of_pairs("window_pairs"), _KEY, "left")
     if counts.has("listed_pairs"):
@@ -142,7 +142,9 @@ def _within_window(positions: DataFrame, window: CollocationWindow) -> DataFrame
 def _terms(engine: SparkEngine, counts: StoredCounts, asked: DataFrame) -> DataFrame:
     """Returns word, f, d, w, corpus, max and listed, for the terms that were asked for."""
     table = partial(_read, engine, counts)
-    terms = table("words").unionByName(table("phrases")) if counts.has("phrases") else table("words")
+    terms = table("words")
+    if counts.has("phrases"):
+        terms = terms.unionByName(table("phrases"))
     terms = terms.join(asked.select(F.explode(F.array("x", "y")).alias("word")), "word", "left_semi")
     if counts.chosen is not None:
         sums = (F.sum(F.col(name) * _is_chosen(counts.chosen).cast("long")).alias(name) for name in "fdw")
@@ -179,7 +181,9 @@ def _context_scores(
     pairs = engine.batches_of(asked, partitions=1)
 
     def scores_at(span: int | None, names: list[str]) -> DataFrame:
-        keys = {"x": pa.string(), "y": pa.string()} | ({"span": pa.int64()} if span else {})
+        keys = {"x": pa.string(), "y": pa.string()}
+        if span:
+            keys["span"] = pa.int64()
         schema = pa.schema(keys | dict.fromkeys(names, pa.float64()))
         return pairs.map(partial(_context_batches, counts, span, names, settings)).as_frame(schema)
 
@@ -197,5 +201,7 @@ def _context_batches(
         return
     pairs = pa.Table.from_batches(asked)
     scores = context_columns(counts, pairs["x"].to_pylist(), pairs["y"].to_pylist(), span, names, settings)
-    keys = {"x": pairs["x"], "y": pairs["y"]} | ({"span": np.full(len(pairs), span)} if span else {})
+    keys = {"x": pairs["x"], "y": pairs["y"]}
+    if span:
+        keys["span"] = np.full(len(pairs), span)
     yield from pa.table(keys | scores).filter(~np.isnan(scores[names[0]])).to_batches()

@@ -16,7 +16,7 @@ from cooc.counts.stored import StoredCounts
 from cooc.counts.word_rows import Columns
 from cooc.engine.blocks import Batches
 from cooc.engine.protocol import Engine, Partitions
-from cooc.jobs.score.batches import score_batch
+from cooc.jobs.score.batches import ranks_by_word, score_batch
 from cooc.jobs.score.context import context_columns
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.measures.catalog import FROM_POSITIONS
@@ -29,11 +29,15 @@ _PAIRS_PER_TASK = 100_000
 
 
 def looked_up_batches(engine: Engine, counts: StoredCounts, asked: list[Part], settings: ScoreSettings) -> Partitions:
-    """Each task takes a range of x, and so reads few row groups and has all partners of its words."""
+    """Returns the scores of the pairs in `asked`, as record batches.
+
+    Each task takes a range of x, and so reads few row groups and has all partners of its words.
+    """
     pairs = pa.concat_tables(read_row_groups(asked)).sort_by([("x", "ascending"), ("y", "ascending")])
     tasks = 1 if settings.context_measures else math.ceil(len(pairs) / _PAIRS_PER_TASK)  # one holds the vectors
     x = pairs["x"].combine_chunks().dictionary_encode().indices.to_numpy()
-    starts = np.unique(np.searchsorted(x, x[np.arange(tasks) * len(x) // tasks])).tolist()
+    first_words = x[np.arange(tasks) * len(x) // tasks]
+    starts = np.unique(np.searchsorted(x, first_words)).tolist()
     shares = [pairs.take(np.arange(start, end)) for start, end in pairwise([*starts, len(x)])]
     return engine.distribute(shares).map(partial(_score_share, counts, settings))
 
@@ -93,6 +97,6 @@ def _without_dropped_rows(scores: pa.RecordBatch, x: Array, rows: ScoreRows, set
         return scores.take(kept)
     values = rows.ranking(settings.by, settings.delta)[kept]
     kept = kept[np.lexsort((-values, x[kept]))]
-    ranks = np.arange(1, len(kept) + 1) - np.searchsorted(x[kept], x[kept])
+    ranks = ranks_by_word(x[kept])
     is_best = ranks <= settings.top_k
     return scores.take(kept[is_best]).append_column("rank", pa.array(ranks[is_best]))
