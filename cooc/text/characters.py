@@ -11,8 +11,9 @@ CAPITAL = 32
 DIGIT = 64
 UNSTABLE = 128  # text that holds it may need mending
 
-SOFT_HYPHEN, BYTE_ORDER_MARK = "\u00ad", "\ufeff"
-ITEM_SEPARATOR = "\x1f"  # parts tokens that come ready-made, such as the items of a basket
+SOFT_HYPHEN = "\u00ad"
+BYTE_ORDER_MARK = "\ufeff"
+ITEM_SEPARATOR = "\x1f"  # separates tokens that come ready-made, such as the items of a basket
 LIGATURES = "".join(map(chr, range(0xFB00, 0xFB07)))
 VARIATION_SELECTORS = "\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef"  # as ranges of a regular expression
 JOINERS = SOFT_HYPHEN + "\u200c\u200d"

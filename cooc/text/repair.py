@@ -23,32 +23,48 @@ def decode_leniently(data: bytes, tally: Counter[str]) -> str:
 
 
 def with_broken_words_joined(data: bytes) -> bytes:
-    """A soft hyphen at the end of a line stands inside a word."""
+    """Removes each line break that follows a soft hyphen, since it stands inside a word."""
     return _BROKEN_WORD.sub(SOFT_HYPHEN.encode(), data)
 
 
 def mended(text: str) -> str:
-    """In NFC, with ligatures spelt out and no variation selectors."""
-    text = _DRAWING_ONLY.sub(lambda found: unicodedata.normalize("NFKC", found[0]) * found[0].isalpha(), text)
-    half = MAX_TOKEN_BYTES // 2
-    if any(text.find(" ", at, at + half) < 0 for at in range(0, len(text) - half + 1, half)):
+    """Returns the text in NFC, with ligatures spelled out and no variation selectors."""
+    text = _DRAWING_ONLY.sub(_as_plain_letters, text)
+    if _may_hold_overlong_token(text):
         # Ordering marks takes quadratic time, and their token is overlong with or without the rest of them.
-        text = _long_run_of_marks().sub(r"\1", text)
+        text = _too_many_marks().sub(r"\1", text)
     return unicodedata.normalize("NFC", text)
 
 
 def normalised(data: bytes, tally: Counter[str]) -> bytes:
-    """A document as valid, mended UTF-8. As one str it may be four times the size, so it is cut before spaces."""
-    data, slices, start = with_broken_words_joined(data), [], 0
+    """Returns a document as valid, mended UTF-8. As one str it may be four times the size, so it is done in slices."""
+    data = with_broken_words_joined(data)
+    slices = []
+    start = 0
     while start < len(data):
         end = data.find(b" ", start + _SLICE_BYTES)
-        end = len(data) if end < 0 else end
+        if end < 0:
+            end = len(data)
         slices.append(mended(decode_leniently(data[start:end], tally)).encode())
         start = end
     return b"".join(slices)
 
 
+def _as_plain_letters(found: re.Match[str]) -> str:
+    """Returns a ligature's letters, and nothing for a variation selector."""
+    return unicodedata.normalize("NFKC", found[0]) if found[0] in LIGATURES else ""
+
+
+def _may_hold_overlong_token(text: str) -> bool:
+    """Returns whether a stretch of half the longest token has no space. An overlong token covers such a stretch."""
+    half = MAX_TOKEN_BYTES // 2
+    return any(text.find(" ", at, at + half) < 0 for at in range(0, len(text) - half + 1, half))
+
+
 @cache
-def _long_run_of_marks() -> re.Pattern[str]:
-    mark = f"[{''.join(filter(is_mark, map(chr, range(0x300, 0x1F000))))}]"
-    return re.compile(f"({mark}(?<!{mark}.){mark}{{{MAX_TOKEN_BYTES}}}){mark}+")
+def _too_many_marks() -> re.Pattern[str]:
+    """Returns a pattern for more marks in a row than a token can hold. It captures enough to keep it overlong."""
+    marks = "".join(filter(is_mark, map(chr, range(0x300, 0x1F000))))
+    mark = f"[{marks}]"
+    first_mark = f"{mark}(?<!{mark}.)"
+    return re.compile(f"({first_mark}{mark}{{{MAX_TOKEN_BYTES}}}){mark}+")

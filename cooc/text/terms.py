@@ -21,9 +21,12 @@ from cooc.text.repair import mended, with_broken_words_joined
 TOKEN_RULES = 2
 PHRASE_JOINT = "_"
 _LETTER_OR_NUMBER = re.compile(r"[^\W_]")
-_RUN, _ITEM = re.compile(r"\S+"), re.compile(rf"\S(?:[^{ITEM_SEPARATOR}]*\S)?")
+_BETWEEN_SPACES = re.compile(r"\S+")
+_ITEM = re.compile(rf"\S(?:[^{ITEM_SEPARATOR}]*\S)?")
 _CLINGING = '"“”„«»,;:!?'
 _LIST_SYNTAX = " \t\n'\"[](),;"  # what clings to the words of a printed list
+
+Place = tuple[str, int, int]  # a word, and where its token starts and ends in a text
 
 
 @dataclass(frozen=True)
@@ -40,72 +43,92 @@ class Spelling:
     phrases: frozenset[str] = field(default=frozenset(), repr=False)  # each is joined into one word
 
     def word(self, token: str) -> str:
-        """The form under which a token is counted."""
-        token = token.replace(SOFT_HYPHEN, "") or token
+        """Returns the form under which a token is counted."""
+        if token.strip(SOFT_HYPHEN):
+            token = token.replace(SOFT_HYPHEN, "")
         if self.has_items:
             token = " ".join(token.replace(BYTE_ORDER_MARK, " ").split())
         if self.keep_case:
             return token
-        stem, slash, tag = token.rpartition("/") if self.has_tags and "/" in token else (token, "", "")
-        return (stem.replace("I", "ı") if self.has_dotless_i else stem).replace("İ", "i").lower() + slash + tag
+        tag = ""
+        if self.has_tags and "/" in token:
+            slash = token.rindex("/")
+            token, tag = token[:slash], token[slash:]
+        if self.has_dotless_i:
+            token = token.replace("I", "ı")
+        return token.replace("İ", "i").lower() + tag
 
     def cleaned(self, text: str) -> str:
+        """Returns the text as it is when its tokens are cut: normalised, and with broken words joined."""
         if self.rules != TOKEN_RULES:
             return unicodedata.normalize("NFC", text)
-        return mended(with_broken_words_joined(text.encode(errors="replace")).decode()).replace(BYTE_ORDER_MARK, " ")
+        text = with_broken_words_joined(text.encode(errors="replace")).decode()
+        return mended(text).replace(BYTE_ORDER_MARK, " ")
 
-    def places(self, cleaned: str) -> Iterator[tuple[str, int, int]]:
-        """Each word of a cleaned text, with where its token starts and ends."""
-        for run in (_ITEM if self.has_items else _RUN).finditer(cleaned):
-            text, start = run[0], run.start()
+    def places(self, cleaned: str) -> Iterator[Place]:
+        """Yields each word of a cleaned text, with where its token starts and ends."""
+        stretches = _ITEM if self.has_items else _BETWEEN_SPACES
+        for stretch in stretches.finditer(cleaned):
+            text, start = stretch[0], stretch.start()
             if self.on_whitespace or (text.isascii() and text.isalnum()):
-                if token := tagged_token(text) if self.is_tagged else text:
-                    yield self.word(token), start, run.end()
+                token = tagged_token(text) if self.is_tagged else text
+                if token:
+                    yield self.word(token), start, stretch.end()
             else:
                 for first, end in _token_bounds(text, marks_may_lead=self.rules != TOKEN_RULES):
                     yield self.word(text[first:end]), start + first, start + end
 
     def words(self, text: str) -> list[str]:
+        """Returns the words of a text, with each of the phrases joined into one."""
         words = [word for word, _, _ in self.places(self.cleaned(text))]
-        return list(self._joined(words)) if self.phrases else words
+        return list(self._with_phrases_joined(words)) if self.phrases else words
 
     def term(self, entry: str) -> str:
-        """A word, a phrase with single spaces between its words, or "" for an entry without a token."""
+        """Returns a word, a phrase with single spaces between its words, or "" for an entry without a token."""
         return " ".join(self.words(entry))
 
     def whole_term(self, entry: str) -> str:
-        """The term, or the entry itself if a sign at its end would be lost: a model's `c++` is not the word `c`."""
+        """Returns the term, or the entry itself if a sign at an end would be lost: a model's `c++` is not `c`."""
         cleaned = self.cleaned(entry).strip(_LIST_SYNTAX)
         places = list(self.places(cleaned))
-        return self.term(cleaned) if places and (places[0][1], places[-1][2]) == (0, len(cleaned)) else entry
+        if not places:
+            return entry
+        _, start, _ = places[0]
+        _, _, end = places[-1]
+        return self.term(cleaned) if start == 0 and end == len(cleaned) else entry
 
     @property
     def separator(self) -> str:
-        """What parts the words of a phrase."""
+        """Returns the character that separates the words of a phrase."""
         return ITEM_SEPARATOR if self.has_items else " "
 
     def is_phrase(self, term: str) -> bool:
         return self.separator in term
 
     def untagged(self, word: str) -> str:
-        return word.rpartition("/")[0] or word if self.has_tags else word
+        """Returns the word without its tag, if it has one."""
+        stem = word.rpartition("/")[0]
+        return stem if self.has_tags and stem else word
 
     @cached_property
     def _longest_phrase(self) -> int:
         return max(phrase.count(" ") for phrase in self.phrases) + 1
 
-    def _joined(self, words: list[str]) -> Iterator[str]:
+    def _with_phrases_joined(self, words: list[str]) -> Iterator[str]:
+        """Yields the words from left to right, joining the longest phrase that starts at each."""
         at = 0
         while at < len(words):
-            lengths = range(min(self._longest_phrase, len(words) - at), 1, -1)
-            length = next((n for n in lengths if " ".join(words[at : at + n]) in self.phrases), 1)
+            length = min(self._longest_phrase, len(words) - at)
+            while length > 1 and " ".join(words[at : at + length]) not in self.phrases:
+                length -= 1
             yield PHRASE_JOINT.join(words[at : at + length])
             at += length
 
 
 def tagged_token(form: str) -> str:
-    """A tagger's token as one word, without quotes or stops that cling to its ends; "" if it is punctuation."""
-    if (stem := form.lstrip(_CLINGING).rstrip(_CLINGING + ".")).isalnum():
+    """Returns a tagger's token as one word, without quotes or stops that cling to its ends; "" for punctuation."""
+    stem = form.lstrip(_CLINGING).rstrip(_CLINGING + ".")
+    if stem.isalnum():
         return stem
     if not _LETTER_OR_NUMBER.search(form):
         return ""
@@ -115,12 +138,15 @@ def tagged_token(form: str) -> str:
 
 
 def _token_bounds(text: str, marks_may_lead: bool) -> Iterator[tuple[int, int]]:
+    """Yields where each token starts and ends in a text without spaces."""
     start = None
     for at, character in enumerate(text + " "):
-        only_continues = character in JOINERS or (is_mark(character) and not marks_may_lead)
         stands_alone = is_ideograph(character)
-        if not stands_alone and (start is not None if only_continues else is_word_character(character)):
-            start = at if start is None else start
+        if character in JOINERS or (is_mark(character) and not marks_may_lead):
+            continue  # it goes on with a token, but starts none
+        if is_word_character(character) and not stands_alone:
+            if start is None:
+                start = at
             continue
         if start is not None:
             yield start, start + len(text[start:at].rstrip(JOINERS))

@@ -1,17 +1,26 @@
 """In a word that is looked up, `*` stands for any characters and `?` for one."""
 
+import fnmatch
 import re
+
+_AS_REGEX = {"*": ".*", "?": "."}
 
 
 def has_wildcards(entry: str) -> bool:
-    """A question mark at the end is punctuation."""
+    """Returns whether an entry has a wildcard. A question mark at the end of a word is punctuation."""
     return bool(re.search(r"\*|\?(?=\w)", entry))
 
 
 def pattern_of(word: str) -> str:
-    """As a regular expression that both Python and Arrow take."""
+    """Returns the word as a regular expression for Arrow. Python's engine would backtrack without end on some."""
     if not has_wildcards(word):
         return re.escape(word)
-    return "".join(
-        {"*": ".*", "?": "."}.get(character) or re.escape(character) for character in re.sub(r"\*+", "*", word)
-    )
+    with_single_stars = re.sub(r"\*+", "*", word)
+    return "".join(_AS_REGEX.get(character, re.escape(character)) for character in with_single_stars)
+
+
+def compiled_pattern(word: str) -> re.Pattern[str]:
+    """Returns the word as a pattern for Python's `fullmatch`, whose time grows only as the token's length does."""
+    if not has_wildcards(word):
+        return re.compile(re.escape(word))
+    return re.compile(fnmatch.translate(word.replace("[", "[[]")))  # to fnmatch, a bare bracket opens a set
