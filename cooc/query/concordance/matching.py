@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -10,14 +11,20 @@ import pyarrow.compute as pc
 
 from cooc.errors import CoocError
 from cooc.query.concordance.settings import LineSettings
-from cooc.text.characters import ITEM_SEPARATOR, LIGATURES, SOFT_HYPHEN, is_ideograph
-from cooc.text.terms import Spelling
-from cooc.text.wildcards import has_wildcards, pattern_of
+from cooc.text.characters import ITEM_SEPARATOR, LIGATURES, SOFT_HYPHEN, is_ideograph, is_mark
+from cooc.text.terms import Place, Spelling
+from cooc.text.wildcards import compiled_pattern, has_wildcards
 
 _USUAL_WINDOW = (5,)
-_AS_LETTERS, _AS_WILDCARDS = str.maketrans("*?", "\ua7fb\ua7fc"), str.maketrans("\ua7fb\ua7fc", "*?")
+_BATCH_TOKENS = 10_000  # of a document are held at a time
+_WILDCARDS, _RARE_LETTERS = "*?", "\ua7fb\ua7fc"
+_HIDE_WILDCARDS = str.maketrans(_WILDCARDS, _RARE_LETTERS)
+_RESTORE_WILDCARDS = str.maketrans(_RARE_LETTERS, _WILDCARDS)
 # What may stand between the letters of a word until the text has been mended.
 _MARK_OR_HYPHEN = rf"(?:\pM|\x{{180F}}|{SOFT_HYPHEN}\s*)*"
+# Characters that normalising turns into others.
+_COMPATIBILITY_IDEOGRAPHS = r"\x{F900}-\x{FAFF}\x{2F800}-\x{2FA1F}"
+_POLYTONIC_GREEK = r"\x{1F71}-\x{1FFD}"
 
 
 class Line(NamedTuple):
@@ -29,87 +36,148 @@ class Line(NamedTuple):
 class _Phrase:
     """One or more words in a row, each of which may have wildcards."""
 
-    def __init__(self, flag: str, entry: str, spelling: Spelling) -> None:
-        # Letters stand in for the wildcards while the entry is cut into words.
-        hidden = entry.translate(_AS_LETTERS) if has_wildcards(entry) else entry
-        self.words = [word.translate(_AS_WILDCARDS) if hidden != entry else word for word in spelling.words(hidden)]
+    def __init__(self, setting: str, entry: str, spelling: Spelling) -> None:
+        self.words = _words_with_wildcards(entry, spelling)
         if not self.words:
-            raise CoocError(f"{flag} needs a word, and {entry!r} holds none. Give one, as in {flag} tea.")
-        tag = "(/[^/]*)?" * spelling.has_tags
-        self._patterns = [re.compile(pattern_of(word) + tag) for word in self.words]
-        self.sieves = [_sieve(word, spelling) for word in self.words]
+            raise CoocError(f"{setting} needs a word, and {entry!r} holds none. Give one, such as tea.")
+        self._has_tags = spelling.has_tags
+        self._patterns = [compiled_pattern(word) for word in self.words]
+        self.prefilters = [_prefilter(word, spelling) for word in self.words]
 
     def starts_in(self, words: list[str]) -> list[int]:
-        starts = range(len(words) - len(self.words) + 1)
+        """Returns each position at which the phrase starts among the words."""
+        starts = list(range(len(words) - len(self.words) + 1))
         for shift, pattern in enumerate(self._patterns):
-            fitting = set(filter(pattern.fullmatch, {words[at + shift] for at in starts}))
-            starts = [at for at in starts if words[at + shift] in fitting]  # type: ignore[assignment]
-        return list(starts)
+            fitting = self._fitting(pattern, {words[at + shift] for at in starts})
+            starts = [at for at in starts if words[at + shift] in fitting]
+        return starts
+
+    def _fitting(self, pattern: re.Pattern[str], words: set[str]) -> set[str]:
+        """Returns the words that match the pattern, with their tags or without."""
+        fitting = set(filter(pattern.fullmatch, words))
+        if self._has_tags:
+            fitting.update(word for word in words if "/" in word and pattern.fullmatch(word.rpartition("/")[0]))
+        return fitting
 
 
-def _sieve(word: str, spelling: Spelling) -> str:
-    """A regular expression that every document with the word matches, however it is written there."""
+def _words_with_wildcards(entry: str, spelling: Spelling) -> list[str]:
+    """Cuts an entry into words. Letters stand in for its wildcards meanwhile, which would else be punctuation."""
+    if not has_wildcards(entry):
+        return spelling.words(entry)
+    words = spelling.words(entry.translate(_HIDE_WILDCARDS))
+    return [word.translate(_RESTORE_WILDCARDS) for word in words]
+
+
+def _prefilter(word: str, spelling: Spelling) -> str:
+    """Returns a regular expression that every document with the word matches, however it is written there."""
     word = spelling.untagged(word)
     literal = max(re.split(r"[*?_ ]", word), key=len)
-    ligatures = [each for each in LIGATURES if set(unicodedata.normalize("NFKC", each)) & set(literal.lower())]
-    letters = [
-        "[iıİI]" if letter in "iı" else re.escape(letter) if letter.isascii() else _other_forms(letter)
-        for letter in literal
-    ]
-    pattern = _MARK_OR_HYPHEN.join(letters)
-    if literal == word and not (spelling.on_whitespace or any(map(is_ideograph, word))):
+    pattern = _MARK_OR_HYPHEN.join(map(_forms_of, literal))
+    is_whole_word = literal == word and not spelling.on_whitespace and not any(map(is_ideograph, word))
+    if is_whole_word:
         pattern = f"(?:^|[^a-z0-9]){pattern}(?:$|[^a-z0-9])"
+    letters = set(literal.lower())
+    ligatures = [ligature for ligature in LIGATURES if letters & set(unicodedata.normalize("NFKC", ligature))]
     return "(?i)" + "|".join([pattern, *ligatures])
 
 
-def _other_forms(letter: str) -> str:
-    """Composed or decomposed; a letter that normalising makes of another is not worth telling apart."""
-    base = unicodedata.normalize("NFD", letter)
+def _forms_of(letter: str) -> str:
+    """Returns a regular expression for whatever lowering and normalising may turn into this letter."""
+    if letter in "iı":
+        return "[iıİI]"
+    if letter.isascii():
+        return re.escape(letter)
     if is_ideograph(letter):
-        return rf"[{letter}\x{{F900}}-\x{{FAFF}}\x{{2F800}}-\x{{2FA1F}}]"
-    return f"(?:{letter}|{base if unicodedata.category(base[-1])[0] != 'M' else base[0]}" + r"|[\x{1F71}-\x{1FFD}])"
+        return f"[{letter}{_COMPATIBILITY_IDEOGRAPHS}]"
+    decomposed = unicodedata.normalize("NFD", letter)
+    without_marks = decomposed[0] if is_mark(decomposed[-1]) else decomposed
+    return f"(?:{letter}|{without_marks}|[{_POLYTONIC_GREEK}])"
 
 
 class Matcher:
     def __init__(self, settings: LineSettings, spelling: Spelling) -> None:
-        self._spelling, self._width = spelling, settings.width
-        self._node = _Phrase("`word`", settings.word, spelling)
+        self._spelling = spelling
+        self._width = settings.width
+        self._query = _Phrase("`word`", settings.word, spelling)
         self._near = None if settings.near is None else _Phrase("`near`", settings.near, spelling)
-        self._left, self._right = (settings.window or _USUAL_WINDOW)[0], (settings.window or _USUAL_WINDOW)[-1]
+        window = settings.window or _USUAL_WINDOW
+        self._left, self._right = window[0], window[-1]
+        self._prefilters = list(self._query.prefilters)
+        self._context_tokens = len(self._query.words)  # on each side of a token, these decide whether it starts a match
+        if self._near:
+            self._prefilters += self._near.prefilters
+            self._context_tokens += max(window) + len(self._near.words)
 
     def candidates(self, texts: pa.Array) -> Iterator[int]:
-        """The documents that may hold a line."""
+        """Yields the positions of the documents that may hold a line."""
         texts = texts.cast(pa.large_binary()).view(pa.large_string())
-        first, *others = self._node.sieves + (self._near.sieves if self._near else [])
+        first, *others = self._prefilters
         for at in pc.indices_nonzero(pc.match_substring_regex(texts, first)).to_pylist():
-            if all(pc.match_substring_regex(texts[at : at + 1], sieve)[0].as_py() for sieve in others):
+            if all(pc.match_substring_regex(texts[at : at + 1], other)[0].as_py() for other in others):
                 yield at
 
     def lines_in(self, document: bytes) -> Iterator[Line]:
+        """Yields a line for each match. The document is cut into words only as far as lines are asked for."""
         text = self._spelling.cleaned(document.decode(errors="replace"))
-        places = list(self._spelling.places(text))
-        words, length = [word for word, _, _ in places], len(self._node.words)
-        partners = set(self._near.starts_in(words)) if self._near else set()
-        for first in self._node.starts_in(words):
-            if self._near:
-                before = first - len(self._near.words)
-                reach = (
-                    *range(before - self._left + 1, before + 1),
-                    *range(first + length, first + length + self._right),
-                )
-                if partners.isdisjoint(reach):
-                    continue
-            start, end = places[first][1], places[first + length - 1][2]
-            left, right = text[max(0, start - 3 * self._width) : start], text[end : end + 3 * self._width]
-            yield Line(
-                _cut(_tidy(left)[::-1], self._width)[::-1], _tidy(text[start:end]), _cut(_tidy(right), self._width)
-            )
+        for places, own in _overlapping_batches(self._spelling.places(text), self._context_tokens):
+            for first in self._match_starts([word for word, _, _ in places]):
+                if first in own:
+                    _, start, _ = places[first]
+                    _, _, end = places[first + len(self._query.words) - 1]
+                    yield self._line(text, start, end)
+
+    def _match_starts(self, words: list[str]) -> Iterator[int]:
+        """Yields the positions at which the query starts and, if `near` is given, has that within its window."""
+        starts = self._query.starts_in(words)
+        if self._near is None:
+            yield from starts
+            return
+        near_starts = set(self._near.starts_in(words))
+        for first in starts:
+            just_before = first - len(self._near.words)
+            just_after = first + len(self._query.words)
+            on_the_left = range(just_before - self._left + 1, just_before + 1)
+            on_the_right = range(just_after, just_after + self._right)
+            if not (near_starts.isdisjoint(on_the_left) and near_starts.isdisjoint(on_the_right)):
+                yield first
+
+    def _line(self, text: str, start: int, end: int) -> Line:
+        margin = 3 * self._width  # tidying shortens the text
+        left = _tidy(text[max(0, start - margin) : start])
+        right = _tidy(text[end : end + margin])
+        return Line(_end_of(left, self._width), _tidy(text[start:end]), _start_of(right, self._width))
 
 
-def _cut(text: str, width: int) -> str:
-    """At a space, in a script that has them."""
+def _overlapping_batches(places: Iterator[Place], overlap: int) -> Iterator[tuple[list[Place], range]]:
+    """Yields batches of tokens, each with the positions that are its own.
+
+    Each token is the own of exactly one batch, which also holds the `overlap` tokens on either side of it.
+    """
+    batch: list[Place] = []
+    first_own = 0
+    while True:
+        more = list(islice(places, _BATCH_TOKENS))
+        batch += more
+        if len(more) < _BATCH_TOKENS:
+            yield batch, range(first_own, len(batch))
+            return
+        end_of_own = max(first_own, len(batch) - overlap)
+        yield batch, range(first_own, end_of_own)
+        first_own = min(end_of_own, overlap)
+        batch = batch[end_of_own - first_own :]
+
+
+def _start_of(text: str, width: int) -> str:
+    """Returns at most `width` characters from the start of the text, cut at a space in a script that has them."""
     space = text.rfind(" ", width // 2, width + 1)
-    return text[: space if len(text) > width and space >= 0 else width]
+    if len(text) > width and space >= 0:
+        return text[:space]
+    return text[:width]
+
+
+def _end_of(text: str, width: int) -> str:
+    """Returns at most `width` characters from the end of the text, cut at a space in a script that has them."""
+    return _start_of(text[::-1], width)[::-1]
 
 
 def _tidy(text: str) -> str:

@@ -1,14 +1,14 @@
-"""Goes through a corpus until it has enough lines. If the first piece does not give them, all cores join in."""
+"""Goes through a corpus until it has enough lines. If its first file splits do not give them, all cores join in."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from cooc.corpus.fields import text_of
+from cooc.corpus.fields import Value, text_of
 from cooc.corpus.splits import FileSplit, read_split, splits_of
 from cooc.corpus.survey import Surveyed, examined, survey, with_tokenizer
 from cooc.counts.conditions import choices_in, condition_for, field_of, in_order, shown
@@ -19,38 +19,74 @@ from cooc.query.concordance.settings import LineSettings
 from cooc.store.environment import Environment, PathLike
 from cooc.text.documents import Documents, Fields
 
-_PIECE_BYTES = 16 << 20
+_SPLIT_BYTES = 16 << 20
 _READ_ALONE_BYTES = 32 << 20  # less is read sooner than other processes can start
+_MOST_SPLITS_IN_A_TASK = 64
 _NAMING_FIELDS = ("title", "id", "url", "name")
 _VALUES_NOTED = 30
 
 
-class _Found(NamedTuple):
-    """In one piece."""
+class _Match(NamedTuple):
+    document: int  # its position in the file split
+    name: str | None
+    line: Line
 
-    lines: list[tuple[int, str | None, Line]]  # with the document's number there, and its name
-    documents: int
-    chosen: int  # documents that --where took
-    values: dict[str, set[str | None]]  # some of each field
+
+@dataclass
+class _Found:
+    """What the search of one file split has found."""
+
+    source: str
+    matches: list[_Match] = field(default_factory=list)
+    documents: int = 0
+    chosen: int = 0  # the documents that `where` took
+    values: dict[str, set[Value]] = field(default_factory=dict)  # some of each field's, for a message
+
+
+class _Conditions:
+    """Chooses documents by `where`, and notes some values of each field that it sees."""
+
+    def __init__(self, where: Sequence[str]) -> None:
+        self.values: dict[str, set[Value]] = defaultdict(set)
+        self._fields = {condition: field_of(condition) for condition in where}
+        self._choices = {condition: choices_in(condition) for condition in where}
+        self._takes = cache(self._condition_takes)
+
+    def choose(self, fields: Fields) -> bool:
+        """Returns whether a document with these fields meets every condition."""
+        for name, value in fields.items():
+            if len(self.values[name]) < _VALUES_NOTED:
+                self.values[name].add(text_of(value))
+        return all(self._takes(condition, text_of(fields.get(name))) for condition, name in self._fields.items())
+
+    def _condition_takes(self, condition: str, value: Value) -> bool:
+        choices = self._choices[condition]
+        # Which values exist is not known here, so one with a comma is refused where it could mean its parts.
+        if len(choices) > 1 and value == condition.partition("=")[2]:
+            quoted = condition_for(self._fields[condition], value)
+            raise CoocError(f"{value!r} is both one value and a list of several. For the one, write {quoted}")
+        return any(choice.takes(value) for choice in choices)
 
 
 def concordance(environment: Environment, paths: Sequence[PathLike], settings: LineSettings) -> list[dict[str, Any]]:
+    """Returns the first `n` lines in which `word` stands, each with its file and its document."""
     files = survey([environment.locate(path) for path in paths], settings, environment.notify)
-    settings, files = with_tokenizer(settings, files), files_with_fields(environment, files, settings)
+    settings = with_tokenizer(settings, files)
+    files = files_with_fields(environment, files, settings)
     Matcher(settings, settings.spelling)  # a mistake in the words surfaces here
     rows: list[dict[str, Any]] = []
-    before: Counter[str] = Counter()
-    chosen, values = 0, dict[str, set[str | None]]()
-    with closing(_searched(files, settings)) as searched:
-        for file, found in searched:
-            source = str(file.entry.location)
-            rows += [
-                {"source": source, "document": before[source] + number + 1, "name": name, **line._asdict()}
-                for number, name, line in found.lines
-            ]
-            before[source] += found.documents
+    documents_before: Counter[str] = Counter()
+    values: dict[str, set[Value]] = {}
+    chosen = 0
+    with closing(_search_in_order(files, settings)) as searched:
+        for found in searched:
+            for match in found.matches:
+                number = documents_before[found.source] + match.document + 1
+                rows.append({"source": found.source, "document": number, "name": match.name, **match.line._asdict()})
+            documents_before[found.source] += found.documents
             chosen += found.chosen
-            values |= {field: values.get(field, set()) | some for field, some in found.values.items()}
+            for name, some_values in found.values.items():
+                values.setdefault(name, set()).update(some_values)
             if len(rows) >= settings.n:
                 break
     if settings.where and not chosen:
@@ -58,86 +94,106 @@ def concordance(environment: Environment, paths: Sequence[PathLike], settings: L
     return rows[: settings.n]
 
 
-def _searched(files: list[Surveyed], settings: LineSettings) -> Generator[tuple[Surveyed, _Found], None, None]:
-    pieces = (piece for file in files for piece in _pieces(file, settings))
-    search, size = partial(_search, settings), 0
-    for piece in pieces:
-        yield search(piece)
-        size += piece.text_bytes
-        if size > _READ_ALONE_BYTES:
+def _search_in_order(files: list[Surveyed], settings: LineSettings) -> Generator[_Found, None, None]:
+    """Yields what each file split holds. The first are searched in this process, and the rest on all cores."""
+    splits = (split for file in files for split in _splits(file, settings))
+    searched_bytes = 0
+    for split in splits:
+        yield _search(settings, split)
+        searched_bytes += split.text_bytes
+        if searched_bytes > _READ_ALONE_BYTES:
             break
-    if rest := list(pieces):
-        at_once = min(64, _PIECE_BYTES * len(rest) // (4 * sum(piece.text_bytes for piece in rest) + 1) + 1)
-        batches = [rest[first : first + at_once] for first in range(0, len(rest), at_once)]
-        yield from _search_on_all_cores(batches, settings)
+    if rest := list(splits):
+        yield from _search_on_all_cores(_tasks_of(rest), settings)
 
 
-def _search_on_all_cores(batches: list[list[FileSplit]], settings: LineSettings) -> Iterator[tuple[Surveyed, _Found]]:
+def _splits(file: Surveyed, settings: LineSettings) -> list[FileSplit]:
+    if file.entry.size < _SPLIT_BYTES:
+        return [FileSplit(file, file.source.text_bytes if file.source else file.entry.size)]
+    (file,) = examined([file], [0], settings)
+    return splits_of(file, _SPLIT_BYTES)
+
+
+def _tasks_of(splits: list[FileSplit]) -> list[list[FileSplit]]:
+    """Puts small file splits together, so that a task is worth sending to another process."""
+    task_bytes = _SPLIT_BYTES // 4
+    mean_bytes = sum(split.text_bytes for split in splits) // len(splits) + 1
+    at_once = min(_MOST_SPLITS_IN_A_TASK, task_bytes // mean_bytes + 1)
+    return [splits[first : first + at_once] for first in range(0, len(splits), at_once)]
+
+
+def _search_on_all_cores(tasks: list[list[FileSplit]], settings: LineSettings) -> Iterator[_Found]:
     from cooc.engine.machine import usable_cores
     from cooc.engine.process.pool import WorkerPool, explaining_workers
 
-    pool = WorkerPool(min(len(batches), usable_cores()))
+    pool = WorkerPool(min(len(tasks), usable_cores()))
     try:
         with explaining_workers():
-            for future in pool.submit(partial(_search_each, settings), batches):
+            for future in pool.submit(partial(_search_each, settings), tasks):
                 yield from future.result()
     finally:
         pool.stop()
 
 
-def _search_each(settings: LineSettings, pieces: list[FileSplit]) -> list[tuple[Surveyed, _Found]]:
-    return [_search(settings, piece) for piece in pieces]
+def _search_each(settings: LineSettings, splits: list[FileSplit]) -> list[_Found]:
+    return [_search(settings, split) for split in splits]
 
 
-def _pieces(file: Surveyed, settings: LineSettings) -> list[FileSplit]:
-    if file.entry.size < _PIECE_BYTES:
-        return [FileSplit(file, file.source.text_bytes if file.source else file.entry.size)]
-    (file,) = examined([file], [0], settings)
-    return splits_of(file, _PIECE_BYTES)
-
-
-def _search(settings: LineSettings, piece: FileSplit) -> tuple[Surveyed, _Found]:
-    matcher, conditions = Matcher(settings, settings.spelling), [(field_of(c), choices_in(c)) for c in settings.where]
-    # A tagger's punctuation is shown, though it takes no position.
-    keeps_punctuation = settings.tokenizer == "tagger" and not settings.tags
-    reading = replace(settings, tokenizer="whitespace") if keeps_punctuation else settings
-    found = _Found([], 0, 0, {})
-
-    @cache
-    def is_taken(condition: int, value: str | None) -> bool:
-        """Which values exist is not known here, so one with a comma is refused where it could mean its parts."""
-        choices = conditions[condition][1]
-        if len(choices) > 1 and value == settings.where[condition].partition("=")[2]:
-            quoted = condition_for(conditions[condition][0], value)
-            raise CoocError(f"{value!r} is both one value and a list of several. For the one, write {quoted}")
-        return any(choice.takes(value) for choice in choices)
-
-    def is_chosen(fields: Fields) -> bool:
-        for field, value in fields.items() if conditions else ():
-            if len(noted := found.values.setdefault(field, set())) < _VALUES_NOTED:
-                noted.add(text_of(value))
-        return all(is_taken(at, text_of(fields.get(field))) for at, (field, _) in enumerate(conditions))
-
-    for documents in read_split(piece, reading, keeps_fields=bool(conditions) or _NAMING_FIELDS):
+def _search(settings: LineSettings, split: FileSplit) -> _Found:
+    """Searches one file split until it has given `n` lines."""
+    matcher = Matcher(settings, settings.spelling)
+    conditions = _Conditions(settings.where)
+    found = _Found(str(split.file.entry.location), values=conditions.values)
+    keeps_fields = True if settings.where else _NAMING_FIELDS
+    for documents in read_split(split, _with_punctuation(settings), keeps_fields):
         assert isinstance(documents, Documents) and documents.fields is not None
-        are_chosen = list(map(is_chosen, documents.fields)) if conditions else [True] * len(documents.texts)
-        for at in matcher.candidates(documents.texts) if any(are_chosen) else ():
-            if are_chosen[at] and len(found.lines) < settings.n:
-                name = next(filter(None, (text_of(documents.fields[at].get(key)) for key in _NAMING_FIELDS)), None)
-                lines = matcher.lines_in(documents.texts[at : at + 1].cast("large_binary")[0].as_py())
-                found.lines.extend((found.documents + at, name, line) for line in islice(lines, settings.n))
-        found = found._replace(documents=found.documents + len(documents.texts), chosen=found.chosen + sum(are_chosen))
-        if len(found.lines) >= settings.n:
+        if settings.where:
+            are_chosen = [conditions.choose(fields) for fields in documents.fields]
+        else:
+            are_chosen = [True] * len(documents.texts)
+        if any(are_chosen):
+            matches = _matches_in(documents, are_chosen, matcher, found.documents)
+            found.matches += islice(matches, settings.n - len(found.matches))
+        found.documents += len(documents.texts)
+        found.chosen += sum(are_chosen)
+        if len(found.matches) >= settings.n:
             break
-    return piece.file, found
+    return found
 
 
-def _nothing_chosen(settings: LineSettings, values: dict[str, set[str | None]]) -> CoocError:
-    fields = list(dict.fromkeys(map(field_of, settings.where)))
-    if absent := [field for field in fields if field not in values]:
-        return CoocError(
-            f"No document has the field {absent[0]!r}. They have {', '.join(values)}. "
-            "`path_pattern` and `metadata` supply others."
-        )
-    listings = (f"{field} has {', '.join(map(shown, in_order(values[field])[:_VALUES_NOTED]))}" for field in fields)
+def _with_punctuation(settings: LineSettings) -> LineSettings:
+    """Returns the settings under which a tagger's punctuation is read too: it is shown, though it takes no position."""
+    if settings.tokenizer == "tagger" and not settings.tags:
+        return replace(settings, tokenizer="whitespace")
+    return settings
+
+
+def _matches_in(documents: Documents, are_chosen: list[bool], matcher: Matcher, first: int) -> Iterator[_Match]:
+    """Yields the matches in the chosen documents, which are numbered from `first`."""
+    assert documents.fields is not None
+    for at in matcher.candidates(documents.texts):
+        if are_chosen[at]:
+            name = _name_of(documents.fields[at])
+            text = documents.texts[at : at + 1].cast("large_binary")[0].as_py()
+            for line in matcher.lines_in(text):
+                yield _Match(first + at, name, line)
+
+
+def _name_of(fields: Fields) -> str | None:
+    for key in _NAMING_FIELDS:
+        if name := text_of(fields.get(key)):
+            return name
+    return None
+
+
+def _nothing_chosen(settings: LineSettings, values: dict[str, set[Value]]) -> CoocError:
+    listings = []
+    for name in dict.fromkeys(map(field_of, settings.where)):
+        if name not in values:
+            return CoocError(
+                f"No document has the field {name!r}. They have {', '.join(values)}. "
+                "`path_pattern` and `metadata` supply others."
+            )
+        some_values = in_order(values[name])[:_VALUES_NOTED]
+        listings.append(f"{name} has {', '.join(map(shown, some_values))}")
     return CoocError(f"No document has {' and '.join(settings.where)}. Among others, {'; '.join(listings)}.")

@@ -27,7 +27,9 @@ class LineSettings(ReadSettings, WhereSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.window is not None and not (self.near and len(self.window) <= 2 and any(self.window)):
+        if self.window is None:
+            return
+        if not self.near or len(self.window) > 2 or not any(self.window):
             raise CoocError(
                 "`window` takes one or two numbers and goes with `near`, as in `near='tea'` `window=(3, 0)`."
             )

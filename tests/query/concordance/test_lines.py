@@ -1,13 +1,14 @@
 import random
+import tracemalloc
 
 import pytest
 
-from cooc.query.concordance import search
+from cooc.query.concordance import matching, search
 from tests import reference
 from tests.harness import write
 
 
-def test_lines_show_the_text_as_written_with_the_node_aligned(cooc):
+def test_lines_show_the_text_as_written_with_the_query_aligned(cooc):
     write("c.txt", "No steam.\n\nHot TEA, please!\nA cup of green tea\x1b[2J.\n")
     first, second = cooc("lines", "c.txt", "--word", "tea").out.splitlines()
     assert first.index("TEA") == second.index("tea")
@@ -36,7 +37,7 @@ def test_every_spelling_that_counts_is_found(cooc, word, text):
 
 
 def test_near_equals_brute_force_on_all_cores(cooc, monkeypatch):
-    monkeypatch.setattr(search, "_PIECE_BYTES", 1000)
+    monkeypatch.setattr(search, "_SPLIT_BYTES", 1000)
     monkeypatch.setattr(search, "_READ_ALONE_BYTES", 0)
     corpus = reference.random_corpus(seed=8, documents=80)
     left, right = random.Random(8).sample(range(1, 5), 2)
@@ -56,3 +57,37 @@ def test_it_stops_when_it_has_enough(cooc):
     write("c/b.jsonl", '{"text": "tea"}\nbroken\n')
     assert len(cooc.json("lines", "c", "--word", "tea", "-n", 2)) == 2
     assert "malformed" in cooc.refuses("lines", "c", "--word", "tea", "-n", 3)
+
+
+@pytest.mark.parametrize("batch_tokens", [1, 2, 7, 50])
+def test_no_line_is_lost_or_doubled_between_batches_of_tokens(cooc, monkeypatch, batch_tokens):
+    monkeypatch.setattr(matching, "_BATCH_TOKENS", batch_tokens)
+    letters = random.Random(3).choices("abcd", k=700)
+    write("c.txt", " ".join(f"{letter}{at}" for at, letter in enumerate(letters)))
+    found = cooc.json("lines", "c.txt", "--word", "a* b*", "--near", "c* d*", "--window", "6,3", "-n", 999)
+    text = "".join(letters)
+    expected = [
+        f"a{at} b{at + 1}"
+        for at in range(len(text))
+        if text[at : at + 2] == "ab" and ("cd" in text[max(0, at - 7) : at] or "cd" in text[at + 2 : at + 6])
+    ]
+    assert [row["node"] for row in found] == expected and len(expected) > 10
+
+
+def test_a_long_line_takes_memory_for_its_text_and_not_for_each_token(cooc):
+    size = write("c.txt", "a cup of " * 70_000 + "hot tea").stat().st_size
+    cooc("lines", write("small.txt", "tea"), "--word", "tea")  # so that no import is measured
+    tracemalloc.start()
+    try:
+        (row,) = cooc.json("lines", "c.txt", "--word", "tea", "-n", 1)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert row["left"].endswith("of hot ")
+    assert peak < 20 * size
+
+
+@pytest.mark.timeout(60)
+def test_many_wildcards_on_a_long_token_do_not_stall(cooc):
+    write("c.txt", "a" * 1000 + " aaaaaab")
+    assert [row["node"] for row in cooc.json("lines", "c.txt", "--word", "*a*a*a*a*a*b")] == ["aaaaaab"]
