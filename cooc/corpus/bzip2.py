@@ -5,83 +5,127 @@ splits by the same marks, but the version in Spark 3.5 can hand a record to two 
 """
 
 import bz2
+import io
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-_BLOCK_MARK, _END_MARK = 0x314159265359, 0x177245385090
-_MARK_BITS, _CHECKSUM_BITS = 48, 32
+_BLOCK_MARK = 0x314159265359
+_END_MARK = 0x177245385090
+_MARK_BITS = 48
+_CHECKSUM_BITS = 32  # follow each mark
+_MARK_SPAN_BYTES = 7  # the most that a mark touches
 _WINDOW_BYTES = 1 << 20
+_LONGEST_GAP_BYTES = 1 << 16
 
 
 def records_in(stream: BinaryIO, extent: range, separator: bytes) -> Iterator[bytes]:
-    """The text of the blocks that start within `extent`, with both ends moved on to the end of a separator."""
-    text, has_started = b"", extent.start == 0
-    own: int | None = None  # how much of `text` lies before the next task's first block, once that is reached
+    """Yields the text of the blocks that start within `extent`, with both ends moved on to the end of a separator."""
+    text = b""
+    has_started = extent.start == 0
+    own_bytes: int | None = None  # how much of `text` lies before the next task's first block, once that is reached
     for offset, block in _blocks(stream, extent.start):
-        if own is None and offset >= extent.stop:
-            own = len(text)
+        if own_bytes is None and offset >= extent.stop:
+            own_bytes = len(text)
         text += block
-        first = 0 if has_started else text.find(separator)
-        last = -1 if own is None else text.find(separator, own)
-        if first < 0:
-            continue
-        if not has_started and first == last:
-            return
-        start, has_started = 0 if has_started else first + len(separator), True
-        if last >= 0:
-            yield text[start : last + len(separator)]
+        last_separator = -1 if own_bytes is None else text.find(separator, own_bytes)
+        start = 0
+        if not has_started:
+            first_separator = text.find(separator)
+            if first_separator < 0:
+                continue
+            if first_separator == last_separator:  # no record starts within the extent
+                return
+            start = first_separator + len(separator)
+            has_started = True
+        if last_separator >= 0:
+            yield text[start : last_separator + len(separator)]
             return
         keep_from = max(start, len(text) - len(separator))  # a separator may straddle two blocks
         yield text[start:keep_from]
-        text, own = text[keep_from:], None if own is None else max(0, own - keep_from)
+        text = text[keep_from:]
+        if own_bytes is not None:
+            own_bytes = max(0, own_bytes - keep_from)
     if has_started:
         yield text
 
 
 def _blocks(stream: BinaryIO, start: int) -> Iterator[tuple[int, bytes]]:
-    """Each block from the byte `start` on, with its offset. Wrapped as a file of its own, it can be decompressed."""
-    opened, stream_start = None, 0 if start == 0 else None
+    """Yields the offset and the text of each block from the byte `start` on."""
+    block_bit = None  # where the block that is open starts
+    gap_start = 0 if start == 0 else None  # the byte after the last stream's end, while no other has begun
     for bit, mark in _marks(stream, start):
-        if stream_start is not None:
-            _require(stream, stream_start, bit, rb"\0*BZh[1-9]")
-        if opened is not None:
-            stream.seek(opened // 8)
-            size, stored = bit - opened, stream.read(-(-bit // 8) - opened // 8)
-            block = int.from_bytes(stored, "big") >> (-bit % 8) & (1 << size) - 1
-            checksum = block >> max(0, size - _MARK_BITS - _CHECKSUM_BITS) & (1 << _CHECKSUM_BITS) - 1
-            wrapped = ((block << _MARK_BITS | _END_MARK) << _CHECKSUM_BITS | checksum) << (-size % 8)
-            yield opened // 8, bz2.decompress(b"BZh9" + wrapped.to_bytes(-(-size // 8) + 10, "big"))
-        opened = bit if mark == _BLOCK_MARK else None
-        stream_start = -(-(bit + _MARK_BITS + _CHECKSUM_BITS) // 8) if mark == _END_MARK else None
-    if opened is not None:
+        if gap_start is not None:
+            _require_gap(stream, gap_start, bit, rb"\0*BZh[1-9]")
+        if block_bit is not None:
+            yield block_bit // 8, _decompressed_block(stream, block_bit, bit)
+        if mark == _BLOCK_MARK:
+            block_bit = bit
+            gap_start = None
+        else:
+            block_bit = None
+            gap_start = _bytes_for(bit + _MARK_BITS + _CHECKSUM_BITS)
+    if block_bit is not None:
         raise ValueError("the bzip2 stream has no end")
-    if stream_start is not None:
-        _require(stream, stream_start, 8 * stream.seek(0, 2), rb"\0*")
+    if gap_start is not None:
+        _require_gap(stream, gap_start, 8 * stream.seek(0, io.SEEK_END), rb"\0*")
 
 
-def _require(stream: BinaryIO, start: int, end_bit: int, pattern: bytes) -> None:
-    """Between two streams stands only a header. Anything else is a block whose mark is damaged."""
-    stream.seek(start)
-    if end_bit % 8 or end_bit < 8 * start or not re.fullmatch(pattern, stream.read(min(end_bit // 8 - start, 1 << 16))):
-        raise ValueError("a bzip2 stream has no valid start or end")
+def _decompressed_block(stream: BinaryIO, start_bit: int, end_bit: int) -> bytes:
+    """Wraps a block as a file of its own, whose checksum is the block's, and decompresses that."""
+    stream.seek(start_bit // 8)
+    stored = stream.read(_bytes_for(end_bit) - start_bit // 8)
+    block_bits = end_bit - start_bit
+    block = _lowest(int.from_bytes(stored, "big") >> _padding_after(end_bit), block_bits)
+    end_bits = _MARK_BITS + _CHECKSUM_BITS
+    checksum = _lowest(block >> max(0, block_bits - end_bits), _CHECKSUM_BITS)
+    end = (_END_MARK << _CHECKSUM_BITS) | checksum
+    wrapped = ((block << end_bits) | end) << _padding_after(block_bits)
+    return bz2.decompress(b"BZh9" + wrapped.to_bytes(_bytes_for(block_bits + end_bits), "big"))
+
+
+def _require_gap(stream: BinaryIO, start: int, end_bit: int, pattern: bytes) -> None:
+    """Refuses anything but the pattern between two streams: it would be a block whose mark is damaged."""
+    if end_bit % 8 == 0 and end_bit // 8 >= start:
+        stream.seek(start)
+        if re.fullmatch(pattern, stream.read(min(end_bit // 8 - start, _LONGEST_GAP_BYTES))):
+            return
+    raise ValueError("a bzip2 stream has no valid start or end")
 
 
 def _marks(stream: BinaryIO, start: int) -> Iterator[tuple[int, int]]:
-    """The bit offset of each mark. At any shift, a mark fills five whole bytes, which can be searched for."""
-    while True:
-        stream.seek(start)
-        window = stream.read(_WINDOW_BYTES + 7)
-        if not window:
-            return
-        found = []
-        for mark in (_BLOCK_MARK, _END_MARK):
-            for shift in range(8):
-                middle = (mark << (8 - shift)).to_bytes(7, "big")[1:6]
-                at = window.find(middle, 1)
-                while 0 < at <= _WINDOW_BYTES:
-                    if int.from_bytes(window[at - 1 : at + 6], "big") >> (8 - shift) & (1 << _MARK_BITS) - 1 == mark:
-                        found.append((8 * (start + at - 1) + shift, mark))
-                    at = window.find(middle, at + 1)
-        yield from sorted(found)
-        start += _WINDOW_BYTES
+    """Yields the bit offset of each mark from the byte `start` on, and which mark it is."""
+    size = stream.seek(0, io.SEEK_END)
+    for window_start in range(start, size, _WINDOW_BYTES):
+        stream.seek(window_start)
+        window = stream.read(_WINDOW_BYTES + _MARK_SPAN_BYTES)
+        found = [(bit, mark) for mark in (_BLOCK_MARK, _END_MARK) for bit in _offsets_of(mark, window)]
+        for bit, mark in sorted(found):
+            yield 8 * window_start + bit, mark
+
+
+def _offsets_of(mark: int, window: bytes) -> Iterator[int]:
+    """Yields the bit offsets of a mark. At any shift it fills five whole bytes, which can be searched for."""
+    for shift in range(8):
+        bits_after = 8 - shift
+        middle = (mark << bits_after).to_bytes(_MARK_SPAN_BYTES, "big")[1:-1]
+        at = window.find(middle, 1)
+        while 0 < at <= _WINDOW_BYTES:
+            first = at - 1
+            touched = int.from_bytes(window[first : first + _MARK_SPAN_BYTES], "big")
+            if _lowest(touched >> bits_after, _MARK_BITS) == mark:
+                yield 8 * first + shift
+            at = window.find(middle, at + 1)
+
+
+def _lowest(number: int, bits: int) -> int:
+    return number & ((1 << bits) - 1)
+
+
+def _bytes_for(bits: int) -> int:
+    return (bits + 7) // 8
+
+
+def _padding_after(bits: int) -> int:
+    """Returns the number of bits that fill up the last byte."""
+    return -bits % 8

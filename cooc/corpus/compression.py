@@ -18,38 +18,52 @@ else:
 
 READ_BYTES = 1 << 20
 _ERRORS: tuple[Any, ...] = (OSError, igzip_lib.IsalError, lzma.LZMAError, zstd.ZstdError)
-_CODECS: dict[str, tuple[bytes, Callable[[], Any]]] = {
-    "gzip": (rb"\x1f\x8b", lambda: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)),
-    "bzip2": (rb"BZh[1-9]", bz2.BZ2Decompressor),
-    "xz": (rb"\xfd7zXZ\x00", lambda: lzma.LZMADecompressor(lzma.FORMAT_XZ)),
-    "zstd": (
-        rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
-        lambda: zstd.ZstdDecompressor(options={zstd.DecompressionParameter.window_log_max: 31}),
-    ),
+_MAGIC = {
+    "gzip": rb"\x1f\x8b",
+    "bzip2": rb"BZh[1-9]",
+    "xz": rb"\xfd7zXZ\x00",
+    "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
+}
+_DECOMPRESSORS: dict[str, Callable[[], Any]] = {
+    "gzip": lambda: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP),
+    "bzip2": bz2.BZ2Decompressor,
+    "xz": lambda: lzma.LZMADecompressor(lzma.FORMAT_XZ),
+    "zstd": lambda: zstd.ZstdDecompressor(options={zstd.DecompressionParameter.window_log_max: 31}),
 }
 
 
 def compression_of(start: bytes) -> str | None:
-    return next((name for name, (magic, _) in _CODECS.items() if re.match(magic, start)), None)
+    """Returns the name of the compression whose files start with these bytes."""
+    for name, magic in _MAGIC.items():
+        if re.match(magic, start):
+            return name
+    return None
 
 
 def decompressed(raw: Iterator[bytes], compression: str | None, name: str) -> Iterator[bytes]:
-    """Every stream of the file. The libraries' own `open` stops without a word at padding or at a damaged header."""
+    """Yields the content of every stream. The libraries' own `open` stops in silence at padding or a damaged header."""
     if compression is None:
         yield from raw
         return
-    stream = None
+    decompressor = None  # of the stream that is open
     try:
         for data in raw:
-            while data := data if stream else data.lstrip(b"\0"):
-                stream = stream or _CODECS[compression][1]()
-                yield stream.decompress(data, READ_BYTES)
-                while not (stream.eof or stream.needs_input):
-                    yield stream.decompress(b"", READ_BYTES)
-                data, stream = (stream.unused_data, None) if stream.eof else (b"", stream)
+            while data:
+                if decompressor is None:
+                    data = data.lstrip(b"\0")  # padding between streams
+                    if not data:
+                        break
+                    decompressor = _DECOMPRESSORS[compression]()
+                yield decompressor.decompress(data, READ_BYTES)
+                while not (decompressor.eof or decompressor.needs_input):
+                    yield decompressor.decompress(b"", READ_BYTES)
+                if not decompressor.eof:
+                    break
+                data = decompressor.unused_data
+                decompressor = None
     except _ERRORS as error:
         raise damaged(name, error) from None
-    if stream:
+    if decompressor is not None:
         raise damaged(name, f"the {compression} stream has no end")
 
 

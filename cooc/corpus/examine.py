@@ -3,13 +3,15 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import chain
+from functools import partial
+from itertools import islice
 from typing import BinaryIO
 
 from cooc.corpus.compression import compression_of, decompressed
-from cooc.corpus.encoding import as_utf8, encoding_of
+from cooc.corpus.encoding import as_utf8, encoding_of, refuse_other_encoding
 from cooc.corpus.formats import FORMATS, format_named
 from cooc.corpus.formats.delimited import is_table
+from cooc.corpus.records import LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Source
 from cooc.errors import CoocError
@@ -18,6 +20,7 @@ from cooc.store.location import Entry
 _HEAD_BYTES = 1 << 16
 _LONGEST_HEAD_BYTES = 4 << 20  # read only while no line has ended
 _TYPICAL_COMPRESSION = 4
+_CHUNKS_SEARCHED = 1024  # for an element that the head lacks
 _NOT_TEXT = {
     "a PDF": rb"%PDF-",
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|BM....\x00{4}",
@@ -32,38 +35,65 @@ _NOT_TEXT = {
 
 
 def examine(file: Entry, stream: BinaryIO, settings: ReadSettings) -> Source:
-    name, uri, start = str(file.location), file.location.uri, stream.read(16)
-    is_parquet = start.startswith((b"PAR1\x15", b"PAR1\x00")) or (name.endswith(".parquet") and file.size > 0)
+    """Returns how the file is to be read. Raises an error if it is no text, or does not fit the settings."""
+    start = stream.read(16)
+    is_parquet = start.startswith((b"PAR1\x15", b"PAR1\x00")) or (file.location.name.endswith(".parquet") and file.size)
     if is_parquet or settings.format == "parquet":
-        if settings.format not in (None, "parquet"):
-            raise CoocError(f"{name} is Parquet, not {settings.format}. Drop `format`, or leave the file out.")
-        findings = format_named("parquet").examine(name, stream, settings)
-        return _suited(Source(name, uri, "parquet", findings, sum(findings.layout.group_bytes)), settings)
+        return _examine_parquet(file, stream, settings)
+    return _examine_text(file, stream, compression_of(start), settings)
 
-    compression = compression_of(start)
 
-    def content() -> Iterator[bytes]:
-        stream.seek(0)
-        return decompressed(iter(lambda: stream.read(_HEAD_BYTES), b""), compression, name)
+def has_element(file: Entry, source: Source, element: str) -> bool:
+    """Returns whether a vertical file opens this element within its first 64 MB or so."""
+    opening = re.compile(b"<" + re.escape(element.encode(errors="replace")) + rb"[\s>]")
+    with file.location.open() as stream:
+        chunks = as_utf8(_content_of(stream, source.compression, source.name), source.encoding)
+        return any(map(opening.search, islice(whole_records(chunks, LINE_END, source), _CHUNKS_SEARCHED)))
 
+
+def _examine_parquet(file: Entry, stream: BinaryIO, settings: ReadSettings) -> Source:
+    name = str(file.location)
+    if settings.format not in (None, "parquet"):
+        raise CoocError(f"{name} is Parquet, not {settings.format}. Drop `format`, or leave the file out.")
+    findings = format_named("parquet").examine(name, stream, settings)
+    source = Source(name, file.location.uri, "parquet", findings, sum(findings.layout.row_group_bytes))
+    _refuse_unfit_settings(source, settings)
+    return source
+
+
+def _examine_text(file: Entry, stream: BinaryIO, compression: str | None, settings: ReadSettings) -> Source:
+    name = str(file.location)
+    content = partial(_content_of, stream, compression, name)
     raw = _head_of(content())
-    kind = next((kind for kind, magic in _NOT_TEXT.items() if re.match(magic, raw, re.DOTALL)), None)
-    if kind or compression_of(raw):
-        raise CoocError(f"{name} is {kind or 'compressed twice'}, not text. Extract its text, or leave it out.")
+    is_whole_file = len(raw) < _HEAD_BYTES
+    _refuse_what_is_no_text(name, raw)
     encoding = encoding_of(name, raw, settings.encoding, content)
+    if settings.encoding is None and encoding == "utf-8":
+        refuse_other_encoding(name, raw, is_whole_file)
     head = b"".join(as_utf8(iter([raw]), encoding)).decode(errors="replace")
-    if len(raw) < _HEAD_BYTES and not head.strip():
-        return Source(name, uri, "text", Findings(), 0, compression, encoding)
-    kind = settings.format or _format_of(name, head, settings.text_column)
-    findings = format_named(kind).examine(name, head, settings)
-    can_split = bool(findings.separator) and encoding == "utf-8" and (findings.separator in raw or b"\r" not in raw)
-    text_bytes = file.size * (_TYPICAL_COMPRESSION if compression else 1)
-    return _suited(Source(name, uri, kind, findings, text_bytes, compression, encoding, can_split), settings)
+    if is_whole_file and not head.strip():
+        return Source(name, file.location.uri, "text", Findings(), 0, compression, encoding)
+
+    format_name = settings.format or _format_of(name, head, settings.text_column)
+    findings = format_named(format_name).examine(name, head, settings)
+    can_split = False
+    if findings.separator and encoding == "utf-8":
+        can_split = findings.separator in raw or b"\r" not in raw  # other line ends would hide it
+    text_bytes = file.size * _TYPICAL_COMPRESSION if compression else file.size
+    source = Source(name, file.location.uri, format_name, findings, text_bytes, compression, encoding, can_split)
+    _refuse_unfit_settings(source, settings)
+    return source
+
+
+def _content_of(stream: BinaryIO, compression: str | None, name: str) -> Iterator[bytes]:
+    stream.seek(0)
+    return decompressed(iter(partial(stream.read, _HEAD_BYTES), b""), compression, name)
 
 
 def _head_of(chunks: Iterator[bytes]) -> bytes:
-    """64 KB, or more until a line has ended. It is the same however the file is compressed."""
-    head, size = b"", _HEAD_BYTES
+    """Returns the first 64 KB, or more until a line has ended. That is the same however the file is compressed."""
+    head = b""
+    size = _HEAD_BYTES
     for chunk in chunks:
         head += chunk
         while size <= len(head):
@@ -73,32 +103,52 @@ def _head_of(chunks: Iterator[bytes]) -> bytes:
     return head
 
 
+def _refuse_what_is_no_text(name: str, head: bytes) -> None:
+    for kind, magic in _NOT_TEXT.items():
+        if re.match(magic, head, re.DOTALL):
+            raise CoocError(f"{name} is {kind}, not text. Extract its text, or leave it out.")
+    if compression_of(head):
+        raise CoocError(f"{name} is compressed twice, not text. Extract its text, or leave it out.")
+
+
 def _format_of(name: str, head: str, text_column: str | None) -> str:
+    """Returns the format that the file's suffix tells, or else its content."""
     suffix = os.path.splitext(re.sub(r"\.(gz|gzip|bz2|xz|zst|zstd)$", "", name.lower()))[1]
-    by_name = (kind for kind in FORMATS if suffix in format_named(kind).suffixes)
-    by_content = (kind for kind in FORMATS if format_named(kind).recognises(head))
-    by_header = (kind for kind, delimiters in (("tsv", "\t"), ("csv", ",;")) if is_table(delimiters, head, text_column))
-    kind = next(chain(by_name, by_content, by_header), None)
-    opening = re.match(r"\s*<([?!]|\w+)", head)
-    is_markup = opening and (opening[1] in "?!" or f"</{opening[1]}>" in head or head.count("</") > 3)
-    if kind is None and (is_markup or suffix in (".xml", ".html", ".htm")):
+    for format_name in FORMATS:
+        if suffix in format_named(format_name).suffixes:
+            return format_name
+    for format_name in FORMATS:
+        recognises = format_named(format_name).recognises
+        if recognises and recognises(head):
+            return format_name
+    if is_table("\t", head, text_column):
+        return "tsv"
+    if is_table(",;", head, text_column):
+        return "csv"
+    if _is_markup(head) or suffix in (".xml", ".html", ".htm"):
         raise CoocError(
             f"{name} is XML or HTML of a kind that cooc cannot read. Extract its text, or pass `format='text'` "
             "to count the markup as words too."
         )
-    return kind or "text"
+    return "text"
 
 
-def _suited(source: Source, settings: ReadSettings) -> Source:
-    """Refuses the options that this file cannot honour."""
+def _is_markup(head: str) -> bool:
+    """Returns whether the text starts with a declaration, or with a tag and has closing tags too."""
+    opening = re.match(r"\s*<([?!]|\w+)", head)
+    if not opening:
+        return False
+    return opening[1] in ("?", "!") or f"</{opening[1]}>" in head or head.count("</") > 3
+
+
+def _refuse_unfit_settings(source: Source, settings: ReadSettings) -> None:
     if not format_named(source.format).is_tagged:
-        for flag in ("lemma", "tags"):
-            if getattr(settings, flag):
-                raise CoocError(f"`{flag}` needs vertical or CoNLL-U files, and {source.name} is {source.format}.")
+        for name in ("lemma", "tags"):
+            if getattr(settings, name):
+                raise CoocError(f"`{name}` needs vertical or CoNLL-U files, and {source.name} is {source.format}.")
         if settings.tokenizer == "tagger":
             raise CoocError(
                 f"{source.name} is {source.format}, which has no tagger's tokens. Pass `tokenizer='unicode'`."
             )
     if settings.tokenizer == "items" and not source.findings.has_items:
         raise CoocError(f"{source.name} holds text, not baskets or lists of tokens. Pass `tokenizer='unicode'`.")
-    return source

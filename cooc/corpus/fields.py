@@ -3,87 +3,133 @@
 import math
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from urllib.parse import unquote
 
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import Surveyed
 from cooc.errors import CoocError, Notify
-from cooc.text.documents import Fields
 
 Value = str | None  # None is a missing value
 _HIVE_NULL = "__HIVE_DEFAULT_PARTITION__"
 
 
 def text_of(value: object) -> Value:
-    """One spelling for a value, whichever format it came from."""
+    """Returns a field's value as text, spelled the same whichever format it came from."""
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return None
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    text = value.isoformat() if isinstance(value, date) else str(value)
-    return text.lower() if isinstance(value, bool) else text.encode(errors="replace").decode()
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, date):
+        return value.isoformat()
+    return str(value).encode(errors="replace").decode()
 
 
 def with_file_fields(
     files: list[Surveyed], settings: ReadSettings, table: Sequence[Sequence[str]], notify: Notify
 ) -> list[Surveyed]:
-    """`table` has the rows of --metadata, the header first."""
+    """Returns the files with the fields that each one's documents share. `table` is `metadata`, the header first."""
     paths = [file.entry.location.uri.removeprefix("file:") for file in files]
-    found: list[dict[str, Value]] = [{"file": os.path.basename(path), **_partitions_of(path)} for path in paths]
+    by_path: dict[str, dict[str, Value]] = {
+        path: {"file": os.path.basename(path), **_partitions_of(path)} for path in paths
+    }
     if settings.path_pattern:
         pattern = re.compile(settings.path_pattern)
-        matched = [match and match.groupdict() for match in map(pattern.search, paths)]
-        _add(found, matched, list(pattern.groupindex), paths, "`path_pattern`", notify)
+        matched = {path: match.groupdict() for path in paths if (match := pattern.search(path))}
+        _add_fields(by_path, matched, list(pattern.groupindex), "`path_pattern`", notify)
     if table:
-        _add(found, _rows_for(paths, table, str(settings.metadata)), table[0], paths, str(settings.metadata), notify)
-    return [file._replace(fields=fields) for file, fields in zip(files, found, strict=True)]
+        name = str(settings.metadata)
+        _add_fields(by_path, _rows_for(paths, table, name), table[0], name, notify)
+    return [file._replace(fields=by_path[path]) for file, path in zip(files, paths, strict=True)]
 
 
 def _partitions_of(path: str) -> dict[str, Value]:
-    folders = (folder.partition("=") for folder in path.split("/")[:-1])
-    return {unquote(key): None if value == _HIVE_NULL else unquote(value) for key, sign, value in folders if sign}
+    """Returns the fields of the folders that are named `key=value`, as Hive and Spark name them."""
+    fields: dict[str, Value] = {}
+    for folder in path.split("/")[:-1]:
+        key, equals, value = folder.partition("=")
+        if equals:
+            fields[unquote(key)] = None if value == _HIVE_NULL else unquote(value)
+    return fields
 
 
-def _add(
-    found: list[dict[str, Value]],
-    more: Sequence[Fields | None],
+def _add_fields(
+    by_path: dict[str, dict[str, Value]],
+    added: Mapping[str, Mapping[str, Value]],
     names: Sequence[str],
-    paths: list[str],
     origin: str,
     notify: Notify,
 ) -> None:
-    missed = [path for path, fields in zip(paths, more, strict=True) if fields is None]
-    if len(missed) == len(paths):
+    """Adds fields to each path's. A path that `added` lacks gets a missing value for each of the `names`."""
+    missed = [path for path in by_path if path not in added]
+    if not added:
         raise CoocError(f"{origin} fits none of the files, such as {missed[0]}. Check it against their paths.")
     if missed:
         notify(f"{origin} misses {len(missed):,} of the files, such as {missed[0]}. Their values are missing.")
-    for fields, added in zip(found, more, strict=True):
-        fields.update(dict.fromkeys(name for name in names if name not in fields), **(added or {}))
+    for path, fields in by_path.items():
+        for name in names:
+            fields.setdefault(name, None)
+        fields.update(added.get(path, {}))
 
 
-def _rows_for(paths: list[str], table: Sequence[Sequence[str]], name: str) -> list[Fields | None]:
-    """The column that names most files is the key. It may give the end of a path, with or without the suffixes."""
+def _rows_for(paths: list[str], table: Sequence[Sequence[str]], name: str) -> dict[str, dict[str, Value]]:
+    """Returns the row of each path that has one."""
     header, *rows = table
-
-    def names_of(path: str) -> list[str]:
-        parts = path.split("/")
-        endings = ["/".join(parts[first:]) for first in range(len(parts))]
-        once = [os.path.splitext(ending)[0] for ending in endings]
-        return [*endings, *once, *(os.path.splitext(ending)[0] for ending in once)]
-
-    def cells_of(column: int) -> list[str]:
-        return [row[column].replace("\\", "/").removeprefix("./") for row in rows]
-
-    names = list(map(names_of, paths))
-    every_name = set().union(*names)
-    keys = max(map(cells_of, range(len(header))), key=lambda cells: len(every_name.intersection(cells)))
+    names_by_path = {path: _names_of(path) for path in paths}
+    file_names = set().union(*names_by_path.values())
     by_key: dict[str, Sequence[str]] = {}
-    for key, row in zip(keys, rows, strict=True):
-        if by_key.setdefault(key, row) != row and key in every_name:
+    for key, row in zip(_keys_of(table, paths, file_names, name), rows, strict=True):
+        if by_key.setdefault(key, row) != row and key in file_names:
             raise CoocError(f"{name} has two different rows for {key}. Keep one, or give more of the files' paths.")
-    chosen = (next((by_key[key] for key in keys if key in by_key), None) for keys in names)
-    return [dict(zip(header, row, strict=True)) if row else None for row in chosen]
+    found: dict[str, dict[str, Value]] = {}
+    for path, names in names_by_path.items():
+        if keys := [key for key in names if key in by_key]:
+            found[path] = dict(zip(header, by_key[keys[0]], strict=True))
+    return found
+
+
+def _keys_of(table: Sequence[Sequence[str]], paths: list[str], file_names: set[str], name: str) -> list[str]:
+    """Returns the cells of the column that names the files.
+
+    That is the one with most whole names, or failing those the one called `file`, or the one with most names
+    that lack their suffixes. A rating of 3 may pass for the file 3.txt, so a tie is refused.
+    """
+    header, *rows = table
+    whole_names = {ending for path in paths for ending in _endings_of(path)}
+    columns = [[row[at].replace("\\", "/").removeprefix("./") for row in rows] for at in range(len(header))]
+    merits = []
+    for title, cells in zip(header, columns, strict=True):
+        named = len(file_names.intersection(cells))
+        is_called_file = named > 0 and title.lower() == "file"
+        merits.append((len(whole_names.intersection(cells)), is_called_file, named))
+    best, *rivals = [at for at, merit in enumerate(merits) if merit == max(merits)]
+    for rival in rivals:
+        pairs = zip(columns[best], columns[rival], strict=True)
+        if any(_stem_of(one) != _stem_of(other) for one, other in pairs if one in file_names):
+            raise CoocError(
+                f"The columns {header[best]!r} and {header[rival]!r} of {name} could both name the files. "
+                "Call the one that does 'file'."
+            )
+    return columns[best]
+
+
+def _names_of(path: str) -> list[str]:
+    """Returns all that a table may call a file, the most exact first: its path's ends, with two suffixes or fewer."""
+    endings = _endings_of(path)
+    without_one = [os.path.splitext(ending)[0] for ending in endings]
+    without_two = [os.path.splitext(ending)[0] for ending in without_one]
+    return endings + without_one + without_two
+
+
+def _endings_of(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[first:]) for first in range(len(parts))]
+
+
+def _stem_of(cell: str) -> str:
+    return os.path.basename(cell).partition(".")[0]

@@ -1,7 +1,7 @@
 """Shares a corpus out among tasks.
 
-Each task reads its own pieces. A large piece that cannot be cut is read by one task and spread by a shuffle, so that
-parsing and counting still use every core.
+Each task reads its own file splits. A large one that cannot be cut is read by one task and spread by a shuffle, so
+that parsing and counting still use every core.
 """
 
 import heapq
@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from cooc.corpus.formats.baskets import joined_item_lists
 from cooc.corpus.settings import ReadSettings
-from cooc.corpus.splits import FileSplit, Run, parse_run, read_split, splits_of
+from cooc.corpus.splits import FileSplit, Records, parse_records, read_split, splits_of
 from cooc.corpus.survey import Surveyed, examined
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress, task_number
@@ -24,7 +24,9 @@ from cooc.text.documents import Documents
 if TYPE_CHECKING:
     from cooc.engine.spark.engine import SparkEngine
 
-_TASK_BYTES, _SMALLEST_TASK_BYTES = 256 << 20, 2 << 20
+_TASK_BYTES = 256 << 20
+_SMALLEST_TASK_BYTES = 2 << 20
+_SPLITS_PER_TASK = 4  # so that they can be shared out evenly
 _COST_OF_OPENING = 4096  # in bytes of text
 
 
@@ -36,12 +38,13 @@ class Corpus(NamedTuple):
 def corpus_of_frame(
     engine: "SparkEngine", frame: Any, column: str, fields: tuple[str, ...], partitions: int | None
 ) -> Corpus:
+    """Returns the documents in a column of a Spark DataFrame."""
     texts, tasks = engine.texts_of(frame, column, fields, partitions)
     return Corpus([texts.map(partial(_documents_of_batches, fields))], tasks * _TASK_BYTES)
 
 
 def corpus_of_table(engine: Engine, table: pa.Table, partitions: int | None) -> Corpus:
-    """The table has the text, and then the fields."""
+    """Returns the documents of a table that has the text in its first column, and fields in the others."""
     texts = engine.distribute_rows(table, partitions or _reading_tasks(table.nbytes, engine.cores))
     return Corpus([texts.map(partial(_documents_of_batches, tuple(table.column_names[1:])))], table.nbytes)
 
@@ -49,75 +52,92 @@ def corpus_of_table(engine: Engine, table: pa.Table, partitions: int | None) -> 
 def corpus_of_files(
     engine: Engine, files: list[Surveyed], settings: ReadSettings, fields: tuple[str, ...], partitions: int | None
 ) -> Corpus:
-    """`fields` are those that the documents must keep."""
-    sample = [(file.source.text_bytes, file.entry.size) for file in files if file.source]
-    growth = sum(text for text, _ in sample) / max(1, sum(size for _, size in sample)) or 1
-    sizes = [file.source.text_bytes if file.source else int(file.entry.size * growth) for file in files]
+    """Returns the documents of the files, with at least the `fields`."""
+    sizes = _estimated_text_bytes(files)
     tasks = partitions or _reading_tasks(sum(sizes), engine.cores)
     task_bytes = sum(sizes) // tasks + 1
 
-    files = examined(files, (at for at, size in enumerate(sizes) if size > task_bytes // 2), settings)
-    small: list[FileSplit] = []
-    large: list[FileSplit] = []
-    for file, size in zip(files, sizes, strict=True):
-        for piece in splits_of(file, task_bytes // 4 + 1) if file.source else [FileSplit(file, size)]:
-            (large if piece.text_bytes > 1.25 * task_bytes else small).append(piece)
-
-    def tasks_for(pieces: list[FileSplit]) -> int:
-        return max(1, math.ceil(sum(piece.text_bytes for piece in pieces) / task_bytes))
+    worth_cutting = [at for at, size in enumerate(sizes) if size > task_bytes // 2]
+    splits: list[FileSplit] = []
+    for file, size in zip(examined(files, worth_cutting, settings), sizes, strict=True):
+        if file.source:
+            splits += splits_of(file, task_bytes // _SPLITS_PER_TASK + 1)
+        else:
+            splits.append(FileSplit(file, size))
+    small = [split for split in splits if split.text_bytes <= 1.25 * task_bytes]
+    large = [split for split in splits if split.text_bytes > 1.25 * task_bytes]
 
     documents = []
     if small:
-        documents.append(
-            engine.distribute(_share_out(small, tasks_for(small))).map(partial(_read_share, settings, fields))
-        )
+        shares = _share_out(small, _tasks_for(small, task_bytes))
+        documents.append(engine.distribute(shares).map(partial(_read_shares, settings, fields)))
     if large:
-        spread = engine.distribute(large).send(partial(_spread, settings, fields)).shuffle(tasks_for(large))
-        documents.append(spread.map(partial(_parse_spread, settings, fields)))
+        sent = engine.distribute(large).send(partial(_spread, settings, fields))
+        documents.append(sent.shuffle(_tasks_for(large, task_bytes)).map(partial(_parse_spread, settings, fields)))
     return Corpus(documents, sum(sizes))
 
 
+def _estimated_text_bytes(files: list[Surveyed]) -> list[int]:
+    """Returns each file's bytes of text. One that has not been examined is taken to be compressed as the others are."""
+    examined_text = sum(file.source.text_bytes for file in files if file.source)
+    examined_size = sum(file.entry.size for file in files if file.source)
+    growth = examined_text / max(1, examined_size) if examined_text else 1
+    return [file.source.text_bytes if file.source else int(file.entry.size * growth) for file in files]
+
+
 def _reading_tasks(text_bytes: int, cores: int) -> int:
+    """Returns a number of tasks that keeps all cores busy to the end, unless they would be too small."""
     whole_waves = cores * math.ceil(text_bytes / _TASK_BYTES / cores)
     return max(1, min(whole_waves, text_bytes // _SMALLEST_TASK_BYTES))
 
 
-def _share_out(pieces: list[FileSplit], tasks: int) -> list[list[FileSplit]]:
-    """Gives each piece, the largest first, to the task that has least so far."""
-    shares: list[list[FileSplit]] = [[] for _ in range(min(tasks, len(pieces)))]
+def _tasks_for(splits: list[FileSplit], task_bytes: int) -> int:
+    return max(1, math.ceil(sum(split.text_bytes for split in splits) / task_bytes))
+
+
+def _share_out(splits: list[FileSplit], tasks: int) -> list[list[FileSplit]]:
+    """Gives each split, the largest first, to the task that has least so far."""
+    shares: list[list[FileSplit]] = [[] for _ in range(min(tasks, len(splits)))]
     loads = [(0, task) for task in range(len(shares))]
-    for piece in sorted(pieces, key=lambda piece: -piece.text_bytes):
+    for split in sorted(splits, key=lambda split: -split.text_bytes):
         load, task = loads[0]
-        shares[task].append(piece)
-        heapq.heapreplace(loads, (load + piece.text_bytes + _COST_OF_OPENING, task))
+        shares[task].append(split)
+        heapq.heapreplace(loads, (load + split.text_bytes + _COST_OF_OPENING, task))
     return shares
 
 
 def _documents_of_batches(fields: tuple[str, ...], batches: Batches) -> Iterator[Documents]:
     for batch in batches:
         texts, *values = batch.columns
+        if pa.types.is_nested(texts.type):
+            texts = joined_item_lists(texts)
         named = pa.record_batch(values, names=fields).to_pylist() if fields else None
-        yield Documents(joined_item_lists(texts) if pa.types.is_nested(texts.type) else texts, fields=named)
+        yield Documents(texts, fields=named)
 
 
-def _read_share(
+def _read_shares(
     settings: ReadSettings, fields: tuple[str, ...], shares: Iterator[list[FileSplit]]
-) -> Iterator[Documents | Run]:
+) -> Iterator[Documents | Records]:
     for share in shares:
-        progress = TaskProgress(sum(piece.text_bytes for piece in share))
-        for piece in share:
-            yield from read_split(piece, settings, fields)
-            progress.advance(piece.text_bytes)
+        progress = TaskProgress(sum(split.text_bytes for split in share))
+        for split in share:
+            yield from read_split(split, settings, fields)
+            progress.advance(split.text_bytes)
 
 
-def _spread(settings: ReadSettings, fields: tuple[str, ...], pieces: Iterator[FileSplit]) -> Iterator[Block]:
-    for piece in pieces:
-        for number, content in enumerate(read_split(piece, settings, fields, leaves_runs=True), task_number()):
-            yield Block("text", number, content)
+def _spread(settings: ReadSettings, fields: tuple[str, ...], splits: Iterator[FileSplit]) -> Iterator[Block]:
+    """Yields the splits' content as blocks for the tasks in turn. Each sender starts with another task."""
+    for split in splits:
+        contents = read_split(split, settings, fields, defers_parsing=True)
+        for bucket, content in enumerate(contents, start=task_number()):
+            yield Block("text", bucket, content)
 
 
 def _parse_spread(
-    settings: ReadSettings, fields: tuple[str, ...], contents: Iterator[Documents | Run]
+    settings: ReadSettings, fields: tuple[str, ...], contents: Iterator[Documents | Records]
 ) -> Iterator[Documents]:
     for content in contents:
-        yield from parse_run(content, settings, fields) if isinstance(content, Run) else [content]
+        if isinstance(content, Records):
+            yield from parse_records(content, settings, fields)
+        else:
+            yield content

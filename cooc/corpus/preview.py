@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.splits import FileSplit, read_split
 from cooc.corpus.survey import Surveyed
@@ -20,21 +18,27 @@ class Previewed(NamedTuple):
 
 
 def preview(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iterator[Previewed]:
+    """Yields each document that has a token, and adds what is skipped or repaired to the tally."""
     tokenizer = Tokenizer(settings.spelling, settings.sentences, tally)
-    for documents in read_split(FileSplit(file, 0), settings, keeps_fields=True):
-        assert isinstance(documents, Documents)
+    for documents in _documents_of(file, settings):
         tally.update(documents.tally)
         for at in range(len(documents.texts)):  # one by one, since a document without a token makes no chunk
-            for chunk in tokenizer.chunks([Documents(documents.texts[at : at + 1], documents.sentence_per_line)], 1):
-                words = np.array(chunk.words.take(chunk.tokens).to_pylist(), object)
-                sentences = [list(words[start:end]) for start, end in pairwise(chunk.sentences)]
+            document = Documents(documents.texts[at : at + 1], documents.sentence_per_line)
+            for chunk in tokenizer.chunks([document], 1):
+                words = chunk.words.take(chunk.tokens).to_pylist()
+                sentences = [words[start:end] for start, end in pairwise(chunk.sentences)]
                 yield Previewed(sentences, documents.fields[at] if documents.fields else {})
 
 
 def field_names(file: Surveyed, settings: ReadSettings) -> list[str]:
-    """Those of the file's first documents."""
-    parts = (
-        part for part in read_split(FileSplit(file, 0), settings, keeps_fields=True) if isinstance(part, Documents)
-    )
-    first = next((part.fields for part in parts if part.fields), ())
-    return list(dict.fromkeys(name for fields in first for name in fields))
+    """Returns the names of the fields that the file's first documents have."""
+    for documents in _documents_of(file, settings):
+        if documents.fields:
+            return list(dict.fromkeys(name for fields in documents.fields for name in fields))
+    return []
+
+
+def _documents_of(file: Surveyed, settings: ReadSettings) -> Iterator[Documents]:
+    for documents in read_split(FileSplit(file, 0), settings, keeps_fields=True):
+        assert isinstance(documents, Documents)
+        yield documents

@@ -1,4 +1,4 @@
-"""Cuts a stream of text into runs of whole records."""
+"""Cuts a stream of text where its records end."""
 
 import re
 from collections.abc import Iterator
@@ -7,29 +7,33 @@ from cooc.corpus.source import Source
 from cooc.errors import CoocError
 from cooc.limits import MAX_DOCUMENT_BYTES
 
-LINE_END, BLANK_LINE = re.compile(b"\n"), re.compile(rb"\n[ \t]*\n")
+LINE_END = re.compile(b"\n")
+BLANK_LINE = re.compile(rb"\n[ \t]*\n")
 
 
-def runs_of(chunks: Iterator[bytes], boundary: re.Pattern[bytes] | None, source: Source) -> Iterator[bytes]:
-    """Ends a run at the first boundary in each chunk; with no boundary, the stream is one run."""
+def whole_records(chunks: Iterator[bytes], boundary: re.Pattern[bytes] | None, source: Source) -> Iterator[bytes]:
+    """Yields the stream again, cut at the first boundary in each chunk. With no boundary, it is one record."""
     held: list[bytes] = []
-    size = 0
+    held_bytes = 0
     for chunk in chunks:
-        found = boundary.search(chunk) if boundary and held else None
-        if found:
+        if boundary and held and (found := boundary.search(chunk)):
             yield b"".join([*held, chunk[: found.end()]])
-            held, size, chunk = [], 0, chunk[found.end() :]
+            held = []
+            held_bytes = 0
+            chunk = chunk[found.end() :]
         held.append(chunk)
-        size += len(chunk)
-        if size > MAX_DOCUMENT_BYTES + 2 * len(chunk):
+        held_bytes += len(chunk)
+        if held_bytes > MAX_DOCUMENT_BYTES + 2 * len(chunk):
             raise too_long(source, "Break it into several lines or records, or choose a smaller `document`.")
-    run, held = b"".join(held), []
-    if run:
-        yield run
+    rest = b"".join(held)
+    held.clear()  # or a large record would be in memory twice while it is parsed
+    if rest:
+        yield rest
 
 
-def separated_runs(chunks: Iterator[bytes], source: Source) -> Iterator[bytes]:
-    return runs_of(chunks, re.compile(re.escape(source.findings.separator or b"\n")), source)
+def separated_records(chunks: Iterator[bytes], source: Source) -> Iterator[bytes]:
+    """Yields the stream again, cut after the separator of the file's format."""
+    return whole_records(chunks, re.compile(re.escape(source.separator)), source)
 
 
 def too_long(source: Source, way_out: str) -> CoocError:

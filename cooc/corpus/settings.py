@@ -10,7 +10,12 @@ from cooc.settings.options import Settings, option
 from cooc.text.terms import Spelling
 
 
+class _Default(str):
+    """A default that can be told from the same value when the user names it. It is compared and stored as that."""
+
+
 def _codec_name(encoding: str) -> str:
+    """Returns Python's own name for a text encoding."""
     try:
         b"\xff a".decode(encoding, "replace")
         return codecs.lookup(encoding).name
@@ -18,7 +23,7 @@ def _codec_name(encoding: str) -> str:
         raise CoocError(f"`encoding='{encoding}'` is unknown. Try a name such as cp1252.") from None
 
 
-def _pattern(text: str) -> str:
+def _checked_pattern(text: str) -> str:
     try:
         if re.compile(text).groupindex:
             return text
@@ -39,7 +44,7 @@ class ReadSettings(Settings):
         None, "of the files that are not in Unicode already", metavar="NAME", check=_codec_name, needs_files=True
     )
     document: str = option(
-        "line",
+        _Default("line"),
         "what a document is in plain text",
         choices=("line", "paragraph", "file"),
         must_agree=True,
@@ -67,7 +72,7 @@ class ReadSettings(Settings):
         None,
         "fields from each file's path, as in '(?P<year>[0-9]{4})_'",
         metavar="REGEX",
-        check=_pattern,
+        check=_checked_pattern,
         needs_files=True,
     )
     metadata: str | None = option(
@@ -95,6 +100,11 @@ class ReadSettings(Settings):
             self._settle("tags", True)
         if self.tags and self.tokenizer not in ("auto", "tagger"):
             raise CoocError("`tags` keeps a tagger's tokens as they are. Drop `tokenizer`.")
+
+    @property
+    def names_document(self) -> bool:
+        """Returns whether the user has said what a document is."""
+        return not isinstance(self.document, _Default)
 
     @property
     def spelling(self) -> Spelling:

@@ -20,7 +20,7 @@ class Findings(NamedTuple):
 
     layout: Any = None  # for its own reader, such as the text's column
     separator: bytes | None = None  # ends each record, if anything does
-    doubt: str | None = None  # a sign that the file is not what it is taken for
+    notice: str | None = None  # what the user is told, after the file's name
     has_items: bool = False  # its documents are lists of ready-made tokens
 
 
@@ -35,9 +35,16 @@ class Source:
     encoding: str = "utf-8"
     can_split: bool = False  # the separator stands as it is in the uncompressed bytes
 
+    @property
+    def separator(self) -> bytes:
+        """Returns what ends a record, or a line break if nothing does."""
+        return self.findings.separator or b"\n"
+
 
 @dataclass
 class Reading:
+    """One pass over a file split, with what has been skipped or repaired on the way."""
+
     source: Source
     settings: ReadSettings
     keeps_fields: bool | tuple[str, ...] = False  # all of them, or at least these
@@ -51,20 +58,22 @@ class Reading:
     def documents(
         self, texts: Any, fields: Sequence[Fields] | None = None, sentence_per_line: bool = False
     ) -> Documents:
-        """Hands over an Arrow array or a list of texts, with what has been tallied since the last call."""
+        """Returns an Arrow array or a list of texts as documents, with what has been tallied since the last call."""
         if isinstance(texts, list):
             # Lone surrogates, which JSON can spell, pass as invalid bytes and are repaired by the tokenizer.
             encoded = [text.encode(errors="surrogatepass") if isinstance(text, str) else text for text in texts]
             texts = pa.array(encoded, pa.large_binary())
         tally = dict(self.tally)
         self.tally.clear()
-        kept = None
-        if self.keeps_fields:  # a record's own field comes before its file's
-            shared = self.file_fields
-            kept = [{**shared, **own} for own in fields] if fields else [shared] * len(texts)
+        kept: Sequence[Fields] | None = None
+        if self.keeps_fields and fields:
+            kept = [{**self.file_fields, **own} for own in fields]  # a record's own field comes before its file's
+        elif self.keeps_fields:
+            kept = [self.file_fields] * len(texts)
         return Documents(texts, sentence_per_line, self.source, kept, tally)
 
     def bad_record(self, problem: str, record: str | bytes) -> None:
+        """Raises an error that shows the record, or tallies it if bad records are to be skipped."""
         if self.settings.skip_bad_records:
             self.tally["bad_records_skipped"] += 1
             return
@@ -78,10 +87,10 @@ class Reading:
 class Format(NamedTuple):
     """The functions of a text format see UTF-8 with LF line ends."""
 
-    suffixes: tuple[str, ...]
-    recognises: Callable[[str], bool]  # from the start of the file
     examine: Callable[[str, Any, ReadSettings], Findings]  # from the file's name and start
     read: Callable[[Any, Reading], Iterator[Documents]]  # from an iterator of bytes
+    suffixes: tuple[str, ...] = ()
+    recognises: Callable[[str], bool] | None = None  # from the start of the file
     is_table: bool = False
     is_tagged: bool = False
 
@@ -89,7 +98,7 @@ class Format(NamedTuple):
 def choose_text_column(
     name: str, columns: list[str], textual: list[str], wanted: str | None, lists: Sequence[str] = ()
 ) -> str:
-    """The column asked for; else `text`; else the only one with another usual name. `lists` hold tokens."""
+    """Returns the wanted column, or `text`, or the only one with another usual name. `lists` hold tokens."""
     textual = [*textual, *lists]
     found = f"Columns found: {', '.join(repr(column[:60]) for column in columns) or 'none'}."
     if wanted is not None:
@@ -98,7 +107,8 @@ def choose_text_column(
         if wanted not in textual:
             raise CoocError(f"The column {wanted!r} of {name} is not text. {found} Choose one with `text_column`.")
         return wanted
-    for usual in ({"text"}, OTHER_TEXT_COLUMNS, ITEM_COLUMNS & {column.lower() for column in lists}):
+    item_columns = ITEM_COLUMNS & {column.lower() for column in lists}
+    for usual in ({"text"}, OTHER_TEXT_COLUMNS, item_columns):
         candidates = [column for column in textual if column.strip().lower() in usual]
         if len(candidates) == 1:
             return candidates[0]

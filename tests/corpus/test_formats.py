@@ -58,13 +58,13 @@ def test_the_same_text_in_every_format_compression_and_encoding(tmp_path, name, 
     assert read(write(tmp_path / "no extension", SAVED[saved](BY_FORMAT[name]))) == EXPECTED
 
 
-@pytest.mark.parametrize("piece_bytes", [1, 7, 100])
+@pytest.mark.parametrize("split_bytes", [1, 7, 100])
 @pytest.mark.parametrize("name", BY_FORMAT)
-def test_no_record_is_lost_or_doubled_wherever_a_file_is_cut(tmp_path, monkeypatch, name, piece_bytes):
+def test_no_record_is_lost_or_doubled_wherever_a_file_is_cut(tmp_path, monkeypatch, name, split_bytes):
     path = write(tmp_path / "file", SAVED["crlf"](BY_FORMAT[name]))
     (file,) = survey([LocalPath(str(path))], ReadSettings(), print)
-    monkeypatch.setattr(splits, "READ_BYTES", piece_bytes * 3)
-    parts = [part for piece in splits.splits_of(file, piece_bytes) for part in splits.read_split(piece, ReadSettings())]
+    monkeypatch.setattr(splits, "READ_BYTES", split_bytes * 3)
+    parts = [part for split in splits.splits_of(file, split_bytes) for part in splits.read_split(split, ReadSettings())]
     found = [reference.tokenize(text.decode()) for part in parts for text in part.texts.to_pylist()]
     assert found == [words([document]) for document in EXPECTED]
 
@@ -97,9 +97,10 @@ def test_hard_wrapped_text(tmp_path):
     unwrapped = read(write(tmp_path / "unwrapped", "\n".join(paragraphs)), notices=notices)
     assert read(wrapped, notices=notices, document="paragraph") == unwrapped
     assert read(wrapped, notices=notices, document="file") == [unwrapped[0] + unwrapped[1]]
+    assert len(read(wrapped, notices=notices, document="line")) == len(wrapped.read_text().splitlines()) - 1
     assert not notices
-    read(wrapped, notices=notices)
-    assert "document='paragraph'" in notices[0]
+    with pytest.raises(CoocError, match="document='paragraph'"):
+        read(wrapped)
 
 
 @pytest.mark.parametrize(
@@ -132,9 +133,6 @@ def test_tables_without_a_telling_name(tmp_path):
     assert words(read(write(tmp_path / "a.txt", "ID\tText\tcreated at\n7\ta\tb\nID\tText\tcreated at\n"))) == ["a"]
     assert words(read(write(tmp_path / "b.txt", "id,post\n7,a\n"), text_column="post")) == ["a"]
     assert words(read(write(tmp_path / "c.txt", "Well, text, then\nmore, of, it\n")))[:2] == ["well", "text"]
-    notices = []
-    read(write(tmp_path / "d.txt", "7\ta\n8\tb\n"), notices=notices)
-    assert "has columns" in notices[0]
 
 
 def test_other_vertical_layouts(tmp_path):

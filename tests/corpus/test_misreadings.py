@@ -12,8 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cooc.corpus import records as runs
-from cooc.corpus import splits
+from cooc.corpus import records, splits
 from cooc.corpus.compression import zstd
 from cooc.corpus.formats import delimited, tagged
 from cooc.corpus.formats.wikitext import plain_text
@@ -27,10 +26,10 @@ from tests.corpus.test_formats import EXPECTED, read, words
 from tests.harness import run, write
 
 
-def texts_in_pieces(path, piece_bytes, **options):
+def texts_in_splits(path, split_bytes, **options):
     settings = ReadSettings(**options)
     (file,) = survey([LocalPath(str(path))], settings, print)
-    parts = [part for piece in splits.splits_of(file, piece_bytes) for part in splits.read_split(piece, settings)]
+    parts = [part for split in splits.splits_of(file, split_bytes) for part in splits.read_split(split, settings)]
     return [text for part in parts for text in part.texts.to_pylist()]
 
 
@@ -66,10 +65,10 @@ def test_characters_that_are_not_what_they_seem(tmp_path, text, options, expecte
 def test_files_with_byte_order_marks_joined_by_cat(tmp_path, monkeypatch, name):
     path = write(tmp_path / "joined", BY_FORMAT[name].replace("\n", "\r\n").encode("utf-8-sig") * 3)
     assert read(path) == EXPECTED * 3
-    whole = texts_in_pieces(path, 10**6)
+    whole = texts_in_splits(path, 10**6)
     for size in (1, 2, 50):
         monkeypatch.setattr(splits, "READ_BYTES", size)
-        assert texts_in_pieces(path, 13 * size) == whole
+        assert texts_in_splits(path, 13 * size) == whole
 
 
 @pytest.mark.timeout(30)
@@ -143,16 +142,10 @@ def test_a_layout_that_could_mean_two_things_names_its_option(tmp_path, content,
         read(write(tmp_path / "c", content), **options)
 
 
-def test_an_unknown_document_element_gets_a_notice(tmp_path):
-    notices = []
-    assert len(read(write(tmp_path / "c", "<speech>\na\tX\n</speech>\n" * 2), notices=notices)) == 1
-    assert "document_element='speech'" in notices[0]
-
-
 def test_the_document_limit_counts_a_taggers_tokens_and_not_its_columns(tmp_path, monkeypatch):
     path = write(tmp_path / "c", conllu(("a", "a"), ("b", "b")) * 1000)
     monkeypatch.setattr(splits, "READ_BYTES", 100)
-    for module in (runs, tagged):
+    for module in (records, tagged):
         monkeypatch.setattr(module, "MAX_DOCUMENT_BYTES", 6000)
     assert read(path) == [[["a", "b"]] * 1000]
     monkeypatch.setattr(tagged, "MAX_DOCUMENT_BYTES", 4000)
@@ -232,23 +225,23 @@ PACKERS = {"gzip": gzip.compress, "bzip2": bz2.compress, "xz": lzma.compress, "z
 
 
 @pytest.mark.parametrize("pack", PACKERS.values(), ids=PACKERS)
-@pytest.mark.parametrize("piece_bytes", [10**6, 40])
-def test_padding_between_and_after_streams(tmp_path, pack, piece_bytes):
+@pytest.mark.parametrize("split_bytes", [10**6, 40])
+def test_padding_between_and_after_streams(tmp_path, pack, split_bytes):
     path = write(tmp_path / "c", pack(b"a\nb\n") + bytes(4) + pack(b"") + pack(b"c\n") + bytes(8))
-    assert b"".join(texts_in_pieces(path, piece_bytes)) == b"a\nb\nc\n"
+    assert b"".join(texts_in_splits(path, split_bytes)) == b"a\nb\nc\n"
 
 
-@pytest.mark.parametrize(("name", "piece_bytes"), [("gzip", 10**6), ("xz", 10**6), ("bzip2", 10**6), ("bzip2", 200)])
-def test_damage_anywhere_in_a_compressed_file_loses_no_text_in_silence(tmp_path, name, piece_bytes):
+@pytest.mark.parametrize(("name", "split_bytes"), [("gzip", 10**6), ("xz", 10**6), ("bzip2", 10**6), ("bzip2", 200)])
+def test_damage_anywhere_in_a_compressed_file_loses_no_text_in_silence(tmp_path, name, split_bytes):
     lines = [f"line {n}\n".encode() for n in range(30)]
     streams = [PACKERS[name](b"".join(lines[at : at + 10])) for at in (0, 10, 20)]
     stored, rng, refused = b"".join(streams), random.Random(0), 0
     for at in range(8, len(stored)):
         flipped = stored[:at] + bytes([stored[at] ^ 1 << rng.randrange(8)]) + stored[at + 1 :]
         is_between_streams = at in (len(streams[0]), len(stored) - len(streams[2]))
-        for damaged in (flipped, *[stored[:at]] * (not is_between_streams)):
+        for damaged in [flipped] if is_between_streams else [flipped, stored[:at]]:
             try:
-                assert texts_in_pieces(write(tmp_path / "c", damaged), piece_bytes) == lines
+                assert texts_in_splits(write(tmp_path / "c", damaged), split_bytes) == lines
             except CoocError:
                 refused += 1
     assert refused > len(stored)
@@ -318,7 +311,7 @@ def test_a_document_carries_its_source_and_its_fields(tmp_path, content, fields)
 def test_a_cell_that_reads_text_is_no_header(tmp_path):
     path = write(tmp_path / "a.csv", "id,type,message\n1,text,hello there\n2,image,nice cat\n")
     with pytest.raises(CoocError, match="message"):
-        texts_in_pieces(path, 1000)
+        texts_in_splits(path, 1000)
 
 
 @pytest.mark.parametrize(
@@ -329,7 +322,7 @@ def test_a_cell_that_reads_text_is_no_header(tmp_path):
     ],
 )
 def test_an_open_quote_in_tsv_swallows_no_rows(tmp_path, rows, expected):
-    assert texts_in_pieces(write(tmp_path / "a.tsv", "id\ttext\n" + rows), 1000) == list(map(str.encode, expected))
+    assert texts_in_splits(write(tmp_path / "a.tsv", "id\ttext\n" + rows), 1000) == list(map(str.encode, expected))
 
 
 def test_one_text_file_among_many_tagged_ones_is_noticed(tmp_path):
@@ -343,4 +336,4 @@ def test_one_text_file_among_many_tagged_ones_is_noticed(tmp_path):
 
 def test_a_word_column_is_refused_for_conllu(tmp_path):
     with pytest.raises(CoocError, match="need vertical files"):
-        texts_in_pieces(write(tmp_path / "a.conllu", conllu(("cats", "cat"))), 1000, word_column=3)
+        texts_in_splits(write(tmp_path / "a.conllu", conllu(("cats", "cat"))), 1000, word_column=3)

@@ -19,5 +19,6 @@ FORMATS = {
 
 
 def format_named(name: str) -> Any:
+    """Imports a format's module, and returns its `Format`."""
     module, _, attribute = FORMATS[name].partition(":")
     return getattr(import_module(f"{__name__}.{module}"), attribute)

@@ -4,147 +4,225 @@ import csv
 import io
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 from typing import Any, NamedTuple
 
-from cooc.corpus.records import LINE_END, runs_of, too_long
+from cooc.corpus.records import LINE_END, too_long, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import OTHER_TEXT_COLUMNS, Findings, Format, Reading, choose_text_column
+from cooc.errors import CoocError
 from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
 
 _QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"})
+_HEADER_WITHIN_LINES = 20
+_CONVINCING_ROWS = 50
 
 
 class _Layout(NamedTuple):
     delimiter: str
     header: list[str]
+    header_line: int  # from 1
     column: int
-    preamble: int  # the lines up to and including the header
+
+
+class _Line(NamedTuple):
+    """One of the first lines, read as if it were the header."""
+
+    number: int
+    delimiter: str
+    names: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.names))
+
+
+class _OpenQuote(Exception):
+    """The text ends within a quoted cell, which may go on in the text that follows."""
 
 
 def _names(line: str, delimiter: str) -> list[str]:
-    return [name.strip() for name in next(csv.reader([line[:100_000].replace("\0", "")], delimiter=delimiter), [])]
+    (cells,) = csv.reader([line[:100_000].replace("\0", "")], delimiter=delimiter)
+    return [cell.strip() for cell in cells]
+
+
+def _names_the_text(names: list[str], text_column: str | None) -> bool:
+    wanted = {text_column.lower()} if text_column else {"text", *OTHER_TEXT_COLUMNS}
+    return any(name.lower() in wanted for name in names)
 
 
 def is_table(delimiters: str, head: str, text_column: str | None = None) -> bool:
-    """Without a telling file name, it takes a header of short names, with one for the text among them."""
-    lines = head.split("\n", 2)
-    wanted = {text_column.lower()} if text_column else {"text", *OTHER_TEXT_COLUMNS}
+    """Returns whether a file starts with a header of short names, with one for the text among them."""
+    first, _, rest = head.partition("\n")
+    second = rest.partition("\n")[0]
     for delimiter in delimiters:
-        names = [name.lower() for name in _names(lines[0], delimiter)]
-        is_prose = f"{delimiter} " in lines[0] or not any(delimiter in line for line in lines[1:2])
-        if len(names) > 1 and wanted & set(names) and max(map(len, names)) < 40 and not is_prose:
+        if f"{delimiter} " in first or delimiter not in second:  # as in prose
+            continue
+        names = _names(first, delimiter)
+        if len(names) > 1 and _names_the_text(names, text_column) and max(map(len, names)) < 40:
             return True
     return False
 
 
 def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> Findings:
-    """The header is the first line that names the text's column. What stands above it is a title."""
-    candidates = []
-    for number, line in enumerate(head.split("\n", 20)[:20], 1):
-        delimiter = max(delimiters, key=lambda delimiter: len(_names(line, delimiter)))
-        if any(names := _names(line, delimiter)):
-            candidates.append((number, delimiter, names))
-    wanted = {settings.text_column.lower()} if settings.text_column else {"text", *OTHER_TEXT_COLUMNS}
-    naming = [candidate for candidate in candidates if wanted & set(map(str.lower, candidate[2]))]
-    if naming and not settings.text_column and len(list(filter(None, candidates[0][2]))) >= len(naming[0][2]) > 1:
-        naming = []  # the first line is a whole row, so a cell below it that reads "text" is data
-    number, delimiter, names = [*naming, *candidates, (1, delimiters[0], [])][0]
-    column = names.index(choose_text_column(name, names, names, settings.text_column))
-    doubt = "has lines above its header, which are taken as a title." if naming and naming[0] != candidates[0] else None
-    return Findings(_Layout(delimiter, names, column, number), None, doubt)
+    """Takes the first line that names the text's column as the header. Narrower lines above it are a title."""
+    lines = list(_first_lines(head, delimiters))
+    naming = [line for line in lines if _names_the_text(line.names, settings.text_column)]
+    if naming:
+        header = naming[0]
+    elif lines:
+        header = lines[0]
+    else:
+        header = _Line(1, delimiters[0], [])
+    above = [line for line in lines if line.number < header.number]
+    if wide := [line for line in above if line.filled >= len(header.names)]:
+        raise CoocError(
+            f"Line {header.number} of {name} may be its header, but so may line {wide[0].number}, which has "
+            f"{', '.join(repr(column[:60]) for column in wide[0].names)}. Choose one of those with `text_column`, "
+            "or remove the lines above the header."
+        )
+    column = header.names.index(choose_text_column(name, header.names, header.names, settings.text_column))
+    notice = "has a title above its header, which is not counted." if above else None
+    return Findings(_Layout(header.delimiter, header.names, header.number, column), notice=notice)
+
+
+def _first_lines(head: str, delimiters: str) -> Iterator[_Line]:
+    """Yields the first lines that hold anything, each cut at the delimiter that gives it most cells."""
+    for number, text in enumerate(head.split("\n", _HEADER_WITHIN_LINES)[:_HEADER_WITHIN_LINES], 1):
+        readings = [_Line(number, delimiter, _names(text, delimiter)) for delimiter in delimiters]
+        line = max(readings, key=lambda reading: len(reading.names))
+        is_hint_for_excel = number == 1 and text.strip('"')[:-1] == "sep="
+        if line.filled and not is_hint_for_excel:
+            yield line
 
 
 def _rows_follow(lines: io.StringIO, width: int, is_last: bool) -> bool:
-    """Whether every line that an open quote would swallow is a row itself. Fifty of them settle it."""
+    """Returns whether every line that an open quote would swallow is a row of a TSV file itself."""
     for number, line in enumerate(filter(str.strip, lines), 1):
         if line.count("\t") != width - 1:
             return False
-        if number == 50 or '"' in line.replace('""', ""):
+        if number == _CONVINCING_ROWS or '"' in line.replace('""', ""):
             return True
     return is_last
 
 
 def _next_record(lines: io.StringIO, layout: _Layout, is_last: bool) -> list[str] | None:
-    """The cells of the record that starts here; None if its quotes are broken. Raises EOFError if it may go on."""
-    start, width, first = lines.tell(), len(layout.header), lines.readline()
-    literal = first.rstrip("\n").split(layout.delimiter)
-    if not first.startswith('"') and f'{layout.delimiter}"' not in first:
-        return literal
+    """Reads one record, and returns its cells, or None if its quotes are broken.
+
+    Of the ways to read quotes, the first that gives as many cells as the header has is taken.
+    """
+    start = lines.tell()
+    first_line = lines.readline()
+    unquoted = first_line.rstrip("\n").split(layout.delimiter)
+    if not first_line.startswith('"') and f'{layout.delimiter}"' not in first_line:
+        return unquoted
+    width = len(layout.header)
+    first_line_end = lines.tell()
     # Many TSV files do not quote at all, so there a line that is a row as it stands is taken so, unless quoting fits.
-    is_tsv_row, second = layout.delimiter == "\t" and len(literal) == width, lines.tell()
-    ends_here = is_tsv_row and width > 1 and _rows_follow(lines, width, is_last)
-    misfit, is_open = None, False
+    is_tsv_row = layout.delimiter == "\t" and len(unquoted) == width
+    is_one_line = is_tsv_row and width > 1 and _rows_follow(lines, width, is_last)
+    misfit, misfit_end = None, first_line_end  # the first reading with another number of cells
     for quoting in _QUOTINGS:
         lines.seek(start)
+        reader = csv.reader([first_line] if is_one_line else lines, delimiter=layout.delimiter, strict=True, **quoting)
         try:
-            cells = next(
-                csv.reader([first] if ends_here else lines, delimiter=layout.delimiter, strict=True, **quoting)
-            )
+            cells = next(reader)
         except csv.Error as error:
-            is_open = is_open or (str(error) == "unexpected end of data" and not ends_here)
+            if str(error) == "unexpected end of data" and not is_one_line and not is_last:
+                raise _OpenQuote from None
             continue
-        if len(cells) == width and not (is_open and not is_last):
-            lines.seek(second if ends_here else lines.tell())
+        if len(cells) == width:
+            if is_one_line:
+                lines.seek(first_line_end)
             return cells
-        misfit = misfit or (cells, lines.tell())
-    if is_open and not is_last:
-        raise EOFError
-    taken, end = (literal, second) if is_tsv_row else misfit or (None, second)
-    lines.seek(end)
-    return taken
+        if misfit is None:
+            misfit, misfit_end = cells, lines.tell()
+    if is_tsv_row:
+        lines.seek(first_line_end)
+        return unquoted
+    lines.seek(misfit_end)
+    return misfit
 
 
 def _parse(text: str, reading: Reading, is_last: bool) -> tuple[Documents, str]:
-    """The whole records' documents, and the text of a record that is still open."""
-    layout, lines, rows, start = reading.layout, io.StringIO(text), [], 0
+    """Returns the documents of the whole records, and the text of a record that is still open."""
+    layout: _Layout = reading.layout
+    lines = io.StringIO(text)
+    rows = []
+    start = 0
     while start < len(text):
         try:
             cells = _next_record(lines, layout, is_last)
-        except EOFError:
+        except _OpenQuote:
             break
         if cells is None:
-            reading.bad_record("broken quotes", text[start : start + 80].partition("\n")[0])
+            reading.bad_record("broken quotes", _line_at(text, start))
         elif cells == layout.header and len(cells) > 1:  # of files that were joined
             reading.tally["repeated_headers_skipped"] += 1
         elif len(cells) == len(layout.header):
             rows.append(cells)
         elif any(cell.strip() for cell in cells):
-            problem = f"{len(cells)} fields where the header has {len(layout.header)}"
-            reading.bad_record(problem, text[start : start + 80].partition("\n")[0])
+            reading.bad_record(f"{len(cells)} fields where the header has {len(layout.header)}", _line_at(text, start))
         start = lines.tell()
-    texts, names = (
-        [cells.pop(layout.column) for cells in rows],
-        [*layout.header[: layout.column], *layout.header[layout.column + 1 :]],
-    )
-    fields = [dict(zip(names, cells, strict=True)) for cells in rows] if reading.keeps_fields else None
-    return reading.documents(texts, fields), text[start:]
+    return _documents_of(rows, reading), text[start:]
+
+
+def _line_at(text: str, start: int) -> str:
+    return text[start : start + 80].partition("\n")[0]
+
+
+def _documents_of(rows: list[list[str]], reading: Reading) -> Documents:
+    layout: _Layout = reading.layout
+    texts = [cells.pop(layout.column) for cells in rows]
+    if not reading.keeps_fields:
+        return reading.documents(texts)
+    names = [name for at, name in enumerate(layout.header) if at != layout.column]
+    return reading.documents(texts, [dict(zip(names, cells, strict=True)) for cells in rows])
+
+
+def _below_header(chunks: Iterator[bytes], reading: Reading) -> Iterator[bytes]:
+    """Yields the file's text from the line after the header on, in whole lines."""
+    to_skip = reading.layout.header_line
+    for lines in whole_records(chunks, LINE_END, reading.source):
+        if to_skip:
+            *skipped, lines = lines.split(b"\n", to_skip)
+            to_skip -= len(skipped)
+        if not to_skip:
+            yield lines
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
-    """Only reading from the start tells which line breaks are quoted. An open cell is tried again when it may end."""
+    """Parses from the start, since nothing else tells which line breaks are quoted.
+
+    A record that is left open is parsed again once a quote may have closed it, and its text has doubled.
+    """
     csv.field_size_limit(2 * MAX_DOCUMENT_BYTES)
-    runs, preamble = runs_of(chunks, LINE_END, reading.source), reading.layout.preamble
-    first = b""
-    while first.count(b"\n") < preamble and (run := next(runs, None)):
-        first += run
     held: list[str] = []
-    size = tried = 0
+    held_size = 0
+    size_at_last_try = 0
     may_end = True
-    for run in chain(first.split(b"\n", preamble)[preamble:], runs):
-        held.append(decode_leniently(run, reading.tally))
-        size += len(run)
-        may_end = may_end or b'"' in run.replace(b'""', b"") or b'\\""' in run
-        if may_end and (size > 2 * tried or size > MAX_DOCUMENT_BYTES):
-            documents, rest = _parse("".join(held), reading, is_last=False)
-            held, size, tried, may_end = [rest], len(rest), len(rest), not rest or reading.layout.delimiter == "\t"
+    for lines in _below_header(chunks, reading):
+        held.append(decode_leniently(lines, reading.tally))
+        held_size += len(lines)
+        may_end = may_end or _may_close_a_quote(lines)
+        if may_end and (held_size > 2 * size_at_last_try or held_size > MAX_DOCUMENT_BYTES):
+            documents, open_record = _parse("".join(held), reading, is_last=False)
+            held = [open_record]
+            held_size = size_at_last_try = len(open_record)
+            may_end = not open_record or reading.layout.delimiter == "\t"  # a TSV file's quote may be mere text
             yield documents
-        if size > MAX_DOCUMENT_BYTES:
+        if held_size > MAX_DOCUMENT_BYTES:
             raise too_long(reading.source, "Break it into several rows, or close its quote if that was left open.")
-    yield _parse("".join(held), reading, is_last=True)[0]
+    documents, _ = _parse("".join(held), reading, is_last=True)
+    yield documents
 
 
-CSV = Format((".csv",), partial(is_table, ",;"), partial(_examine, ",;\t|"), _read, is_table=True)
-TSV = Format((".tsv", ".tab"), partial(is_table, "\t"), partial(_examine, "\t"), _read, is_table=True)
+def _may_close_a_quote(text: bytes) -> bool:
+    return b'"' in text.replace(b'""', b"") or b'\\""' in text
+
+
+CSV = Format(partial(_examine, ",;\t|"), _read, suffixes=(".csv",), recognises=partial(is_table, ",;"), is_table=True)
+TSV = Format(
+    partial(_examine, "\t"), _read, suffixes=(".tsv", ".tab"), recognises=partial(is_table, "\t"), is_table=True
+)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cooc.corpus.formats.baskets import joined_items
 from cooc.corpus.formats.wikiextractor import article_text
-from cooc.corpus.records import separated_runs
+from cooc.corpus.records import separated_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading, choose_text_column
 from cooc.errors import CoocError
@@ -49,41 +49,60 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
             "Convert a JSON array with jq -c '.[]', or choose another `format`."
         )
     keys = list(dict.fromkeys(key for record in records for key in record))
-    textual = [key for key in keys if any(isinstance(record.get(key, 0), str | None) for record in records)]
-    lists = [key for key in keys if any(record.get(key) and _are_items(record[key]) for record in records)]
-    key = choose_text_column(name, keys, [key for key in textual if key not in lists], settings.text_column, lists)
-    return Findings(_Layout(key, "curid=" in str(records[0].get("url")) and "title" in keys), b"\n", None, key in lists)
+    textual, lists = [], []
+    for key in keys:
+        values = [record[key] for record in records if key in record]
+        if any(value and _are_items(value) for value in values):
+            lists.append(key)
+        elif any(isinstance(value, str | None) for value in values):
+            textual.append(key)
+    key = choose_text_column(name, keys, textual, settings.text_column, lists)
+    from_wikiextractor = "title" in keys and "curid=" in str(records[0].get("url"))
+    return Findings(_Layout(key, from_wikiextractor), b"\n", has_items=key in lists)
 
 
-def _parse(run: bytes, reading: Reading) -> Documents:
+def _parse(lines: bytes, reading: Reading) -> Documents:
     key, from_wikiextractor = reading.layout
+    has_items = reading.source.findings.has_items
     texts, fields = [], []
-    for line in decode_leniently(run, reading.tally).split("\n"):
+    for line in decode_leniently(lines, reading.tally).split("\n"):
         if not line or line.isspace():
             continue
         record = _object_on(line)
-        if record is None:
-            reading.bad_record("not a JSON object, or nested too deeply", line)
-        elif key not in record:
-            reading.bad_record(f"no key {key!r} among {list(record)[:20]}; `text_column` names another", line)
-        elif reading.source.findings.has_items:
-            if _are_items(items := record.pop(key) or []):
-                texts.append(joined_items(items))
-                fields.append(record)
-            else:
-                reading.bad_record(f"{key!r} is not a list of strings", line)
-        elif not isinstance(text := record.pop(key), str | None):
-            reading.bad_record(f"{key!r} is not a string", line)
-        elif (
-            not (text and from_wikiextractor) or (text := article_text(text, record.get("title"), reading)) is not None
-        ):
-            texts.append(text or "")
+        if problem := _problem_with(record, key, has_items):
+            reading.bad_record(problem, line)
+            continue
+        assert record is not None
+        text = record.pop(key)
+        if not text:
+            text = ""
+        elif has_items:
+            text = joined_items(text)
+        elif from_wikiextractor:
+            text = article_text(text, record.get("title"), reading)
+        if text is not None:  # a redirect has none
+            texts.append(text)
             fields.append(record)
     return reading.documents(texts, fields)
 
 
+def _problem_with(record: dict[str, Any] | None, key: str, has_items: bool) -> str | None:
+    """Returns what is wrong with a record, if anything is."""
+    if record is None:
+        return "not a JSON object, or nested too deeply"
+    if key not in record:
+        return f"no key {key!r} among {list(record)[:20]}; `text_column` names another"
+    value = record[key]
+    if has_items and value and not _are_items(value):
+        return f"{key!r} is not a list of strings"
+    if not has_items and value is not None and not isinstance(value, str):
+        return f"{key!r} is not a string"
+    return None
+
+
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
-    return (_parse(run, reading) for run in separated_runs(chunks, reading.source))
+    for lines in separated_records(chunks, reading.source):
+        yield _parse(lines, reading)
 
 
-JSONL = Format((".jsonl", ".ndjson", ".json"), _recognises, _examine, _read, is_table=True)
+JSONL = Format(_examine, _read, suffixes=(".jsonl", ".ndjson", ".json"), recognises=_recognises, is_table=True)

@@ -14,12 +14,13 @@ from cooc.errors import CoocError
 from cooc.text.documents import Documents
 
 _BATCH_BYTES = 4 << 20
+_MOST_BATCH_ROWS = 4096
 _TEXT_TYPES = ("string", "large_string", "string_view", "binary", "large_binary", "null")
 
 
 class _Layout(NamedTuple):
     column: str
-    group_bytes: tuple[int, ...]
+    row_group_bytes: tuple[int, ...]  # of that column
 
 
 @contextmanager
@@ -32,32 +33,56 @@ def _opened(name: str, stream: BinaryIO) -> Iterator[pq.ParquetFile]:
         raise CoocError(f"{name} cannot be read as Parquet: {reason}. Restore or remove the file.") from None
 
 
+def _is_text(kind: pa.DataType) -> bool:
+    if pa.types.is_dictionary(kind):
+        kind = kind.value_type
+    return str(kind) in _TEXT_TYPES
+
+
+def _is_list_of_texts(kind: pa.DataType) -> bool:
+    is_list = str(kind).startswith(("list", "large_list", "fixed_size_list"))
+    return is_list and str(kind.value_type) in _TEXT_TYPES
+
+
 def _examine(name: str, stream: BinaryIO, settings: ReadSettings) -> Findings:
     with _opened(name, stream) as parquet:
         schema, metadata = parquet.schema_arrow, parquet.metadata
-    kinds = [field.type.value_type if pa.types.is_dictionary(field.type) else field.type for field in schema]
-    textual = [column for column, kind in zip(schema.names, kinds, strict=True) if str(kind) in _TEXT_TYPES]
-    lists = [
-        field.name for field in schema if "list" in str(field.type)[:16] and str(field.type.value_type) in _TEXT_TYPES
-    ]
+    textual = [field.name for field in schema if _is_text(field.type)]
+    lists = [field.name for field in schema if _is_list_of_texts(field.type)]
     column = choose_text_column(name, schema.names, textual, settings.text_column, lists)
-    paths = [metadata.schema.column(i).path for i in range(metadata.num_columns)]
-    index = next(at for at, path in enumerate(paths) if (path.rsplit(".", 2)[0] if column in lists else path) == column)
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    sizes = tuple(group.column(index).total_uncompressed_size for group in groups)
-    return Findings(_Layout(column, sizes), has_items=column in lists)
+    has_items = column in lists
+    paths = [metadata.schema.column(at).path for at in range(metadata.num_columns)]
+    if has_items:
+        paths = [path.rsplit(".", 2)[0] for path in paths]  # a list is stored as NAME.list.element
+    index = paths.index(column)
+    row_groups = map(metadata.row_group, range(metadata.num_row_groups))
+    sizes = tuple(row_group.column(index).total_uncompressed_size for row_group in row_groups)
+    return Findings(_Layout(column, sizes), has_items=has_items)
+
+
+def _columns_to_read(names: list[str], reading: Reading) -> list[str]:
+    if reading.keeps_fields is True:
+        return names
+    wanted = {reading.layout.column}
+    if reading.keeps_fields:
+        wanted.update(reading.keeps_fields)
+    return [name for name in names if name in wanted]
 
 
 def _read(opened: tuple[BinaryIO, range | None], reading: Reading) -> Iterator[Documents]:
-    (stream, groups), (column, group_bytes) = opened, reading.layout
+    """Yields the documents of the given row groups, or of all."""
+    stream, row_groups = opened
+    column, row_group_bytes = reading.layout
+    if row_groups is None:
+        row_groups = range(len(row_group_bytes))
     with _opened(reading.source.name, stream) as parquet:
-        rows = min(max(1, _BATCH_BYTES * parquet.metadata.num_rows // (sum(group_bytes) + 1)), 4096)
-        names, kept = parquet.schema_arrow.names, reading.keeps_fields
-        columns = [name for name in names if name == column or kept is True or name in (kept or ())]
-        for batch in parquet.iter_batches(rows, list(groups or range(len(group_bytes))), columns, use_threads=False):
+        fitting_rows = _BATCH_BYTES * parquet.metadata.num_rows // (sum(row_group_bytes) + 1)
+        batch_rows = min(max(1, fitting_rows), _MOST_BATCH_ROWS)
+        columns = _columns_to_read(parquet.schema_arrow.names, reading)
+        for batch in parquet.iter_batches(batch_rows, list(row_groups), columns, use_threads=False):
             fields = batch.drop_columns([column]).to_pylist() if reading.keeps_fields else None
             texts = joined_item_lists(batch[column]) if reading.source.findings.has_items else batch[column]
             yield reading.documents(texts, fields)
 
 
-PARQUET = Format((), lambda head: False, _examine, _read, is_table=True)
+PARQUET = Format(_examine, _read, is_table=True)

@@ -1,66 +1,70 @@
 """Plain text, where a document is a line, a paragraph or the file."""
 
-import itertools
 from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
 
-from cooc.corpus.records import BLANK_LINE, LINE_END, runs_of
+from cooc.corpus.formats.shapes import has_columns, has_token_lines, is_hard_wrapped
+from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
+from cooc.errors import CoocError
 from cooc.text.documents import Documents
 from cooc.text.repair import with_broken_words_joined
 
 _BOUNDARIES = {"line": LINE_END, "paragraph": BLANK_LINE, "file": None}
 
 
-def _doubt_about_lines(head: str, was_guessed: bool) -> str | None:
-    """Why a line may not be a document here."""
-    tabs = {line.strip().count("\t") for line in head.split("\n")[:-1] if line.strip()}
-    if was_guessed and len(tabs) == 1 and 0 not in tabs:
-        return "has columns, but all of them are counted as plain text. Pass `format='tsv'` or vrt, or `format='text'`."
-    if _looks_hard_wrapped(head):
-        return (
-            "looks hard-wrapped, but each line is counted as a document. Pass `document='paragraph'` to join the lines."
-        )
-    return None
-
-
-def _looks_hard_wrapped(head: str) -> bool:
-    """Most lines stop near one narrow margin, in mid-sentence."""
-    lines = [line.rstrip() for line in head.split("\n")[:-1]]
-    inner = [line for line, following in itertools.pairwise(lines) if line and following]
-    if len(inner) < 5:
-        return False
-    margin = np.percentile([len(line) for line in inner], 90)
-    broken = [line for line in inner if 0.75 * margin <= len(line) <= 1.1 * margin and line[-1] not in ".!?\"'”’"]
-    return bool(35 <= margin <= 130 and len(broken) > 0.6 * len(inner))
-
-
 def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
-    if settings.document != "line":
-        return Findings()
-    return Findings(None, b"\n", _doubt_about_lines(head, was_guessed=settings.format is None))
+    """Refuses a file that the defaults would misread. What the user has named is not questioned."""
+    lines = head.split("\n")
+    if len(lines) > 2:
+        lines.pop()  # the head may end within it
+    if settings.format is None and has_columns(lines):
+        raise CoocError(
+            f"{name} has columns, which would all be counted as words. For a token on each line, separate them by tabs "
+            "and pass `format='vrt'`. For a table, give it a header and pass `format='tsv'` and `text_column`. "
+            "To count everything, pass `format='text'`."
+        )
+    if not settings.names_document:
+        if settings.format is None and has_token_lines(lines):
+            raise CoocError(
+                f"{name} has a token on each line, and each line would be a document. "
+                "Pass `format='vrt'` to read it as running text, or `document='line'` if you mean that."
+            )
+        if is_hard_wrapped(lines):
+            raise CoocError(
+                f"{name} is hard-wrapped, so reading it by line would lose the pairs across its lines' ends. "
+                "Pass `document='paragraph'` or `document='file'`, or `document='line'` if each line is a document."
+            )
+    return Findings(separator=b"\n" if settings.document == "line" else None)
 
 
-def _lines(run: bytes) -> pa.Array:
-    line_ends = np.flatnonzero(np.frombuffer(run, np.uint8)[:-1] == ord("\n")) + 1
-    offsets = np.concatenate([[0], line_ends, [len(run)]])
-    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(run)])
+def _lines(text: bytes) -> pa.Array:
+    """Returns the lines as an array that shares the text's memory."""
+    line_ends = np.flatnonzero(np.frombuffer(text, np.uint8)[:-1] == ord("\n")) + 1
+    offsets = np.concatenate([[0], line_ends, [len(text)]])
+    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(text)])
 
 
-def _paragraphs(run: bytes, settings: ReadSettings) -> list[bytes]:
-    paragraphs = [paragraph for paragraph in BLANK_LINE.split(run) if paragraph.strip()]
-    if settings.sentences == "auto":
-        paragraphs = [with_broken_words_joined(paragraph).replace(b"\n", b" ") for paragraph in paragraphs]
-    return paragraphs if settings.document == "paragraph" else [b" \n\n".join(paragraphs)]
+def _paragraphs(text: bytes, settings: ReadSettings) -> list[bytes]:
+    """Returns the paragraphs. Within one, a line break is a space, unless it is to end a sentence."""
+    paragraphs = [paragraph for paragraph in BLANK_LINE.split(text) if paragraph.strip()]
+    if settings.sentences == "line":
+        return paragraphs
+    return [with_broken_words_joined(paragraph).replace(b"\n", b" ") for paragraph in paragraphs]
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
     settings = reading.settings
-    for run in runs_of(chunks, _BOUNDARIES[settings.document], reading.source):
-        yield reading.documents(_lines(run) if settings.document == "line" else _paragraphs(run, settings))
+    for text in whole_records(chunks, _BOUNDARIES[settings.document], reading.source):
+        if settings.document == "line":
+            yield reading.documents(_lines(text))
+        elif settings.document == "paragraph":
+            yield reading.documents(_paragraphs(text, settings))
+        else:
+            yield reading.documents([b" \n\n".join(_paragraphs(text, settings))])
 
 
-TEXT = Format((), lambda head: False, _examine, _read)
+TEXT = Format(_examine, _read)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from cooc.corpus.formats.wikitext import HTML_TAG, attributes_of, decode_entities
-from cooc.corpus.records import separated_runs
+from cooc.corpus.records import separated_records
+from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
@@ -14,7 +15,7 @@ _CELL_ATTRIBUTES = re.compile(r'\n[!|] ?(?:\w+="[^"\n]*" ?)+\|')
 
 
 def article_text(text: str, title: object, reading: Reading) -> str | None:
-    """Without the entities, tags and cells' attributes that WikiExtractor leaves behind. None for a redirect."""
+    """Returns the text without the entities, tags and cells' attributes left in it, or None for a redirect."""
     if "&" in text:
         text = decode_entities(decode_entities(text))  # some vintages escape twice
     if len(text) < 1000 and text.strip() == decode_entities(str(title)).strip():
@@ -24,25 +25,39 @@ def article_text(text: str, title: object, reading: Reading) -> str | None:
     return HTML_TAG.sub(" ", text) if "<" in text else text
 
 
+def _recognises(head: str) -> bool:
+    return bool(_OPENING.match("\n" + head.lstrip()))
+
+
+def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
+    return Findings(separator=b"</doc>")
+
+
+def _parse(records: bytes, reading: Reading) -> Documents:
+    # Splitting gives what precedes the first <doc>, and then each opening tag and what follows it in turn.
+    before, *parts = _OPENING.split("\n" + decode_leniently(records, reading.tally).lstrip("\ufeff"))
+    outside = [before]
+    texts, fields = [], []
+    for opening, article in zip(parts[::2], parts[1::2], strict=True):
+        content, closing, after = article.partition("</doc>")
+        outside.append(after)
+        if not closing:
+            reading.bad_record("<doc> is never closed", article.strip())
+            continue
+        attributes = attributes_of(opening)
+        text = article_text(content, attributes.get("title"), reading)
+        if text is not None:
+            texts.append(text)
+            fields.append(attributes)
+    for stray in outside:
+        if stray.replace("</doc>", "").strip():
+            reading.bad_record("text outside any <doc>", stray.strip())
+    return reading.documents(texts, fields)
+
+
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
-    for run in separated_runs(chunks, reading.source):
-        before, *parts = _OPENING.split("\n" + decode_leniently(run, reading.tally).lstrip("\ufeff"))
-        stray, texts, fields = [before], [], []
-        for opening, article in zip(parts[::2], parts[1::2], strict=True):
-            content, closed, after = article.partition("</doc>")
-            attributes = attributes_of(opening)
-            if not closed:
-                reading.bad_record("<doc> is never closed", article.strip())
-            elif (text := article_text(content, attributes.get("title"), reading)) is not None:
-                texts.append(text)
-                fields.append(attributes)
-            stray.append(after)
-        for outside in stray:
-            if outside.replace("</doc>", "").strip():
-                reading.bad_record("text outside any <doc>", outside.strip())
-        yield reading.documents(texts, fields)
+    for records in separated_records(chunks, reading.source):
+        yield _parse(records, reading)
 
 
-WIKIEXTRACTOR = Format(
-    (), lambda head: bool(_OPENING.match("\n" + head.lstrip())), lambda *_: Findings(None, b"</doc>"), _read
-)
+WIKIEXTRACTOR = Format(_examine, _read, recognises=_recognises)

@@ -35,14 +35,24 @@ _LEFTOVERS = [
 
 
 def _quantity(arguments: list[str]) -> list[str]:
-    """The amount or range, and its unit as it was typed. What it converts to is not worked out."""
-    return arguments[: 4 if arguments[1:2] and arguments[1].strip() in _RANGE_WORDS else 2]
+    """Returns the amount or range, and its unit as it was typed. What it converts to is not worked out."""
+    is_range = len(arguments) > 1 and arguments[1].strip() in _RANGE_WORDS
+    return arguments[:4] if is_range else arguments[:2]
+
+
+def _first(arguments: list[str]) -> list[str]:
+    return arguments[:1]
+
+
+def _after_language(arguments: list[str]) -> list[str]:
+    """Returns the last argument, unless the language's code is the only one."""
+    return arguments[-1:] if len(arguments) > 1 else []
 
 
 # The templates that show running text, and which of their unnamed arguments that is. All others are dropped.
 _SHOWN: dict[str, Callable[[list[str]], list[str]]] = {
-    **dict.fromkeys(("formatnum", "nowrap", "nobr", "small", "smaller", "lang-"), lambda arguments: arguments[:1]),
-    **dict.fromkeys(("lang", "transl", "transliteration"), lambda arguments: arguments[1:][-1:]),
+    **dict.fromkeys(("formatnum", "nowrap", "nobr", "small", "smaller", "lang-"), _first),
+    **dict.fromkeys(("lang", "transl", "transliteration"), _after_language),
     **dict.fromkeys(("convert", "cvt"), _quantity),
 }
 _STRIPPER = markup.Stripper(_NOT_PROSE.split("|"), _INLINE.split("|"), _BLOCK.split("|"), list(_SHOWN))
@@ -55,9 +65,11 @@ def plain_text(wikitext: str, hidden_namespaces: frozenset[str]) -> str:
         kind, content = found[1][:1], found[1][1:]
         return _shown_by_link(content, hidden_namespaces) if kind == "[" else _shown_by_template(content)
 
-    text, resolved = _STRIPPER.strip(wikitext), 1
-    while resolved:  # from the inside out; the kernel bounds the depth
+    text = _STRIPPER.strip(wikitext)
+    while True:  # from the inside out; the kernel bounds the depth
         text, resolved = _LEFT_TO_RULES.subn(shown, text)
+        if not resolved:
+            break
     for pattern, replacement in _LEFTOVERS:
         text = pattern.sub(replacement, text)
     return decode_entities(text)
@@ -68,20 +80,31 @@ def decode_entities(text: str) -> str:
 
 
 def attributes_of(tag: str) -> dict[str, str]:
-    return {name: decode_entities(double or single) for name, double, single in _ATTRIBUTE.findall(tag[:5000])}
+    """Returns the attributes of an opening tag, whose values may be in double or single quotes."""
+    return {name: decode_entities(double + single) for name, double, single in _ATTRIBUTE.findall(tag[:5000])}
 
 
 def _shown_by_template(content: str) -> str:
     name, *arguments = content.replace("formatnum:", "formatnum|").split("|")
-    family, dash, _ = name.strip().lower().partition("-")
-    named = (argument.partition("=") for argument in arguments)
-    unnamed = [value if equals else key for key, equals, value in named if not equals or key.strip().isdigit()]
-    return " ".join(_SHOWN[family + dash](unnamed)) if family + dash in _SHOWN else ""
+    family, dash, _ = name.strip().lower().partition("-")  # lang-de is known as lang-
+    choose_shown = _SHOWN.get(family + dash)
+    if choose_shown is None:
+        return ""
+    unnamed = []
+    for argument in arguments:
+        key, equals, value = argument.partition("=")
+        if not equals:
+            unnamed.append(argument)
+        elif key.strip().isdigit():  # 1=text is the first unnamed one
+            unnamed.append(value)
+    return " ".join(choose_shown(unnamed))
 
 
 def _shown_by_link(link: str, hidden_namespaces: frozenset[str]) -> str:
-    target, _, label = link.partition("|")
+    target, _, anchor_text = link.partition("|")
     prefix = target.strip().partition(":")[0]
-    is_translation = not label and _LANGUAGE.fullmatch(prefix)
+    is_translation = not anchor_text and _LANGUAGE.fullmatch(prefix)
     is_hidden = prefix.strip().lower() in hidden_namespaces or is_translation or _PICTURE.search(target)
-    return "" if prefix and is_hidden else label or target
+    if prefix and is_hidden:
+        return ""
+    return anchor_text if anchor_text else target
