@@ -1,23 +1,25 @@
-"""The table of --metadata, which has a row for each file of the corpus."""
+"""The table of `metadata`, which has a row for each file of the corpus."""
 
 from cooc.corpus.fields import with_file_fields
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.survey import Surveyed
 from cooc.errors import CoocError
-from cooc.lists.sheet import SPACES, parse_sheet, read_lines
+from cooc.lists.decoding import read_lines
+from cooc.lists.sheet import SPACES, parse_sheet
 from cooc.store.environment import Environment
 
 
 def files_with_fields(environment: Environment, files: list[Surveyed], settings: ReadSettings) -> list[Surveyed]:
+    """Returns the files with the fields that their paths and the table give them."""
     return with_file_fields(files, settings, _table(environment, settings.metadata), environment.notify)
 
 
 def _table(environment: Environment, path: str | None) -> list[list[str]]:
-    """The header, then the rows, all as wide."""
+    """Returns the header and then the rows, all equally wide."""
     if not path:
         return []
     file = environment.locate_list(path)
-    sheet = parse_sheet(str(file), read_lines(file, environment.notify), environment.notify, is_list=False)
+    sheet = parse_sheet(str(file), read_lines(file, environment.notify), is_list=False)
     header, *rows = sheet.without_title(environment.notify).rows
     if not rows or sheet.delimiter in (None, SPACES):
         raise CoocError(f"{sheet.name} needs a header and a row for each file, with commas, semicolons or tabs.")

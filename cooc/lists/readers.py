@@ -1,66 +1,111 @@
 """Lists of pairs, of words and of phrases."""
 
 from cooc.errors import CoocError, Notify
-from cooc.lists.sheet import SPACES, number_in, read_sheet
-from cooc.lists.table import column_names, is_pair_header, pair_columns, table_of, terms_of
+from cooc.lists.columns import is_pair_header, pair_columns
+from cooc.lists.entries import pair_terms, terms_of
+from cooc.lists.sheet import SPACES, Row, Sheet, is_number, read_sheet
+from cooc.lists.table import table_of
 from cooc.store.location import Location
 from cooc.text.terms import Spelling
 
-_WORD_COLUMNS = {"word", "words", "term", "terms", "token", "lemma", "x", "word1", "node", "cue", "keyword", "phrase"}
+_SURE_WORD_COLUMNS = {"word", "words", "word1", "x", "phrase"}
+# Alone on the first line, one of these is as likely an entry as a header.
+_WORD_COLUMNS = _SURE_WORD_COLUMNS | {"term", "terms", "token", "lemma", "node", "cue", "keyword"}
 _NUMBER_COLUMNS = {"", "frequency", "freq", "count", "f", "n", "id", "rank", "score", "weight"}
+_HEADER_WITHIN_ROWS = 4
 
 
 def read_pairs(file: Location, spelling: Spelling, notify: Notify) -> list[tuple[str, str]]:
+    """Returns the pairs of terms in the file's order."""
     table = table_of(read_sheet(file, notify), is_pair_header, notify)
-    x, y = pair_columns(table, notify)
-    terms = terms_of([row.cells[side] for row in table.rows for side in (x, y)], spelling, file, notify)
-    return list(zip(terms[::2], terms[1::2], strict=True))
+    x, y = pair_columns(table)
+    return pair_terms(table, x, y, spelling, file, notify)
 
 
 def read_words(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
+    """Returns the different words, sorted. Refuses an entry that is cut into several."""
     terms = read_terms(file, spelling, notify)
+    if not terms:
+        raise CoocError(f"{file} has no words. Put one on each line.")
     if phrases := list(filter(spelling.is_phrase, terms)):
-        notify(f"{file}: {len(phrases)} phrases, such as {phrases[0]!r}, are left out. Only `pairs` takes phrases.")
-    if len(phrases) == len(terms):
-        raise CoocError(f"{file} has no {'single ' * bool(terms)}words. Put one on each line.")
-    return [term for term in terms if not spelling.is_phrase(term)]
+        examples = ", ".join(map(repr, phrases[:5]))
+        raise CoocError(
+            f"{file} is a list of single words, but {len(phrases):,} of its entries would be several: {examples}. "
+            "Remove them, or count with `phrases` that lists them, so that each is one word."
+        )
+    return terms
 
 
 def read_phrases(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
-    """Single words need no joining, and are passed over."""
-    if not (phrases := list(filter(spelling.is_phrase, read_terms(file, spelling, notify)))):
+    """Returns the different phrases, sorted. Single words need no joining, and are passed over."""
+    phrases = list(filter(spelling.is_phrase, read_terms(file, spelling, notify)))
+    if not phrases:
         raise CoocError(f"{file} has no phrases. Put one on each line, with spaces between its words.")
     return phrases
 
 
 def read_terms(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
-    """One entry on each line; other columns may follow if they are numbers or have a header."""
+    """Returns the different terms of a list with one on each line, sorted. Other columns are numbers, or have names."""
     sheet = read_sheet(file, notify)
-    rows, column = sheet.rows, 0
-    headers = [at for at, row in enumerate(rows[:4]) if _WORD_COLUMNS & set(column_names(row))]
-    is_under_title = headers and all(" " in spelling.term(" ".join(row.cells)) for row in rows[: headers[0]])
-    has_header = bool(is_under_title) and (
-        len(rows) > headers[0] + 1 or bool(_NUMBER_COLUMNS & set(column_names(rows[-1])))
-    )
-    if has_header:
-        header, rows = rows[headers[0]], rows[headers[0] + 1 :]
-        column = next(at for at, name in enumerate(column_names(header)) if name in _WORD_COLUMNS)
-        notify(f"{sheet.name}: line {header.line}, {header.cells[column]!r}, is the header; the words start below it.")
-    # After a space, a number is part of the entry, as in `covid 19`, unless every line has one.
-    have_counts = len(rows) + has_header > 1 and all(
-        len(row.cells) > 1 and number_in(row.cells[-1]) is not None for row in rows
-    )
+    header_at = _header_position(sheet, spelling)
+    entries = _entries_without_header(sheet) if header_at is None else _entries_below(sheet, header_at, notify)
+    return sorted(set(terms_of(entries, spelling, file, notify)) - {""})
+
+
+def _header_position(sheet: Sheet, spelling: Spelling) -> int | None:
+    """Returns which row is the header, if one is. Only a title of several words may stand above it."""
+    for at, row in enumerate(sheet.rows[:_HEADER_WITHIN_ROWS]):
+        if _is_header(row, sheet.rows[at + 1 :], sheet):
+            return at
+        if " " not in spelling.term(" ".join(row.cells)):
+            break
+    return None
+
+
+def _is_header(row: Row, below: list[Row], sheet: Sheet) -> bool:
+    if _WORD_COLUMNS.isdisjoint(row.names) or any(map(is_number, row.cells)):
+        return False
+    names_numbers = not _NUMBER_COLUMNS.isdisjoint(row.names)
+    if not below:
+        return names_numbers
+    if len(row.cells) == 1 and row.names[0] not in _SURE_WORD_COLUMNS:
+        raise sheet.error(row, "this may be a header or an entry; remove it, or put the header 'word' above it")
+    if sheet.delimiter == SPACES and len(row.cells) > 1:  # `long term` is a phrase
+        return _end_in_counts(below)
+    return True
+
+
+def _entries_below(sheet: Sheet, header_at: int, notify: Notify) -> list[str]:
+    header, *rows = sheet.rows[header_at:]
+    column = next(at for at, name in enumerate(header.names) if name in _WORD_COLUMNS)
+    notify(f"{sheet.name}: line {header.line}, {header.cells[column]!r}, is the header; the words start below it.")
+    if sheet.delimiter == SPACES:
+        return _spaced_entries(rows, have_counts=_end_in_counts(rows))
+    return [row.cell(column) for row in rows]
+
+
+def _entries_without_header(sheet: Sheet) -> list[str]:
+    rows = sheet.rows
+    if sheet.delimiter == SPACES:
+        return _spaced_entries(rows, have_counts=len(rows) > 1 and _end_in_counts(rows))
+    if len(rows) == 1:
+        return rows[0].cells
+    for row in rows:
+        if not all(map(is_number, row.cells[1:])):
+            raise sheet.error(row, "a word list has one word on each line, or a header that names the column 'word'")
+    return [row.cells[0] for row in rows]
+
+
+def _end_in_counts(rows: list[Row]) -> bool:
+    """Returns whether every row ends in a number. Otherwise one is part of its entry, as in `covid 19`."""
+    return all(len(row.cells) > 1 and is_number(row.cells[-1]) for row in rows)
+
+
+def _spaced_entries(rows: list[Row], have_counts: bool) -> list[str]:
     entries = []
     for row in rows:
-        words = [cell for cell in row.cells[1:] if number_in(cell) is None]
-        if has_header and sheet.delimiter != SPACES:
-            entries.append(row.cell(column))
-        elif sheet.delimiter == SPACES:
-            entries.append(" ".join([row.cells[0], *words] if have_counts else row.cells))
-        elif len(rows) == 1:
-            entries += row.cells
-        elif words:
-            raise sheet.error(row, "a word list has one word on each line, or a header that names the column 'word'")
-        else:
-            entries.append(row.cells[0])
-    return sorted(set(terms_of(entries, spelling, file, notify)) - {""})
+        first, *others = row.cells
+        if have_counts:
+            others = [cell for cell in others if not is_number(cell)]
+        entries.append(" ".join([first, *others]))
+    return entries

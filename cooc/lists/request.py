@@ -25,8 +25,11 @@ class Request:
         return [topic for benchmark in self.benchmarks for topic in benchmark.topics()]
 
     def tables(self) -> dict[str, pa.Table]:
-        asked = {"asked_pairs": pair_table(self.pairs)}
-        return asked | {"benchmarks": to_table(self.benchmarks)} if self.benchmarks else asked
+        """Returns the tables in which an output keeps the request."""
+        tables = {"asked_pairs": pair_table(self.pairs)}
+        if self.benchmarks:
+            tables["benchmarks"] = to_table(self.benchmarks)
+        return tables
 
 
 def pair_table(pairs: Sequence[tuple[str, str]]) -> pa.Table:
@@ -36,6 +39,7 @@ def pair_table(pairs: Sequence[tuple[str, str]]) -> pa.Table:
 def read_request(
     environment: Environment, lists: Sequence[str], benchmarks: Sequence[str], spelling: Spelling, seed: int
 ) -> Request:
+    """Reads the lists of pairs and the benchmarks, each of which is given as [NAME=]KIND:PATH."""
     specs = [(spec, environment.locate_list(spec.path)) for spec in list(map(parse_spec, benchmarks))]
     files = [environment.locate_list(path) for path in lists]
     loaded = load_benchmarks(specs, spelling, seed, environment.notify)

@@ -7,83 +7,124 @@ from numbers import Number
 from typing import Any
 
 from cooc.errors import CoocError, Notify
-from cooc.lists.sheet import SPACES, Row, Sheet, number_in, parse_sheet, read_lines
-from cooc.lists.table import column_names
+from cooc.lists.decoding import read_lines
+from cooc.lists.sheet import SPACES, Row, Sheet, is_number, number_in, parse_sheet
 from cooc.store.location import Location
 
 Topic = list[str]  # its words as they were given, the best first
 _WORD_KEYS = ("representation", "words", "topwords", "keywords", "terms", "topic")
-_LABEL = re.compile(r"^\s*(topic\s*#?\d+\s*[:.)]?|\d+\s*[:.)])(\s|$)", re.IGNORECASE)
-_WEIGHTED = re.compile(r'[\d.]+\*"([^"]*)"')  # as gensim prints a word
+_NUMBERING = re.compile(r"^\s*(topic\s*#?\d+\s*[:.)]?|\d+\s*[:.)])(\s|$)", re.IGNORECASE)
+_WEIGHTED_WORD = re.compile(r'[\d.]+\*"([^"]*)"')  # as gensim prints it
+_WEIGHTED_TOPIC = re.compile(r'(?:[\d.]+\*"[^"]*"(?:\s*\+\s*)?)+')
 _TERM_END = re.compile(r"(?<!&amp);|(?<!\d),|,(?!\d)")  # not those in at&amp;t and 1,000
 _LONGEST_MEAN_TERM = 3  # words
 
 
 def read_topics(file: Location, notify: Notify) -> list[Topic]:
+    """Returns the file's topics in their order."""
+    name = str(file)
     lines = ["" if line.startswith("```") else line for line in read_lines(file, notify)]
     text = "\n".join(lines).strip()
-    if _WEIGHTED.search(text):
-        return [_WEIGHTED.findall(topic[0]) for topic in re.finditer(r'([\d.]+\*"[^"]*"(\s*\+\s*)?)+', text)]
+    if weighted := _WEIGHTED_TOPIC.findall(text):
+        return [_WEIGHTED_WORD.findall(topic) for topic in weighted]
     if text.startswith(("[", "{")):
-        return topics_in(_parsed_json(str(file), text), str(file))
-    if sum(bool(_LABEL.match(line)) for line in lines) > 1:  # a single one is the first of a header's columns
-        lines = [_LABEL.sub("", line) for line in lines]
-    sheet = parse_sheet(str(file), lines, notify).without_title(notify)
-    names, body = column_names(sheet.rows[0]), sheet.rows[1:]
-    if len(columns := [at for at, name in enumerate(names) if re.fullmatch(r"topic\d+", name)]) > 1:  # as from R
-        return [list(filter(None, (row.cell(at) for row in body))) for at in columns]
-    if "topic" in names and (word := next((name for name in ("term", "word") if name in names), None)):
-        return _topics_of_long_table(sheet, names.index("topic"), names.index(word))
-    return [words for _, words in topic_rows(sheet)[1]]
+        return topics_in(_parsed_json(name, text), name)
+    if sum(bool(_NUMBERING.match(line)) for line in lines) > 1:  # a single one is the first of a header's columns
+        lines = [_NUMBERING.sub("", line) for line in lines]
+    return _topics_of_sheet(parse_sheet(name, lines).without_title(notify))
 
 
-def topic_rows(sheet: Sheet) -> tuple[list[str], list[tuple[Row, Topic]]]:
-    """The header's cells, if there is one, and each row with its topic."""
-    rows, names = sheet.rows, column_names(sheet.rows[0])
-    numbered = [at for at, name in enumerate(names) if re.fullmatch(r"(top)?(word|term)\d+", name)]
-    if list(filter(None, names)) == [str(n) for n in range(len(list(filter(None, names))))]:  # as pandas names columns
-        numbered = [at for at, name in enumerate(names) if name]
-    named = [names.index(key) for key in _WORD_KEYS if key in names]
-    if len(numbered) > 1:
-        return rows[0].cells, [(row, list(filter(None, map(row.cell, numbered)))) for row in rows[1:]]
-    if named and len(rows) > 1 and all(len(_words_in(row.cell(named[0]))) > 1 for row in rows[1:]):
-        return rows[0].cells, [(row, _words_in(row.cell(named[0]))) for row in rows[1:]]
-    firsts = [row.cells[0] for row in rows]
-    has_index = len(set(firsts)) == len(rows) and all(re.fullmatch(r"-?\d{1,3}", first) for first in firsts)
-    found = []
-    for row in rows:
-        cells = list(filter(None, row.cells[has_index:]))
-        longest = max(cells, key=lambda cell: len(_words_in(cell)), default="")
-        others = [cell for cell in cells if cell is not longest and number_in(cell) is None]
-        is_in_one_cell = sheet.delimiter != SPACES and len(_words_in(longest)) > 1 + 3 * len(others) and len(others) < 2
-        if is_in_one_cell:  # beside a number, a weight or a name, as MALLET has it
-            cells = _words_in(longest)
-        elif has_index and len(cells) > 1 and "." in cells[0] and number_in(cells[0]) is not None:
-            cells = cells[1:]
-        found.append((row, cells))
+def _topics_of_sheet(sheet: Sheet) -> list[Topic]:
+    """Returns the topics of a table that has one in each column, a word on each row, or a topic on each row."""
+    first, *below = sheet.rows
+    names = first.names
+    topic_columns = [at for at, name in enumerate(names) if re.fullmatch(r"topic\d+", name)]
+    if len(topic_columns) > 1:  # as from R
+        return [[row.cell(at) for row in below if row.cell(at)] for at in topic_columns]
+    for word_name in ("term", "word"):
+        if "topic" in names and word_name in names:
+            return _topics_of_long_table(sheet, names.index("topic"), names.index(word_name))
+    _, rows = topic_rows(sheet)
+    _refuse_comments(sheet, rows)
+    return [words for _, words in rows]
+
+
+def _refuse_comments(sheet: Sheet, rows: list[tuple[Row, Topic]]) -> None:
+    """Refuses a line that starts with a word such as `#peace`, unless it is as long as another topic."""
+    lengths = {len(words) for row, words in rows if not row.cells[0].startswith("#")}
+    for row, words in rows:
+        if lengths and len(words) not in lengths:
+            raise sheet.error(
+                row,
+                "this may be a comment or a topic; put a space after the # of a comment, or give the topics as JSON",
+            )
+
+
+def topic_rows(sheet: Sheet) -> tuple[Row | None, list[tuple[Row, Topic]]]:
+    """Returns the header, if there is one, and each other row with its topic."""
+    first, *below = sheet.rows
+    word_columns = _numbered_word_columns(first.names)
+    if len(word_columns) > 1:
+        return first, [(row, [row.cell(at) for at in word_columns if row.cell(at)]) for row in below]
+    named = [first.names.index(key) for key in _WORD_KEYS if key in first.names]
+    if named and below:
+        found = [(row, _words_in(row.cell(named[0]))) for row in below]
+        if all(len(words) > 1 for _, words in found):
+            return first, found
+
+    starts = {row.cells[0] for row in sheet.rows}
+    are_numbered = len(starts) == len(sheet.rows) and all(re.fullmatch(r"-?\d{1,3}", start) for start in starts)
+    found = [(row, _topic_on(row, are_numbered, sheet)) for row in sheet.rows]
     if all(len(words) < 2 for _, words in found):
         raise CoocError(f"{sheet.name} has one word on each line. Put a whole topic on each, with its best word first.")
-    return [], found
+    return None, found
+
+
+def _numbered_word_columns(names: list[str]) -> list[int]:
+    """Returns the columns that are named word1, word2 and so on, or 0, 1 and so on as pandas names them."""
+    filled = [at for at, name in enumerate(names) if name]
+    if all(names[at] == str(number) for number, at in enumerate(filled)):
+        return filled
+    return [at for at in filled if re.fullmatch(r"(top)?(word|term)\d+", names[at])]
+
+
+def _topic_on(row: Row, is_numbered: bool, sheet: Sheet) -> Topic:
+    """Returns the words of a row that has no header: those of its one long cell, or else its cells."""
+    cells = list(filter(None, row.cells[1:] if is_numbered else row.cells))
+    if not cells:
+        return []
+    if sheet.delimiter != SPACES:
+        # The long cell may stand beside numbers, as MALLET has it, or beside a name if it is clearly longer.
+        longest = max(range(len(cells)), key=lambda at: len(_words_in(cells[at])))
+        words = _words_in(cells[longest])
+        other_texts = sum(not is_number(cell) for at, cell in enumerate(cells) if at != longest)
+        if (other_texts == 0 and len(words) > 1) or (other_texts == 1 and len(words) > 4):
+            return words
+    starts_with_weight = is_numbered and len(cells) > 1 and "." in cells[0] and is_number(cells[0])
+    return cells[1:] if starts_with_weight else cells
 
 
 def _topics_of_long_table(sheet: Sheet, topic: int, word: int) -> list[Topic]:
-    """A word on each row. A last column of weights gives their order, unless it holds ranks."""
-    rows, last = sheet.rows[1:], column_names(sheet.rows[0])[-1]
-    if last != "rank" and len(sheet.rows[0].cells) - 1 not in (topic, word):
-        rows = sorted(rows, key=lambda row: -(number_in(row.cells[-1]) or 0))
-    topics: dict[str, Topic] = {row.cell(topic): [] for row in sheet.rows[1:]}
+    """Returns the topics of a table with a word on each row. A last column of weights gives the words' order."""
+    header, *rows = sheet.rows
+    topics: dict[str, Topic] = {row.cell(topic): [] for row in rows}
+    last = len(header.cells) - 1
+    if last not in (topic, word) and header.names[last] != "rank":
+        rows.sort(key=lambda row: number_in(row.cells[-1]) or 0, reverse=True)
     for row in rows:
         topics[row.cell(topic)].append(row.cell(word))
     return list(topics.values())
 
 
 def topics_in(value: Any, name: str = "topics") -> list[Topic]:
-    """From lists of words, of (word, weight), or of (number, those); or from a mapping to any of these."""
+    """Returns the topics in lists of words, of (word, weight) or of (number, those), or in a mapping to such lists."""
     if isinstance(value, Mapping):
         value = value.get("topics", value)
+    if isinstance(value, Mapping):
+        value = value.values()
     if not isinstance(value, Iterable):
         raise CoocError(f"{name} holds no list of topics. Give a list of words for each topic.")
-    topics = [_topic_in(topic, name) for topic in (value.values() if isinstance(value, Mapping) else value)]
+    topics = [_topic_in(topic, name) for topic in value]
     if not any(len(topic) > 1 for topic in topics):
         raise CoocError(f"{name} holds no topic of two words or more. Give a list of words for each topic.")
     return topics
@@ -93,43 +134,65 @@ def _topic_in(topic: Any, name: str) -> Topic:
     if isinstance(topic, str):
         return _words_in(topic)
     if isinstance(topic, Mapping):
-        keys = {str(key).lower().replace("_", ""): key for key in topic}
-        if all(isinstance(weight, Number) for weight in topic.values()):
-            return sorted(topic, key=lambda word: -topic[word])
-        return _topic_in(next((topic[keys[key]] for key in _WORD_KEYS if key in keys), None), name)
-    entries = list(topic) if isinstance(topic, Iterable) else [None]
-    if len(entries) == 2 and isinstance(entries[0], Number):
+        return _topic_in_mapping(topic, name)
+    if not isinstance(topic, Iterable):
+        raise _no_list_of_words(topic, name)
+    entries = list(topic)
+    if len(entries) == 2 and isinstance(entries[0], Number):  # after its number
         return _topic_in(entries[1], name)
     if len(entries) == 2 and isinstance(entries[1], Number):  # with its own coherence
         return _topic_in(entries[0], name)
-    words = [
-        next((part for part in entry if isinstance(part, str)), None) if isinstance(entry, list | tuple) else entry
-        for entry in entries
-    ]
-    if not all(isinstance(word, str) for word in words):
-        raise CoocError(f"{name} has a topic that is no list of words: {str(topic)[:80]}. Give words, not their ids.")
-    return [str(word) for word in words if word]
+    words = []
+    for entry in entries:
+        parts = entry if isinstance(entry, list | tuple) else [entry]  # a word and its weight, in either order
+        texts = [str(part) for part in parts if isinstance(part, str)]
+        if not texts:
+            raise _no_list_of_words(topic, name)
+        if texts[0]:
+            words.append(texts[0])
+    return words
+
+
+def _topic_in_mapping(topic: Mapping[Any, Any], name: str) -> Topic:
+    """Returns the words of a mapping from words to weights, or of a record that has them under a usual key."""
+    if all(isinstance(weight, Number) for weight in topic.values()):
+        return sorted(topic, key=lambda word: -topic[word])
+    by_plain_key = {str(key).lower().replace("_", ""): value for key, value in topic.items()}
+    for key in _WORD_KEYS:
+        if key in by_plain_key:
+            return _topic_in(by_plain_key[key], name)
+    raise _no_list_of_words(topic, name)
+
+
+def _no_list_of_words(topic: Any, name: str) -> CoocError:
+    return CoocError(f"{name} has a topic that is no list of words: {str(topic)[:80]}. Give words, not their ids.")
 
 
 def _words_in(cell: str) -> Topic:
-    if weighted := _WEIGHTED.findall(cell):
+    """Returns the words of a topic that is written in one cell."""
+    if weighted := _WEIGHTED_WORD.findall(cell):
         return weighted
     if cell.startswith("["):  # a Python list, as pandas saves one
         return [word for _, word in re.findall(r"""(['"])(.*?)\1""", cell) if word]
     spaced = cell.split()
-    terms = [term.strip() for term in re.split(_TERM_END if len(spaced) > 1 else "[,;]", cell) if term.strip()]
-    # A stray comma in a word must not make two long terms of a topic that spaces part.
-    return terms if len(terms) > 1 and len(spaced) <= _LONGEST_MEAN_TERM * len(terms) else spaced
+    parts = _TERM_END.split(cell) if len(spaced) > 1 else re.split("[,;]", cell)
+    terms = [part.strip() for part in parts if part.strip()]
+    # A stray comma in a word must not make two long terms of a topic that has spaces between its words.
+    if len(terms) > 1 and len(spaced) <= _LONGEST_MEAN_TERM * len(terms):
+        return terms
+    return spaced
 
 
 def _parsed_json(name: str, text: str) -> Any:
-    """One value, or one on each line."""
-    decoder, values, at = json.JSONDecoder(), [], 0
+    """Returns the text's one value, or a list of them if it has one on each line."""
+    decoder = json.JSONDecoder()
+    values = []
+    at = 0
     try:
         while at < len(text):
-            value, at = decoder.raw_decode(text, at)
+            value, end = decoder.raw_decode(text, at)
             values.append(value)
-            at += len(text[at:]) - len(text[at:].lstrip())
+            at = len(text) - len(text[end:].lstrip())
     except (ValueError, RecursionError) as error:
         raise CoocError(
             f"{name} is not valid JSON ({error}). Write it with json.dump, or a topic on each line."

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from cooc.errors import CoocError
 from cooc.lists.benchmarks.loading import KINDS
 from cooc.lists.benchmarks.rated import read_rated
-from cooc.lists.readers import read_pairs, read_words
+from cooc.lists.readers import read_pairs, read_phrases, read_terms, read_words
+from cooc.lists.topics import read_topics
 from cooc.store.local import LocalPath
 from cooc.text.terms import Spelling
 from tests.harness import write
@@ -16,10 +17,13 @@ CLEAN = "Café,null,1.5\nnan,true,2.25\nleft,right,10\n"
 EXPECTED = [("café", "null", 1.5), ("nan", "true", 2.25), ("left", "right", 10)]
 
 
-def load(reader, folder, content, notices=None):
-    return reader(
-        LocalPath(str(write(folder / "list.csv", content))), Spelling(), ([] if notices is None else notices).append
-    )
+def load(reader, folder, content, notices=None, **spelling):
+    file = LocalPath(str(write(folder / "list.csv", content)))
+    return reader(file, Spelling(**spelling), ([] if notices is None else notices).append)
+
+
+def read_topics_only(file, spelling, notify):
+    return read_topics(file, notify)
 
 
 @pytest.mark.parametrize(
@@ -85,6 +89,18 @@ def test_the_first_row_is_data_unless_it_is_plainly_a_header(tmp_path, content, 
         (read_rated, "a,b,1,5\nc,d,2,25\n", "line 1: a decimal comma"),
         (read_rated, "a;b;1.5\nc;d;1,234\n", "line 2: this score has a comma"),
         (read_words, "cat,dog\nsun,moon\n", "line 1: a word list has one word"),
+        (read_words, "war\n#peace\n", "line 2: '#peace' may be a comment or an entry"),
+        (read_pairs, "#peace,war\ncat,dog\n", "line 1: '#peace,war' may be a comment or an entry"),
+        (read_topics_only, "#my two topics here\na b c\nd e f\n", "line 1: this may be a comment or a topic"),
+        (read_words, "flu\ncovid-19\nvitamin-a\n", "2 of its entries would be several: 'covid 19', 'vitamin a'"),
+        (read_words, "My best words\nnull\ncat\n", "would be several: 'my best words'"),
+        (read_words, "node\nedge\n", "line 1: this may be a header or an entry"),
+        (read_pairs, "ice cream cone\na b\nc d\n", "line 1: spaces cannot tell"),
+        (read_pairs, "cat dog\na,b\nc,d\n", "line 1: a pair needs two"),
+        (read_pairs, "cat,dog\nword1,word2\nc,d\n", "line 2: this looks like a header"),
+        (read_pairs, "noun,cat,dog\nnoun,sun,moon\n", "line 1: any two of these columns"),
+        (read_pairs, "p1,cat,pet\np2,dog,pet\n", "line 1: any two of these columns"),
+        (read_rated, "a,b,1.5,2.5\nc,d,3.5,4.5\n", "line 1: column 3 or 4 may hold the score"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_line(tmp_path, reader, content, message):
@@ -100,7 +116,9 @@ def test_what_is_ambiguous_is_refused_with_its_line(tmp_path, reader, content, m
         "id;word\n1;null\n2;cat\n",
         "null 12\ncat 3\n",
         "null, cat",
-        "My best words\nnull\ncat\n",
+        "My best words\nword\nnull\ncat\n",
+        "# My best words\nnull\ncat\n",
+        "term frequency\nnull 12\ncat 3\n",
     ],
 )
 def test_word_lists(tmp_path, content):
@@ -164,9 +182,7 @@ def test_a_similarity_set_with_tags(tmp_path):
 
 @pytest.mark.parametrize("content", ["covid 19\nflu\n", "covid 19\nflu\nboeing 747\n"])
 def test_a_number_after_a_space_belongs_to_its_entry(tmp_path, content):
-    notices = []
-    assert load(read_words, tmp_path, content, notices) == ["flu"]
-    assert "phrases" in notices[0]
+    assert {"covid 19", "flu"} <= set(load(read_terms, tmp_path, content))
 
 
 @pytest.mark.parametrize("content", ["word,frequency\n", "Term\tCount\n", "id;word\n"])
@@ -185,5 +201,80 @@ def test_a_column_of_ids_holds_no_words(tmp_path, content):
 
 def test_dropping_tags_gets_a_notice(tmp_path):
     notices = []
-    load(read_pairs, tmp_path, "vitamin-A,hepatitis-A\n", notices)
-    assert "'vitamin-A' is read as 'vitamin'" in notices[0]
+    load(read_pairs, tmp_path, "cat-n,cat-n\nrun-v,run-v\n", notices)
+    assert "-n' is read as 'cat'" in notices[0]
+
+
+def test_a_letter_at_the_end_of_a_few_entries_is_no_tag(tmp_path):
+    assert load(read_pairs, tmp_path, "vitamin-A,hepatitis-A\n") == [("vitamin a", "hepatitis a")]
+    assert load(read_words, tmp_path, "vitamin-a\n", on_whitespace=True, is_tagged=True) == ["vitamin-a"]
+
+
+def test_the_ways_out_give_every_entry_of_a_word_list(tmp_path):
+    content = '"#peace"\ncovid-19\nvitamin-a\n'
+    assert load(read_words, tmp_path, content, on_whitespace=True) == ["#peace", "covid-19", "vitamin-a"]
+    phrases = frozenset(load(read_phrases, tmp_path, content))
+    assert load(read_words, tmp_path, content, phrases=phrases) == ["covid_19", "peace", "vitamin_a"]
+
+
+@pytest.mark.parametrize(
+    ("reader", "content", "expected"),
+    [
+        (read_words, "word\nnode\nedge\n", ["edge", "node"]),
+        (read_words, "node,12\nedge,5\n", ["edge", "node"]),
+        (read_phrases, "long term\nnew york\n", ["long term", "new york"]),
+        (read_topics_only, "#aaa b c\n# a comment\nd e f\n", [["#aaa", "b", "c"], ["d", "e", "f"]]),
+        (read_pairs, "My pairs\n\ncat,dog\nsun,moon\n", [("cat", "dog"), ("sun", "moon")]),
+        (read_pairs, "cat,dog,easy\nsun,moon,easy\n", [("cat", "dog"), ("sun", "moon")]),
+        (read_pairs, "cat,dog,from the pilot study\n", [("cat", "dog")]),
+    ],
+)
+def test_no_first_entry_is_lost(tmp_path, reader, content, expected):
+    assert load(reader, tmp_path, content) == expected
+
+
+def test_tagged_counts_need_tagged_entries(tmp_path):
+    tagged = {"on_whitespace": True, "is_tagged": True, "has_tags": True}
+    assert load(read_pairs, tmp_path, "Hot/JJ,tea/NN\n", **tagged) == [("hot/JJ", "tea/NN")]
+    for content in ("hot/JJ,tea\n", "hot/JJ,green tea/NN\n"):
+        with pytest.raises(CoocError, match=r"tea.*has no tag"):
+            load(read_pairs, tmp_path, content, **tagged)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "café cœur où à créée aujourd\u2019hui",
+        "größe äpfel öl",
+        "año ¿qué? acción",
+        "ação pôr",
+        "città più è",
+        "hääyö smør",
+    ],
+)
+def test_western_languages_are_read_from_windows_1252(tmp_path, words):
+    content = words.replace(" ", "\n")
+    assert load(read_terms, tmp_path, content.encode("cp1252")) == load(read_terms, tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("война", "cp1251"),
+        ("он", "cp1251"),
+        ("война", "koi8_r"),
+        ("πόλεμος", "cp1253"),
+        ("שלום", "cp1255"),
+        ("łąka", "cp1250"),
+        ("čaj", "cp1250"),
+        ("město", "cp1250"),
+        ("barış", "cp1254"),
+        ("战争", "gb18030"),
+        ("お茶", "cp932"),
+        ("café", "mac_roman"),
+        ("café", "cp850"),
+    ],
+)
+def test_a_list_in_another_legacy_encoding_is_refused(tmp_path, word, encoding):
+    with pytest.raises(CoocError, match=r"its line 2 would read .* Save it again as UTF-8"):
+        load(read_words, tmp_path, f"tea\n{word}\n".encode(encoding))

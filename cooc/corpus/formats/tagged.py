@@ -59,20 +59,18 @@ class Memo:
 
     def __init__(self, of_new_cells: Callable[[list[str]], Array | list[int]]) -> None:
         self._of_new_cells = of_new_cells
-        self._forget()
+        self._cells = Vocabulary()
+        self._numbers: Array = np.empty(0, np.int64)
 
     def __call__(self, cells: Cells) -> Array:
         if len(self._cells) > _MOST_CELLS:
-            self._forget()
+            self._cells = Vocabulary()
+            self._numbers = np.empty(0, np.int64)
         ids = self._cells.add_stretches(*cells)
         new_cells = self._cells.words()[len(self._numbers) :].cast(pa.large_binary()).to_pylist()
         numbers = self._of_new_cells([cell.decode(errors="surrogateescape") for cell in new_cells])
         self._numbers = np.append(self._numbers, np.array(numbers, np.int64))
         return self._numbers[ids]
-
-    def _forget(self) -> None:
-        self._cells = Vocabulary()
-        self._numbers: Array = np.empty(0, np.int64)
 
 
 class Joiner:

@@ -11,7 +11,7 @@ from cooc.lists.benchmarks.sources import Dataset, Download
 
 
 def fetch(datasets: Sequence[Dataset], folder: Path, mirror: str | None, say: Callable[[str], None]) -> None:
-    """A file takes its name only once its checksum is right. One that is already there is kept."""
+    """Downloads the sets' missing files. A file takes its name only once its checksum is right."""
     pooch.get_logger().disabled = True
     for dataset in datasets:
         say(f"{dataset.name}: by {dataset.authors}. Terms: {dataset.terms}.")

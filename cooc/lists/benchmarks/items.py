@@ -1,8 +1,8 @@
 """One shape for the items of every kind of benchmark, and the word pairs that they need scored."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -31,12 +31,15 @@ class Benchmark:
 
     @property
     def size(self) -> int:
-        """The number of items as the set's authors count them."""
+        """Returns the number of items as the set's authors count them."""
         if self.kind == "synonyms":
             return len({item.group for item in self.items})
-        return sum(item.label != DISTRACTOR or self.kind != "associations" for item in self.items)
+        if self.kind == "associations":
+            return sum(item.label != DISTRACTOR for item in self.items)
+        return len(self.items)
 
     def pairs(self) -> Iterator[tuple[str, str]]:
+        """Yields the pairs of terms whose scores the items need."""
         for item in self.items:
             if self.kind == "sentences":
                 yield from _word_pairs(item.x.split(), item.y.split())
@@ -46,11 +49,13 @@ class Benchmark:
                 yield item.x, item.y
 
     def topics(self) -> list[list[str]]:
-        return [item.x.split(TOPIC_JOINT) for item in self.items if self.kind == "topics"]
+        if self.kind != "topics":
+            return []
+        return [item.x.split(TOPIC_JOINT) for item in self.items]
 
 
 def _word_pairs(first: list[str], second: list[str]) -> Iterator[tuple[str, str]]:
-    """Each word that a sentence lacks against that sentence's words; and each word with itself, for its f."""
+    """Yields each word with itself, for its frequency, and with each word of a sentence that lacks it."""
     for word in dict.fromkeys(first + second):
         yield word, word
         for sentence in (first, second):
@@ -58,21 +63,32 @@ def _word_pairs(first: list[str], second: list[str]) -> Iterator[tuple[str, str]
                 yield from ((word, other) for other in sentence)
 
 
-_TEXT = pa.string()
 _SCHEMA = pa.schema(
-    {"benchmark": _TEXT, "kind": _TEXT, "group": pa.int64(), "x": _TEXT, "y": _TEXT, "gold": pa.float64()}
-    | {"label": _TEXT, "x_text": _TEXT, "y_text": _TEXT}
+    {
+        "benchmark": pa.string(),
+        "kind": pa.string(),
+        "group": pa.int64(),
+        "x": pa.string(),
+        "y": pa.string(),
+        "gold": pa.float64(),
+        "label": pa.string(),
+        "x_text": pa.string(),
+        "y_text": pa.string(),
+    }
 )
 
 
 def to_table(benchmarks: list[Benchmark]) -> pa.Table:
+    """Returns a table with a row for each item."""
     rows = [(benchmark.name, benchmark.kind, *item) for benchmark in benchmarks for item in benchmark.items]
-    return pa.table(list(map(list, zip(*rows, strict=True))), schema=_SCHEMA)
+    columns = [list(column) for column in zip(*rows, strict=True)]
+    return pa.table(columns, schema=_SCHEMA)
 
 
 def from_table(table: pa.Table) -> list[Benchmark]:
-    rows = zip(*(table[name].to_pylist() for name in _SCHEMA.names), strict=True)
-    return [
-        Benchmark(name, kind, [Item(*row[2:]) for row in members])
-        for (name, kind), members in groupby(rows, key=lambda row: row[:2])
-    ]
+    """Returns the benchmarks that `to_table` has stored."""
+    columns = [table[name].to_pylist() for name in _SCHEMA.names]
+    items: dict[tuple[str, str], list[Item]] = defaultdict(list)
+    for name, kind, *values in zip(*columns, strict=True):
+        items[name, kind].append(Item(*values))
+    return [Benchmark(name, kind, own) for (name, kind), own in items.items()]

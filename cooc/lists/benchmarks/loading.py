@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from cooc.errors import CoocError, Notify, suggest
@@ -22,6 +22,7 @@ KINDS: dict[str, Callable[[Location, Spelling, Notify], list[Item]]] = {
     "relations": read_relations,
     "topics": read_rated_topics,
 }
+_NOT_ITEMS = re.compile(r"readme|licen[cs]e|.*\.ans$", re.IGNORECASE)
 
 
 class Spec(NamedTuple):
@@ -30,7 +31,8 @@ class Spec(NamedTuple):
     path: str
 
     def __str__(self) -> str:
-        return f"{self.name}=" * (self.name is not None) + f"{self.kind}:{self.path}"
+        unnamed = f"{self.kind}:{self.path}"
+        return unnamed if self.name is None else f"{self.name}={unnamed}"
 
 
 def parse_spec(text: str) -> Spec:
@@ -45,24 +47,30 @@ def parse_spec(text: str) -> Spec:
 def load_benchmarks(
     specs: Sequence[tuple[Spec, Location]], spelling: Spelling, seed: int, notify: Notify
 ) -> list[Benchmark]:
+    """Returns each benchmark, followed by those of its subsets that are reported apart."""
     benchmarks = []
     for spec, location in specs:
         name = spec.name or _default_name(location)
         items = _read_files(spec.kind, location, spelling, notify)
         if spec.kind == "associations":
             items = list(with_distractors(items, seed))
-        benchmarks.append(Benchmark(name, spec.kind, items))
-        if spec.kind == "sentences" and (thirty := usual_thirty(items)):
-            benchmarks.append(Benchmark(f"{name}-30", spec.kind, thirty))
-        if spec.kind == "topics" and len(subsets := dict.fromkeys(item.label for item in items)) > 1:
-            benchmarks += [
-                Benchmark(f"{name}-{subset}", spec.kind, [item for item in items if item.label == subset])
-                for subset in subsets
-            ]
+        benchmark = Benchmark(name, spec.kind, items)
+        benchmarks += [benchmark, *_subsets_of(benchmark)]
     names = [benchmark.name for benchmark in benchmarks]
     if twice := [name for name in names if names.count(name) > 1]:
         raise CoocError(f"Two benchmarks are both called {twice[0]!r}. Name them apart, with NAME=KIND:PATH.")
     return benchmarks
+
+
+def _subsets_of(benchmark: Benchmark) -> Iterator[Benchmark]:
+    if benchmark.kind == "sentences" and (thirty := usual_thirty(benchmark.items)):
+        yield Benchmark(f"{benchmark.name}-30", benchmark.kind, thirty)
+    if benchmark.kind == "topics":
+        domains = dict.fromkeys(item.label for item in benchmark.items)
+        if len(domains) > 1:
+            for domain in domains:
+                items = [item for item in benchmark.items if item.label == domain]
+                yield Benchmark(f"{benchmark.name}-{domain}", benchmark.kind, items)
 
 
 def _default_name(location: Location) -> str:
@@ -73,25 +81,24 @@ def _default_name(location: Location) -> str:
 
 
 def _read_files(kind: str, location: Location, spelling: Spelling, notify: Notify) -> list[Item]:
+    """Returns the items of a file, or of all the files of a folder or glob. A file's copy is left out."""
     files = [entry.location for entry in location.files()]
     if len(files) > 1:
-        files = [file for file in files if not re.match(r"(?i)readme|licen[cs]e|.*\.ans$", file.name)]
+        files = [file for file in files if not _NOT_ITEMS.match(file.name)]
     items: list[Item] = []
-    earlier: list[tuple[Location, set[tuple[str, str]]]] = []
+    pairs_by_file: dict[str, set[tuple[str, str]]] = {}
     for file in files:
-        part = KINDS[kind](file, spelling, notify)
-        pairs = {(item.x, item.y) for item in part}
-        copied, shared = max(
-            ((other, len(pairs & held)) for other, held in earlier), key=lambda o: o[1], default=(0, 0)
-        )
-        if any(pairs == held for _, held in earlier):
-            notify(f"{file} has the same items as {copied}, and is left out.")
+        own_items = KINDS[kind](file, spelling, notify)
+        pairs = {(item.x, item.y) for item in own_items}
+        if originals := [other for other, held in pairs_by_file.items() if held == pairs]:
+            notify(f"{file} has the same items as {originals[0]}, and is left out.")
             continue
-        if 2 * shared > len(pairs):
-            raise CoocError(f"{file} repeats most of its items from {copied}. Name one file, not all of {location}.")
-        earlier.append((file, pairs))
+        for other, held in pairs_by_file.items():
+            if len(pairs & held) > len(pairs) / 2:
+                raise CoocError(f"{file} repeats most of its items from {other}. Name one file, not all of {location}.")
+        pairs_by_file[str(file)] = pairs
         offset = max((item.group for item in items), default=-1) + 1
-        items += [item._replace(group=item.group + offset) for item in part]
+        items += [item._replace(group=item.group + offset) for item in own_items]
     if not items:
         raise CoocError(f"{location} has no {kind} items. Check the path and the kind.")
     return items

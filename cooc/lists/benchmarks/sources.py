@@ -21,7 +21,8 @@ class Dataset(NamedTuple):
 
 def known_datasets() -> dict[str, Dataset]:
     sources = parse_toml("sources.toml", (files(__package__) / "sources.toml").read_bytes())
-    return {
-        name: Dataset(name, about["authors"], about["terms"], [Download(**file) for file in about.get("files", [])])
-        for name, about in sources.items()
-    }
+    datasets = {}
+    for name, about in sources.items():
+        downloads = [Download(**file) for file in about.get("files", [])]
+        datasets[name] = Dataset(name, about["authors"], about["terms"], downloads)
+    return datasets
