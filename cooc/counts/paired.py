@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
-from cooc.kernels.layout import WordEncoder, split_into_row_groups
+from cooc.kernels.layout import RowGroupSplitter, WordEncoder
 from cooc.kernels.row_keys import distances_in, groups_in, labelled, words_in
 from cooc.kernels.rows import Entries
 from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
@@ -91,12 +91,12 @@ class PairRows:
     """
 
     def __init__(self, words: pa.Array, table: str) -> None:
-        self._encoder, self._words = WordEncoder(words), len(words)
+        self._encoder, self._splitter = WordEncoder(words), RowGroupSplitter(len(words), ROW_GROUP_ROWS)
         encoded = pa.dictionary(pa.int32(), pa.string())
         self._schema = pa.schema([f.with_type(encoded) if f.type == pa.string() else f for f in SCHEMAS[table]])
 
     def groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
-        for keys, y, counts, documents in split_into_row_groups(entries, self._words, ROW_GROUP_ROWS):
+        for keys, y, counts, documents in self._splitter.split(entries):
             columns = {"x": self._encoder.encode(words_in(keys)), "y": self._encoder.encode(y), "d_xy": documents}
             columns |= dict.fromkeys(("f_xy", "w_xy", "n"), counts)
             names = self._schema.names

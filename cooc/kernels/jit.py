@@ -1,9 +1,10 @@
-"""How kernels are compiled, and the three machine operations that numba does not offer."""
+"""How kernels are compiled, and the four machine operations that numba does not offer."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic
 
@@ -35,6 +36,14 @@ def _load_eight(_: Any, array: Any, index: Any) -> Any:
     return numba.int64(array, index), emit
 
 
+def _store_eight(_: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature, arguments)
+        builder.store(arguments[2], builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return numba.void(array, index, numba.int64), emit
+
+
 def _prefetch(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
@@ -55,6 +64,7 @@ def _lowest_bit(_: Any, value: Any) -> Any:
 
 
 _unchecked_eight: Any = intrinsic(_load_eight)
+_unchecked_store: Any = intrinsic(_store_eight)
 prefetch: Any = intrinsic(_prefetch)  # a hint only: harmless past the end of the array
 lowest_bit: Any = intrinsic(_lowest_bit)
 
@@ -62,5 +72,12 @@ lowest_bit: Any = intrinsic(_lowest_bit)
 @step
 def eight_bytes(text: Any, at: int) -> int:
     """text[at : at + 8] as one little-endian number."""
-    _ = text[at + 7]  # compiled away, unless bounds are being checked
+    _ = text[np.uint64(at + 7)]  # compiled away, unless bounds are being checked
     return _unchecked_eight(text, at)
+
+
+@step
+def write_eight_bytes(out: Any, at: int, number: int) -> None:
+    """Stores a number in out[at : at + 8], with its lowest byte first."""
+    _ = out[np.uint64(at + 7)]  # compiled away, unless bounds are being checked
+    _unchecked_store(out, at, number)

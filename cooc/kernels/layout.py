@@ -11,16 +11,30 @@ from cooc.kernels.jit import kernel
 from cooc.kernels.rows import Entries
 
 
-def split_into_row_groups(entries: Entries, words: int, size: int) -> Iterator[Entries]:
-    """Splits entries by ranges of columns into parts of about `size`, keeping their order within each."""
-    per_column = np.zeros(words, np.int64)
-    _tally(entries.columns, per_column)
-    before = offsets_of(per_column)
-    tile_of = (before[:-1] // size).astype(np.int32)
-    firsts = before[np.searchsorted(tile_of, np.arange(len(entries.columns) // size + 2))]
-    tiled = Entries(*map(np.empty_like, entries))
-    _scatter(entries, tile_of, firsts.copy(), tiled)
-    return (Entries(*(field[first:end] for field in tiled)) for first, end in pairwise(firsts) if first < end)
+class RowGroupSplitter:
+    """Splits entries by ranges of columns into row groups of about `size`, keeping their order within each."""
+
+    def __init__(self, words: int, size: int) -> None:
+        self._words, self._size = words, size
+        self._room: Entries | None = None  # reused, since fresh memory costs more than the sorting does
+
+    def split(self, entries: Entries) -> Iterator[Entries]:
+        per_column = np.zeros(self._words, np.int64)
+        _tally(entries.columns, per_column)
+        before = offsets_of(per_column)
+        row_group_of = (before[:-1] // self._size).astype(np.int32)
+        firsts = before[np.searchsorted(row_group_of, np.arange(len(entries.columns) // self._size + 2))]
+        ordered = self._room_for(entries)
+        _scatter(entries, row_group_of, firsts.copy(), ordered)
+        for first, end in pairwise(firsts):
+            if first < end:
+                yield Entries(*(field[first:end].copy() for field in ordered))
+
+    def _room_for(self, entries: Entries) -> Entries:
+        """All entries of one table have the same types."""
+        if self._room is None or len(self._room.rows) < len(entries.rows):
+            self._room = Entries(*(np.empty(len(field) * 5 // 4, field.dtype) for field in entries))
+        return self._room
 
 
 class WordEncoder:
@@ -39,26 +53,29 @@ class WordEncoder:
 @kernel
 def _tally(columns: Array, per_column: Array) -> None:
     for column in columns:
-        per_column[column] += 1
+        per_column[np.uint32(column)] += 1
 
 
 @kernel
-def _scatter(entries: Entries, tile_of: Array, next_free: Array, tiled: Entries) -> None:
+def _scatter(entries: Entries, row_group_of: Array, next_free: Array, ordered: Entries) -> None:
     for i, column in enumerate(entries.columns):
-        at = next_free[tile_of[column]]
-        next_free[tile_of[column]] += 1
-        tiled.rows[at], tiled.columns[at] = entries.rows[i], column
-        tiled.counts[at], tiled.documents[at] = entries.counts[i], entries.documents[i]
+        row_group = np.uint32(row_group_of[np.uint32(column)])
+        at = np.uint64(next_free[row_group])
+        next_free[row_group] += 1
+        ordered.rows[at], ordered.columns[at] = entries.rows[i], column
+        ordered.counts[at], ordered.documents[at] = entries.counts[i], entries.documents[i]
 
 
 @kernel
 def _number_distinct(ids: Array, codes: Array, used: Array, indexes: Array) -> int:
     size = 0
     for i, word in enumerate(ids):
-        if codes[word] < 0:
-            codes[word], used[size] = size, word
+        code = codes[np.uint32(word)]
+        if code < 0:
+            code = codes[word] = size
+            used[size] = word
             size += 1
-        indexes[i] = codes[word]
+        indexes[i] = code
     for word in used[:size]:
         codes[word] = -1
     return size

@@ -1,12 +1,37 @@
 """Adds up the packed rows that different chunks made for the same words."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.arrays import PADDING, Array, offsets_of
 from cooc.kernels.jit import kernel
-from cooc.kernels.rows import BLOCK_BYTES, COUNT, DOCUMENTS, PackedRows, Workspace, pack_blocks, pack_row, read_entry
+from cooc.kernels.rows import (
+    BLOCK_BYTES,
+    COUNT,
+    DOCUMENTS,
+    Entries,
+    PackedRows,
+    Workspace,
+    pack_blocks,
+    pack_row,
+    read_entry,
+    sort_touched,
+)
+
+_ENTRIES_AT_ONCE = 1_500_000
+
+
+class _Summands(NamedTuple):
+    """Packed rows by key. Those of the i-th key are stretches[firsts[i] : firsts[i + 1]] of `data`."""
+
+    data: Array
+    stretches: Array
+    firsts: Array
+
+    def last(self, keys: int) -> "_Summands":
+        return self._replace(firsts=self.firsts[-keys - 1 :])
 
 
 class RowSums:
@@ -24,39 +49,84 @@ class RowSums:
             self._blocks, self._pending = list(self.drain()), 0
 
     def drain(self) -> Iterator[PackedRows]:
-        """One row for each key, in ascending order."""
+        """Yields one row for each key, in ascending order."""
         if not self._blocks:
             return
-        keys = np.concatenate([block.keys for block in self._blocks])
-        offsets = offsets_of(np.concatenate([np.diff(block.offsets) for block in self._blocks]))
-        data = np.concatenate([block.data for block in self._blocks])
-        self._blocks = []
-        order = np.argsort(keys, kind="stable")
-        stretches = np.column_stack([offsets[order], offsets[order + 1]])
-        distinct, repeats = np.unique(keys, return_counts=True)
-        firsts = offsets_of(repeats)
+        keys, summands = self._take_blocks()
 
         def fill(rows: Array, sizes: Array, ends: Array) -> int:
-            return _sum_rows(data, stretches, firsts[len(distinct) - len(rows) :], self._space, sizes, ends)
+            return _sum_and_pack(summands.last(len(rows)), self._space, sizes, ends)
 
-        yield from pack_blocks(distinct, self._space, fill)
+        yield from pack_blocks(keys, self._space, fill)
+
+    def drain_entries(self) -> Iterator[Entries]:
+        """Yields the same rows unpacked. Each yield overwrites the arrays of the one before."""
+        if not self._blocks:
+            return
+        keys, summands = self._take_blocks()
+        room = min(_ENTRIES_AT_ONCE + len(self._space.cells), len(summands.data))
+        entries = Entries(*(np.empty(room, kind) for kind in (np.int64, np.int32, np.int64, np.int64)))
+        wide_keys = keys.astype(np.int64)  # so that one compiled kernel serves keys of both widths
+        while len(wide_keys):
+            done, size = _sum_into_entries(wide_keys, summands.last(len(wide_keys)), self._space, entries)
+            filled = Entries(*(field[:size] for field in entries))
+            yield filled._replace(rows=filled.rows.astype(keys.dtype, copy=False))
+            wide_keys = wide_keys[done:]
+
+    def _take_blocks(self) -> tuple[Array, _Summands]:
+        """Returns the distinct keys in ascending order, and their rows."""
+        blocks, self._blocks = self._blocks, []
+        keys = np.concatenate([block.keys for block in blocks])
+        offsets = offsets_of(np.concatenate([np.diff(block.offsets) for block in blocks]))
+        data = np.concatenate([*(block.data[:-PADDING] for block in blocks), np.zeros(PADDING, np.uint8)])
+        order = np.argsort(keys, kind="stable")
+        keys = keys[order]
+        firsts = np.flatnonzero(np.diff(keys, prepend=-1, append=-1))
+        return keys[firsts[:-1]], _Summands(data, np.column_stack([offsets[order], offsets[order + 1]]), firsts)
 
 
 @kernel
-def _sum_rows(data: Array, stretches: Array, firsts: Array, space: Workspace, sizes: Array, ends: Array) -> int:
-    cells, touched = space.cells, space.touched
-    for row in range(len(firsts) - 1):
-        size = 0
-        for part in range(firsts[row], firsts[row + 1]):
-            at, end, column = stretches[part, 0], stretches[part, 1], 0
-            while at < end:
-                gap, count, documents, at = read_entry(data, at)
-                column += gap
-                touched[size] = column
-                size += cells[column, COUNT] == 0
-                cells[column, COUNT] += count
-                cells[column, DOCUMENTS] += documents
+def _add_up(summands: _Summands, row: int, cells: Array, touched: Array) -> int:
+    """Gathers the sum of one key's rows in the cells, and returns how many it touched."""
+    data, stretches, firsts = summands
+    size = 0
+    for part in range(firsts[row], firsts[row + 1]):
+        at, end, column = stretches[part, 0], stretches[part, 1], 0
+        while at < end:
+            gap, count, documents, at = read_entry(data, at)
+            column += gap
+            cell = cells[np.uint32(column)]
+            touched[np.uint32(size)] = column
+            size += cell[COUNT] == 0
+            cell[COUNT] += count
+            cell[DOCUMENTS] += documents
+    return size
+
+
+@kernel
+def _sum_and_pack(summands: _Summands, space: Workspace, sizes: Array, ends: Array) -> int:
+    rows = len(summands.firsts) - 1
+    for row in range(rows):
+        size = _add_up(summands, row, space.cells, space.touched)
         sizes[row], ends[row + 1] = size, pack_row(space, size, ends[row])
         if ends[row + 1] >= BLOCK_BYTES:
             return row + 1
-    return len(firsts) - 1
+    return rows
+
+
+@kernel
+def _sum_into_entries(keys: Array, summands: _Summands, space: Workspace, entries: Entries) -> tuple[int, int]:
+    """Fills `entries` with whole rows. Returns how many rows and how many entries it wrote."""
+    filled = 0
+    for row, key in enumerate(keys):
+        size = _add_up(summands, row, space.cells, space.touched)
+        sort_touched(space.touched, size, space.bits, space.summary, space.listed)
+        for column in space.touched[:size]:
+            cell, at = space.cells[np.uint32(column)], np.uint32(filled)
+            entries.rows[at], entries.columns[at] = key, column
+            entries.counts[at], entries.documents[at] = cell[COUNT], cell[DOCUMENTS]
+            cell[COUNT] = cell[DOCUMENTS] = 0
+            filled += 1
+        if filled >= _ENTRIES_AT_ONCE:
+            return row + 1, filled
+    return len(keys), filled

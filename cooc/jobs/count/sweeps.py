@@ -94,12 +94,11 @@ def summed_rows(
         sums[span].add(rows)
     spelled = PairRows(paired.words, table)
     for span in sorted(sums, key=lambda span: span or 0):
-        summed = sums[span].drain()
         kept: Iterator[Entries]
         if paired.groups is None or least == 1:
-            kept = (paired.wanted(paired.once_each(unpack(rows)), least) for rows in summed)
+            kept = (paired.wanted(paired.once_each(entries), least) for entries in sums[span].drain_entries())
         else:
-            kept = _frequent_over_all_groups(paired, least, list(summed))
+            kept = _frequent_over_all_groups(paired, least, list(sums[span].drain()))
         for entries in kept:
             yield from spelled.groups(entries, span)
 
