@@ -1,7 +1,7 @@
 """The words whose pairs are counted, numbered alphabetically, and which of their pairs are wanted."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,67 +10,92 @@ import pyarrow as pa
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.layout import RowGroupSplitter, WordEncoder
-from cooc.kernels.row_keys import distances_in, groups_in, labelled, words_in
+from cooc.kernels.row_keys import are_composite, composite_keys, distances_in, groups_in, words_in
 from cooc.kernels.rows import Entries
 from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
-
-_LABELS = {"distance": distances_in, "group_id": groups_in}
 
 
 @dataclass(frozen=True)
 class PairedVocabulary:
-    """A pair is stored once, with x before y in the order of `words`, which is that of their UTF-8 bytes."""
+    """A pair is stored once, with x before y in the order of `words`, which is that of their UTF-8 bytes.
+
+    With neither `pairs` nor `is_listed`, all pairs are wanted.
+    """
 
     words: pa.Array
-    pairs: Array | None = None  # the listed scope: its pairs of ids, in order
-    is_listed: Array | None = None  # the --words scope: which words were listed
-    windows: Array = field(default_factory=lambda: np.empty(0, np.int64))  # w of each word, once it is known
-    groups: Mapping[Any, int] | None = None  # in a pass that counts groups: the number for each label
+    pairs: Array | None = None  # where pairs are listed: their ids, in ascending order
+    is_listed: Array | None = None  # where words are listed: whether each word is one of them
+    group_ids: Mapping[Any, int] | None = None  # in a pass that counts groups: the id for each group's field values
 
     @classmethod
     def of_pairs(cls, pairs: Sequence[tuple[str, str]]) -> "PairedVocabulary":
+        """Numbers the terms of listed pairs. An empty term is left out, and so is the pair of a term with itself."""
         terms = sorted({term for pair in pairs for term in pair if term})
         ids = {term: index for index, term in enumerate(terms)}
-        distinct = {(min(ids[x], ids[y]), max(ids[x], ids[y])) for x, y in pairs if x and y and x != y}
+        distinct = set()
+        for x, y in pairs:
+            if x and y and x != y:
+                distinct.add((min(ids[x], ids[y]), max(ids[x], ids[y])))
         return cls(pa.array(terms, pa.large_string()), np.array(sorted(distinct), np.int64).reshape(-1, 2))
 
-    def groups_of(self, chunk: Chunk) -> Array | None:
-        """The number of each document's group."""
-        if self.groups is None:
-            return None
-        return np.array([self.groups.get(label, -1) for label in chunk.labels], np.int32)[chunk.groups]
+    @property
+    def group_count(self) -> int:
+        """How many groups this pass counts apart. Without groups, the corpus is the only one."""
+        return len(self.group_ids) if self.group_ids else 1
 
-    def wanted(self, entries: Entries, least: int) -> Entries:
-        """Of pairs with x before y, those that the scope covers and that were seen often enough."""
-        words = words_in(entries.rows)
+    def groups_of(self, chunk: Chunk) -> Array | None:
+        """Returns the id of each document's group, or None if this pass counts no groups."""
+        if self.group_ids is None:
+            return None
+        ids = np.array([self.group_ids.get(values, -1) for values in chunk.group_values], np.int32)
+        return ids[chunk.groups]
+
+    def wanted(self, entries: Entries, min_pair_count: int) -> Entries:
+        """Returns the entries that the scope covers and that were seen often enough. x must not come after y."""
         if self.is_listed is not None:
-            entries = entries.where(self.is_listed[words] | self.is_listed[entries.columns])
-        elif self.pairs is not None and words is not entries.rows:  # a pair may have several entries
-            is_listed = is_among(pair_keys(words, entries.columns), pair_keys(*self.pairs.T))
-            entries = entries.where(is_listed | (words == entries.columns))
+            entries = entries.where(self.is_listed[words_in(entries.rows)] | self.is_listed[entries.columns])
         elif self.pairs is not None:
-            places, _ = matches(pair_keys(*self.pairs.T), pair_keys(words, entries.columns))
-            entries = Entries(*(column[places] for column in entries))
-        return entries.where(entries.counts >= least) if least > 1 else entries
+            entries = _of_listed_pairs(entries, pair_keys(*self.pairs.T))
+        if min_pair_count > 1:
+            entries = entries.where(entries.counts >= min_pair_count)
+        return entries
 
     def once_each(self, entries: Entries) -> Entries:
-        """Listed words have whole rows, which hold a pair of two of them twice, and half of all pairs y first."""
+        """Returns the entries with each pair once, and with x before y.
+
+        Only the rows of listed words need this. They hold the earlier words as well as the later ones, so a pair of
+        two listed words stands in both of their rows.
+        """
         if self.is_listed is None:
             return entries
-        entries = entries.where((words_in(entries.rows) <= entries.columns) | ~self.is_listed[entries.columns])
-        keys, words, partners = entries.rows, words_in(entries.rows), entries.columns
-        x, y = np.minimum(words, partners), np.maximum(words, partners)
-        if keys is not words:
-            x = labelled(x, np.where(x == words, 1, -1) * distances_in(keys), groups_in(keys))
+        is_repeat = (words_in(entries.rows) > entries.columns) & self.is_listed[entries.columns]
+        entries = entries.where(~is_repeat)
+        words = words_in(entries.rows)
+        x = np.minimum(words, entries.columns)
+        y = np.maximum(words, entries.columns)
+        if are_composite(entries.rows):
+            signs = np.where(x == words, 1, -1)  # a distance is measured from x
+            x = composite_keys(x, signs * distances_in(entries.rows), groups_in(entries.rows))
         return entries._replace(rows=x, columns=y)
 
 
+def _of_listed_pairs(entries: Entries, listed_keys: Array) -> Entries:
+    """Returns the entries of the listed pairs, and any that positions have for a word with itself."""
+    words = words_in(entries.rows)
+    keys = pair_keys(words, entries.columns)
+    if are_composite(entries.rows):  # a pair then has an entry for each distance and group, in no order of pairs
+        return entries.where(is_among(keys, listed_keys) | (words == entries.columns))
+    places, _ = matches(listed_keys, keys)  # the listed pairs are the fewer, so it is they that are searched for
+    return Entries(*(field[places] for field in entries))
+
+
 def pair_keys(x: Array, y: Array) -> Array:
+    """Returns one number for each pair of ids, which sorts as the pairs do."""
     return x.astype(np.int64) << 32 | y
 
 
 def matches(sought: Array, ascending: Array) -> tuple[Array, Array]:
-    """The places in `ascending` of those keys that it holds, and their places in `sought`."""
+    """Finds the keys that both arrays hold. Returns their places in `ascending`, and their places in `sought`."""
     places = np.searchsorted(ascending, sought)
     inside = np.flatnonzero(places < len(ascending))
     found = inside[ascending[places[inside]] == sought[inside]]
@@ -78,29 +103,46 @@ def matches(sought: Array, ascending: Array) -> tuple[Array, Array]:
 
 
 def is_among(keys: Array, ascending: Array) -> Array:
+    """Returns for each key whether `ascending` holds it."""
+    _, found = matches(keys, ascending)
     are_found = np.zeros(len(keys), np.bool_)
-    are_found[matches(keys, ascending)[1]] = True
+    are_found[found] = True
     return are_found
 
 
 class PairRows:
     """Spells entries out as row groups of a pair table.
 
-    A run of entries covers a narrow range of x. Cut by ranges of y, each of its row groups covers a narrow range
-    of both, so Parquet's statistics lead a reader to one word's partners in either column.
+    The entries of one call cover a narrow range of x. They are cut by ranges of y, so each row group covers a narrow
+    range of both, and Parquet's statistics lead a reader to one word's partners in either column.
     """
 
     def __init__(self, words: pa.Array, table: str) -> None:
-        self._encoder, self._splitter = WordEncoder(words), RowGroupSplitter(len(words), ROW_GROUP_ROWS)
+        self._encoder = WordEncoder(words)
+        self._splitter = RowGroupSplitter(len(words), ROW_GROUP_ROWS)
         encoded = pa.dictionary(pa.int32(), pa.string())
-        self._schema = pa.schema([f.with_type(encoded) if f.type == pa.string() else f for f in SCHEMAS[table]])
+        x, y, *numbers = SCHEMAS[table]
+        self._schema = pa.schema([x.with_type(encoded), y.with_type(encoded), *numbers])
 
     def groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
-        for keys, y, counts, documents in self._splitter.split(entries):
-            columns = {"x": self._encoder.encode(words_in(keys)), "y": self._encoder.encode(y), "d_xy": documents}
-            columns |= dict.fromkeys(("f_xy", "w_xy", "n"), counts)
-            names = self._schema.names
-            columns |= {name: read(keys) for name, read in _LABELS.items() if name in names}
-            if "span" in names:
-                columns["span"] = np.full(len(y), span)
-            yield pa.record_batch([columns[name] for name in names], schema=self._schema)
+        """Yields the entries as row groups. Only the span tables need `span`."""
+        for row_group in self._splitter.split(entries):
+            columns = [self._column(name, row_group, span) for name in self._schema.names]
+            yield pa.record_batch(columns, schema=self._schema)
+
+    def _column(self, name: str, entries: Entries, span: int | None) -> pa.Array | Array:
+        match name:
+            case "x":
+                return self._encoder.encode(words_in(entries.rows))
+            case "y":
+                return self._encoder.encode(entries.columns)
+            case "span":
+                return np.full(len(entries.rows), span)
+            case "distance":
+                return distances_in(entries.rows)
+            case "group_id":
+                return groups_in(entries.rows)
+            case "d_xy":
+                return entries.documents
+            case _:  # f_xy, w_xy or n
+                return entries.counts

@@ -10,11 +10,11 @@ from cooc.kernels.rows import Entries
 
 
 class Alignment:
-    """The distinct pairs among some tiles, in the order of their rows. Each tile belongs to a layer, such as a span."""
+    """The distinct pairs among some row groups, in the order of their rows. Each row group is of one pair table."""
 
-    def __init__(self, tiles: Sequence[tuple[Hashable, Entries]], words: int) -> None:
-        rows, columns = (np.concatenate([entries[side] for _, entries in tiles]) for side in (0, 1))
-        if rows.dtype == np.int64:  # labelled keys lie far apart
+    def __init__(self, row_groups: Sequence[tuple[Hashable, Entries]], words: int) -> None:
+        rows, columns = (np.concatenate([entries[side] for _, entries in row_groups]) for side in (0, 1))
+        if rows.dtype == np.int64:  # composite keys lie far apart
             keys, rows = np.unique(rows, return_inverse=True)
         else:
             keys = np.arange(rows.min(), rows.max() + 1, dtype=np.int32)
@@ -24,14 +24,16 @@ class Alignment:
         pair_of_entry, pairs = np.empty(len(rows), np.int32), np.empty((2, len(rows)), np.int32)
         size = _number_pairs(by_row, row_starts, columns, np.full(words, -1, np.int32), pair_of_entry, pairs)
         self.rows, self.columns = keys.take(pairs[0, :size]), pairs[1, :size]
-        self._tiles = tiles
-        self._pairs_of_tile = np.split(pair_of_entry, np.cumsum([len(entries.rows) for _, entries in tiles])[:-1])
+        self._row_groups = row_groups
+        self._pairs_of_row_group = np.split(
+            pair_of_entry, np.cumsum([len(entries.rows) for _, entries in row_groups])[:-1]
+        )
 
-    def sums(self, layer: Hashable) -> Entries:
-        """Every pair, with its counts summed over the layer's tiles. They are 0 where it has none."""
+    def sums(self, table: Hashable) -> Entries:
+        """Returns every pair, with its counts summed over the table's row groups. They are 0 where it has none."""
         counts, documents = np.zeros((2, len(self.rows)), np.int64)
-        for (own_layer, entries), pairs in zip(self._tiles, self._pairs_of_tile, strict=True):
-            if own_layer == layer:
+        for (own_table, entries), pairs in zip(self._row_groups, self._pairs_of_row_group, strict=True):
+            if own_table == table:
                 _add_at(pairs, entries.counts, counts)
                 _add_at(pairs, entries.documents, documents)
         return Entries(self.rows, self.columns, counts, documents)
@@ -39,7 +41,7 @@ class Alignment:
     def weighted_sums(self, weights: Array) -> Array:
         """For positions, whose entries have a distance in place of documents. It indexes `weights`, from either end."""
         sums = np.zeros(len(self.rows))
-        for (_, entries), pairs in zip(self._tiles, self._pairs_of_tile, strict=True):
+        for (_, entries), pairs in zip(self._row_groups, self._pairs_of_row_group, strict=True):
             _add_weighted_at(pairs, entries.counts, entries.documents, weights, sums)
         return sums
 

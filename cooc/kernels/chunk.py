@@ -18,8 +18,8 @@ class Chunk:
     tokens: Array  # int32 indexes into `words`
     documents: Array  # the position at which each document starts
     sentences: Array  # likewise; a document is one sentence where sentences were not asked for
-    groups: Array | None = None  # for each document, an index into `labels`
-    labels: tuple[Any, ...] = ()  # the field values that make each group
+    groups: Array | None = None  # for each document, an index into `group_values`
+    group_values: tuple[Any, ...] = ()  # the field values that make each group
 
     def cut_documents(self, max_tokens: int | None) -> Array:
         """Document bounds after cutting every `max_tokens` tokens."""

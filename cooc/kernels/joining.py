@@ -29,8 +29,8 @@ class PhraseJoiner:
         self._words = Vocabulary.of(pa.array(list(ids)))
         self._joined = pa.array([PHRASE_JOINT.join(part) for part in parts])
         self._ends, self._nodes = np.array(ends), len(ids) + len(edges)
-        sources, labels, targets = np.array(sorted((*edge, node) for edge, node in edges.items())).T.copy()
-        self._trie = np.searchsorted(sources, np.arange(self._nodes + 1)), labels, targets
+        sources, edge_words, targets = np.array(sorted((*edge, node) for edge, node in edges.items())).T.copy()
+        self._trie = np.searchsorted(sources, np.arange(self._nodes + 1)), edge_words, targets
 
     def join(self, chunk: Chunk) -> Chunk:
         vocabulary = Vocabulary.of(chunk.words)
@@ -46,15 +46,15 @@ class PhraseJoiner:
 
 
 @step
-def _child(node: int, word: int, first_edges: Array, labels: Array, targets: Array) -> int:
+def _child(node: int, word: int, first_edges: Array, edge_words: Array, targets: Array) -> int:
     low, high = first_edges[node], first_edges[node + 1]
     while low < high:
         middle = (low + high) >> 1
-        if labels[middle] < word:
+        if edge_words[middle] < word:
             low = middle + 1
         else:
             high = middle
-    return targets[low] if low < first_edges[node + 1] and labels[low] == word else -1
+    return targets[low] if low < first_edges[node + 1] and edge_words[low] == word else -1
 
 
 @kernel
@@ -63,7 +63,7 @@ def _join(
     sentences: Array,
     listed: Array,
     first_edges: Array,
-    labels: Array,
+    edge_words: Array,
     targets: Array,
     token_of_node: Array,
     joined: Array,
@@ -75,7 +75,7 @@ def _join(
         while at < end:
             token, node, ahead, at = tokens[at], np.int64(listed[tokens[at]]), at + 1, at + 1
             while node >= 0 and ahead < end:
-                node = _child(node, listed[tokens[ahead]], first_edges, labels, targets)
+                node = _child(node, listed[tokens[ahead]], first_edges, edge_words, targets)
                 ahead += 1
                 if node >= 0 and token_of_node[node] >= 0:
                     token, at = token_of_node[node], ahead

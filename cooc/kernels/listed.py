@@ -128,7 +128,7 @@ def _match_phrases(
             at += 1
         elif other_at == bounds[other, 1]:
             break
-        else:  # out of the other's reach
+        else:  # too far from the other
             at = _first_from(ends, at + 1, bounds[term, 1], ends[other_at])
 
 

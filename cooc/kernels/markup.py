@@ -1,7 +1,7 @@
 """Resolves the nesting of wiki markup in one pass.
 
 Text is copied to the output, and a stack notes where each open template, table or link began there. Closing one
-rewrites the output from that place: it is dropped, cut down to its label, or left between two marks for Python.
+rewrites the output from that place: it is dropped, cut down to its shown text, or left between two marks for Python.
 """
 
 import numpy as np

@@ -17,21 +17,23 @@ _LOOKAHEAD = 6
 class NeighbourCounter:
     """Counts in one stretch of the corpus, whose tokens are vocabulary ids, or -1 for dropped words."""
 
-    def __init__(self, tokens: Array, documents: Array, words: int, subjects: RowKeys | None = None) -> None:
-        subjects = subjects or RowKeys.of_words(tokens, words)
-        self._subjects, self._text = subjects, (subjects.words, tokens, documents)
-        self._positions = index_positions(subjects.tokens, documents, len(subjects.words))
+    def __init__(self, tokens: Array, documents: Array, words: int, row_keys: RowKeys | None = None) -> None:
+        row_keys = row_keys or RowKeys.of_words(tokens, words)
+        self._row_keys, self._text = row_keys, (row_keys.words, tokens, documents)
+        self._positions = index_positions(row_keys.tokens, documents, len(row_keys.words))
         self._space = Workspace.create(words, 3, np.int32)
 
-    def rows(self, subjects: Array, span: int, later_only: bool) -> Iterator[PackedRows]:
-        """The row of each of `subjects` that occurs; with `later_only`, just its columns of higher id."""
+    def rows(self, key_ids: Array, span: int, later_only: bool) -> Iterator[PackedRows]:
+        """Yields the row of each of `key_ids` that occurs; with `later_only`, just its columns of higher id."""
         offsets, near = self._positions.offsets, np.empty(2 * span, np.uint32)
 
         def fill(rows: Array, sizes: Array, ends: Array) -> int:
-            return _sweep(rows, *self._text, self._positions, span, later_only, near, self._space, sizes, ends)
+            return _count_within_span(
+                rows, *self._text, self._positions, span, later_only, near, self._space, sizes, ends
+            )
 
-        for rows in pack_blocks(subjects[offsets[subjects + 1] > offsets[subjects]], self._space, fill):
-            yield rows._replace(keys=self._subjects.keys(rows.keys))
+        for rows in pack_blocks(key_ids[offsets[key_ids + 1] > offsets[key_ids]], self._space, fill):
+            yield rows._replace(keys=self._row_keys.keys(rows.keys))
 
 
 @step
@@ -61,7 +63,7 @@ def _count_around(tokens: Array, position: int, document_start: int, near: Array
 
 
 @kernel
-def _sweep(
+def _count_within_span(
     rows: Array,
     word_of: Array,
     tokens: Array,
@@ -75,10 +77,10 @@ def _sweep(
     ends: Array,
 ) -> int:
     places = positions.places
-    for row, subject in enumerate(rows):
-        word = word_of[subject]
+    for row, key_id in enumerate(rows):
+        word = word_of[key_id]
         size, floor = 0, word if later_only else -1
-        for i in range(positions.offsets[subject], positions.offsets[subject + 1]):
+        for i in range(positions.offsets[key_id], positions.offsets[key_id + 1]):
             ahead = places[min(i + _LOOKAHEAD, len(places) - 1)] & POSITION_MASK
             prefetch(tokens, ahead - span + 1)
             prefetch(tokens, ahead)

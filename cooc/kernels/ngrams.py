@@ -1,4 +1,4 @@
-"""Runs of consecutive words, for finding phrases."""
+"""Lists and numbers n-grams, for finding phrases."""
 
 import numpy as np
 
@@ -12,24 +12,25 @@ _LOOKAHEAD = 16
 def ngrams_by_bucket(
     tokens: Array, sentences: Array, documents: Array, length: int, buckets: int
 ) -> list[tuple[Array, Array]]:
-    """For each bucket its runs, and whether each is its document's first there.
+    """Returns for each bucket its n-grams, and whether each is its document's first there.
 
-    A run is a row of `length` words. It has -1 from the sentence's end on, and is left out if one of its first two is.
+    An n-gram is a row of `length` words, with -1 from the sentence's end on. It is left out if one of its first two
+    words is -1.
     """
     sizes = np.zeros(buckets, np.int64)
-    _tally_runs(tokens, sentences, sizes)
+    _tally_ngrams(tokens, sentences, sizes)
     offsets = offsets_of(sizes)
-    runs, opens = np.empty((offsets[-1], length), np.int32), np.empty(offsets[-1], np.bool_)
+    ngrams, opens = np.empty((offsets[-1], length), np.int32), np.empty(offsets[-1], np.bool_)
     document_of = np.searchsorted(documents, sentences, side="right")
-    _scatter_runs(tokens, sentences, document_of, offsets.copy(), np.zeros(buckets, np.int64), runs, opens)
-    return list(zip(np.split(runs, offsets[1:-1]), np.split(opens, offsets[1:-1]), strict=True))
+    _scatter_ngrams(tokens, sentences, document_of, offsets.copy(), np.zeros(buckets, np.int64), ngrams, opens)
+    return list(zip(np.split(ngrams, offsets[1:-1]), np.split(opens, offsets[1:-1]), strict=True))
 
 
 def number_ngrams(shorter: Array, next_words: Array) -> tuple[Array, Array]:
-    """An id for each run with its next word, or -1 where it has none; and for each id a place that has it."""
+    """Returns an id for each n-gram with its next word, or -1 if it has none; and for each id a place that has it."""
     slots = np.full(1 << (len(shorter) * 4 // 3 + 1).bit_length(), -1, np.int32)
     ids, examples, keys = np.empty_like(shorter), np.empty_like(shorter), np.empty(len(shorter), np.int64)
-    size = _number_runs(shorter, next_words, slots, keys, ids, examples)
+    size = _number_ngrams(shorter, next_words, slots, keys, ids, examples)
     return ids, examples[:size]
 
 
@@ -41,20 +42,20 @@ def _hash(first: int, second: int) -> int:
 
 
 @kernel
-def _tally_runs(tokens: Array, sentences: Array, sizes: Array) -> None:
+def _tally_ngrams(tokens: Array, sentences: Array, sizes: Array) -> None:
     for sentence in range(len(sentences) - 1):
         for at in range(sentences[sentence], sentences[sentence + 1] - 1):
             sizes[_hash(tokens[at], tokens[at + 1]) * len(sizes) >> 32] += (tokens[at] >= 0) & (tokens[at + 1] >= 0)
 
 
 @kernel
-def _scatter_runs(
+def _scatter_ngrams(
     tokens: Array,
     sentences: Array,
     document_of: Array,
     next_free: Array,
     last_document: Array,
-    runs: Array,
+    ngrams: Array,
     opens: Array,
 ) -> None:
     for sentence in range(len(sentences) - 1):
@@ -63,14 +64,14 @@ def _scatter_runs(
             if tokens[at] >= 0 and tokens[at + 1] >= 0:
                 bucket = _hash(tokens[at], tokens[at + 1]) * len(last_document) >> 32
                 row = next_free[bucket]
-                for shift in range(runs.shape[1]):
-                    runs[row, shift] = tokens[at + shift] if at + shift < end else -1
+                for shift in range(ngrams.shape[1]):
+                    ngrams[row, shift] = tokens[at + shift] if at + shift < end else -1
                 opens[row] = last_document[bucket] != document_of[sentence]
                 next_free[bucket], last_document[bucket] = row + 1, document_of[sentence]
 
 
 @kernel
-def _number_runs(shorter: Array, next_words: Array, slots: Array, keys: Array, ids: Array, examples: Array) -> int:
+def _number_ngrams(shorter: Array, next_words: Array, slots: Array, keys: Array, ids: Array, examples: Array) -> int:
     size, mask = 0, len(slots) - 1
     for at in range(len(shorter)):
         ahead = min(at + _LOOKAHEAD, len(shorter) - 1)

@@ -1,7 +1,7 @@
-"""A subject is what a row of counts is about: a word, or a word within one group.
+"""A row key says what a row of counts is about: a word, or a word within one group.
 
-Counters treat subjects as they treat words, so groups need no counters of their own. Where a table has distances or
-groups, a row's key is *labelled*: it holds them in the bits below the word.
+Counters number the keys and treat those ids as they treat words, so groups need no counters of their own. Where a
+table has distances or groups, its keys are *composite*: they hold these in the bits below the word.
 """
 
 from typing import Any, NamedTuple
@@ -13,17 +13,21 @@ from cooc.kernels.chunk import renumber
 from cooc.kernels.jit import kernel
 
 _GROUP_BITS, _DISTANCE_BITS = 14, 7
-LABEL_BITS = _GROUP_BITS + _DISTANCE_BITS
+_WORD_SHIFT = _GROUP_BITS + _DISTANCE_BITS
 _NO_DISTANCE = 1 << (_DISTANCE_BITS - 1)
 
 
-def labelled(words: Array, distances: Any = 0, groups: Any = 0) -> Array:
-    return words.astype(np.int64) << LABEL_BITS | (distances + _NO_DISTANCE) << _GROUP_BITS | groups
+def composite_keys(words: Array, distances: Any = 0, groups: Any = 0) -> Array:
+    return words.astype(np.int64) << _WORD_SHIFT | (distances + _NO_DISTANCE) << _GROUP_BITS | groups
+
+
+def are_composite(keys: Array) -> bool:
+    """Tells composite keys from plain ones, which are words and have 32 bits."""
+    return keys.dtype == np.int64
 
 
 def words_in(keys: Array) -> Array:
-    """Plain keys are words already, and have 32 bits."""
-    return (keys >> LABEL_BITS).astype(np.int32) if keys.dtype == np.int64 else keys
+    return (keys >> _WORD_SHIFT).astype(np.int32) if are_composite(keys) else keys
 
 
 def distances_in(keys: Array) -> Array:
@@ -35,10 +39,10 @@ def groups_in(keys: Array) -> Array:
 
 
 class RowKeys(NamedTuple):
-    """The subjects of some tokens, numbered by word and then by group."""
+    """The row keys of some tokens, numbered by word and then by group."""
 
-    tokens: Array  # each token's subject, or -1
-    words: Array  # each subject's word
+    tokens: Array  # the id of each token's key, or -1
+    words: Array  # each key's word
     groups: Array | None
 
     @classmethod
@@ -61,18 +65,18 @@ class RowKeys(NamedTuple):
     def between(self, first_word: int, end_word: int) -> Array:
         return np.arange(*np.searchsorted(self.words, np.array([first_word, end_word], np.int32)), dtype=np.int32)
 
-    def keys(self, subjects: Array, distances: Array | None = None) -> Array:
+    def keys(self, key_ids: Array, distances: Array | None = None) -> Array:
         if self.groups is None and distances is None:
-            return self.words[subjects]
-        groups = 0 if self.groups is None else self.groups[subjects]
-        return labelled(self.words[subjects], 0 if distances is None else distances, groups)
+            return self.words[key_ids]
+        groups = 0 if self.groups is None else self.groups[key_ids]
+        return composite_keys(self.words[key_ids], 0 if distances is None else distances, groups)
 
 
 @kernel
 def _number_in_groups(
     tokens: Array, documents: Array, groups: Array, by_group: Array, latest: Array, numbers: Array, found: Array
 ) -> int:
-    """Goes through one group after another, so `latest` need hold only each word's last group and subject."""
+    """Goes through one group after another, so `latest` need hold only each word's last group and key."""
     size = 0
     for document in by_group:
         for at in range(documents[document], documents[document + 1]):

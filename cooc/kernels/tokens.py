@@ -11,7 +11,7 @@ from cooc.text.characters import IDEOGRAPH, JOINER, WORD_PART
 
 @step
 def _end_of_word(text: Array, at: int, end: int, roles: Array) -> int:
-    """Follows a run of word parts, and of joiners that lie between them."""
+    """Follows a sequence of word parts, and of joiners that lie between them."""
     word_end = at
     while at < end:
         code, at = character_at(text, at)

@@ -82,7 +82,7 @@ def _empty_slots(capacity: int) -> Array:
 
 
 @step
-def _piece(text: Array, at: int, end: int) -> int:
+def _leading_bytes(text: Array, at: int, end: int) -> int:
     """Up to eight bytes from `at`, with whatever lies past `end` zeroed."""
     spare_bits = 4 * (8 - min(end - at, 8))  # shifted twice, since a shift by 64 is undefined
     return eight_bytes(text, at) & np.int64(~np.uint64(0) >> np.uint64(spare_bits) >> np.uint64(spare_bits))
@@ -90,9 +90,9 @@ def _piece(text: Array, at: int, end: int) -> int:
 
 @step
 def _hash(text: Array, start: int, end: int) -> int:
-    state = _piece(text, start, end) * _MIX
+    state = _leading_bytes(text, start, end) * _MIX
     for at in range(start + 8, end, 8):
-        state = ((state >> 29) ^ state ^ _piece(text, at, end)) * _MIX
+        state = ((state >> 29) ^ state ^ _leading_bytes(text, at, end)) * _MIX
     return (((state ^ (state >> 32)) * _MIX) >> 32) & _LOW_HALF
 
 
@@ -100,14 +100,16 @@ def _hash(text: Array, start: int, end: int) -> int:
 def _same_tail(text: Array, start: int, end: int, spellings: Array, other: int) -> bool:
     difference = 0
     for shift in range(8, end - start, 8):
-        difference |= _piece(text, start + shift, end) ^ _piece(spellings, other + shift, other + end - start)
+        difference |= _leading_bytes(text, start + shift, end) ^ _leading_bytes(
+            spellings, other + shift, other + end - start
+        )
     return difference == 0
 
 
 @step
 def _slot_of(text: Array, start: int, end: int, slots: Array, spellings: Array, offsets: Array) -> int:
     """The slot that holds the word, or else the empty one where it belongs."""
-    head, length, mask = _piece(text, start, end), end - start, len(slots) - 1
+    head, length, mask = _leading_bytes(text, start, end), end - start, len(slots) - 1
     slot = _hash(text, start, end) & mask
     while True:
         entry = slots[slot, _ENTRY]
@@ -121,7 +123,7 @@ def _slot_of(text: Array, start: int, end: int, slots: Array, spellings: Array, 
 
 @step
 def _occupy(slots: Array, slot: int, word: int, text: Array, start: int, end: int) -> None:
-    slots[slot, _HEAD] = _piece(text, start, end)
+    slots[slot, _HEAD] = _leading_bytes(text, start, end)
     slots[slot, _ENTRY] = (word + 1) << 32 | (end - start)
 
 

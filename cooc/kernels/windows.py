@@ -71,17 +71,17 @@ class WindowCounter:
         self._by_word = np.empty((len(visits), 2), np.int32)
         _sort_by_word(visits, self._offsets.copy(), self._by_word)
         # For each window: the first column visit that may touch it, and the end of those that may.
-        self._reach = np.empty((windows, 2), np.int32)
-        self._reach[:, 0] = _at_most(in_columns[:, _END], windows)
+        self._near_window = np.empty((windows, 2), np.int32)
+        self._near_window[:, 0] = _at_most(in_columns[:, _END], windows)
         earliest_from_here = np.minimum.accumulate(in_columns[::-1, _FIRST])[::-1]
-        self._reach[:, 1] = _at_most(earliest_from_here, windows)
+        self._near_window[:, 1] = _at_most(earliest_from_here, windows)
         self._space = Workspace.create(columns, 2, np.int32)
 
     def rows(self, words: Array, later_only: bool = False) -> Iterator[PackedRows]:
         """The row of each of `words`; with `later_only`, just the columns after its own."""
 
         def fill(rows: Array, sizes: Array, ends: Array) -> int:
-            index = self._offsets, self._by_word, self._reach, self._in_columns
+            index = self._offsets, self._by_word, self._near_window, self._in_columns
             return _overlap(rows, self._column_of, later_only, *index, self._space, sizes, ends)
 
         return pack_blocks(words, self._space, fill)
@@ -167,7 +167,7 @@ def _overlap(
     later_only: bool,
     offsets: Array,
     by_word: Array,
-    reach: Array,
+    near_window: Array,
     in_columns: Array,
     space: Workspace,
     sizes: Array,
@@ -178,16 +178,16 @@ def _overlap(
         floor = column_of[word] if later_only else -1
         is_dense = (stop - visit) * _CELLS_PER_VISIT > len(space.cells)
         while visit < stop:
-            prefetch(reach, 2 * by_word[min(visit + 2 * _LOOKAHEAD, len(by_word) - 1), 0])
+            prefetch(near_window, 2 * by_word[min(visit + 2 * _LOOKAHEAD, len(by_word) - 1), 0])
             soon = by_word[min(visit + _LOOKAHEAD, len(by_word) - 1)]
-            for number in range(3 * reach[soon[0], 0], 3 * reach[soon[1] - 1, 1], _NUMBERS_PER_CACHE_LINE):
+            for number in range(3 * near_window[soon[0], 0], 3 * near_window[soon[1] - 1, 1], _NUMBERS_PER_CACHE_LINE):
                 prefetch(in_columns, number)
             first, end = by_word[visit, 0], by_word[visit, 1]
             visit += 1
-            while visit < stop and by_word[visit, 0] == end:  # a frequent word's visits join into long runs
+            while visit < stop and by_word[visit, 0] == end:  # a frequent word's visits join into long stretches
                 end = by_word[visit, 1]
                 visit += 1
-            nearby = in_columns[reach[first, 0] : reach[end - 1, 1]]
+            nearby = in_columns[near_window[first, 0] : near_window[end - 1, 1]]
             if is_dense:
                 _add_overlaps(first, end, nearby, space.cells)
             else:

@@ -12,37 +12,44 @@ _SMALLEST_TASK_COST = 2_000_000
 MAX_BUCKETS = 1 << 15
 
 
-def merge_costs(frequencies: Array, neighbours: float, chunks: int, labels: int = 1) -> Array:
-    """The expected work for each word's whole row, if every occurrence meets `neighbours` random tokens.
+def merge_costs(frequencies: Array, neighbours: float, batches: int, rows_per_word: int = 1) -> Array:
+    """Returns the expected work of adding up and writing each word's whole row.
 
-    With several `labels`, such as distances or groups, the meetings are spread over as many rows.
+    It takes every occurrence to meet `neighbours` random tokens, and the corpus to be counted in so many `batches`,
+    each of which sends a partial row. Distances and groups spread a word's meetings over several rows.
     """
     if not len(frequencies):
         return np.zeros(0)
-    counts, words = np.unique(frequencies, return_counts=True)
-    shares = counts / frequencies.sum()
-    grid = np.geomspace(1e-3 / labels, frequencies.max() * neighbours + 1, 64)
-    distinct = np.array([words @ -np.expm1(-draws * shares) for draws in grid])
+    # How many different words do n random tokens hold? That is worked out for a grid of n, and interpolated.
+    distinct_frequencies, words_with_each = np.unique(frequencies, return_counts=True)
+    probabilities = distinct_frequencies / frequencies.sum()
+    grid = np.geomspace(1e-3 / rows_per_word, frequencies.max() * neighbours + 1, 64)
+    different_words = np.array([words_with_each @ -np.expm1(-tokens * probabilities) for tokens in grid])
 
-    def partners(draws: Array) -> Array:
-        return np.exp(np.interp(np.log(draws / labels), np.log(grid), np.log(distinct))) * labels
+    def entries_from(meetings: Array) -> Array:
+        per_row = np.interp(np.log(meetings / rows_per_word), np.log(grid), np.log(different_words))
+        return np.exp(per_row) * rows_per_word
 
-    draws = frequencies * neighbours
-    holding = np.minimum(frequencies, chunks)
-    return _WRITING_COST * partners(draws) + holding * partners(draws / holding)
+    meetings = frequencies * neighbours
+    batches_with_word = np.minimum(frequencies, batches)
+    partial_entries = batches_with_word * entries_from(meetings / batches_with_word)
+    return _WRITING_COST * entries_from(meetings) + partial_entries
 
 
 def later_shares(frequencies: Array) -> Array:
-    """The part of a row that lies right of the diagonal. A long row is spread over words, not tokens."""
+    """Returns the share of each word's row that later words take up.
+
+    A short row's partners are spread as the tokens are, and a long row's as the words are. This is the mean of both.
+    """
     by_tokens = 1 - np.cumsum(frequencies) / max(1, frequencies.sum())
     by_words = 1 - np.arange(1, len(frequencies) + 1) / max(1, len(frequencies))
     return (by_tokens + by_words) / 2
 
 
 def equal_ranges(costs: Array, cores: int) -> Array:
-    """Bounds of consecutive ranges of rows, as many as the work calls for."""
+    """Returns the bounds of consecutive ranges of rows with equal costs, as many as the work calls for."""
     total = costs.sum()
-    whole_waves = cores * math.ceil(total / _TASK_COST / cores)
+    whole_waves = cores * math.ceil(total / _TASK_COST / cores)  # so that no core idles at the end
     tasks = int(np.clip(min(whole_waves, total // _SMALLEST_TASK_COST), 1, MAX_BUCKETS))
-    inner = np.searchsorted(np.cumsum(costs), total * np.arange(1, tasks) / tasks)
-    return np.concatenate([[0], np.unique(inner[inner > 0]), [len(costs)]]).astype(np.int64)
+    cuts = np.searchsorted(np.cumsum(costs), total * np.arange(1, tasks) / tasks)
+    return np.concatenate([[0], np.unique(cuts[cuts > 0]), [len(costs)]]).astype(np.int64)

@@ -22,6 +22,7 @@ from cooc.scan.topic_windows import TOPIC_WINDOWS, TopicCounter
 from cooc.store.draft import Draft
 
 _MERGE_BYTES = 48 << 20  # of blocks, for one task
+_SMALLEST_MERGE_BYTES = 4 << 20
 _TEXT_PER_WORD_BUCKET = 128 << 20
 
 
@@ -36,9 +37,16 @@ def scanned(runtime: Runtime, corpus: Corpus, scan: Scan) -> Iterator[tuple[Bloc
             for part in blocks.of_kind(SUMMARY).collect():
                 summary.add(part)
         if not summary.totals["tokens"]:
-            skipped = "".join(f"; {reason.replace('_', ' ')}: {n:,}" for reason, n in (+summary.tally).items())
-            raise CoocError(f"The corpus is empty: it has no tokens{skipped}. `inspect()` shows what is read.")
+            raise _empty_corpus(summary)
         yield blocks, summary
+
+
+def _empty_corpus(summary: Summary) -> CoocError:
+    facts = ["it has no tokens"]
+    for reason, times in summary.tally.items():
+        if times > 0:
+            facts.append(f"{reason.replace('_', ' ')}: {times:,}")
+    return CoocError(f"The corpus is empty: {'; '.join(facts)}. `inspect()` shows what is read.")
 
 
 def word_buckets(corpus: Corpus) -> int:
@@ -46,39 +54,54 @@ def word_buckets(corpus: Corpus) -> int:
 
 
 def write_words(runtime: Runtime, scan: Scan, blocks: Blocks, summary: Summary, draft: Draft) -> None:
+    """Adds up the word counts that the tasks sent, and writes the word table."""
     with runtime.step("Adding up the words"):
         tasks = tasks_for(summary.sent_bytes[words.WORDS], scan.word_buckets, runtime.engine.cores)
-        rows = partial(words.word_rows, bool(scan.settings.sliding_window))
+        rows = partial(words.word_rows, has_windows=bool(scan.settings.sliding_window))
         blocks.of_kind(words.WORDS).shuffle(tasks).write(rows, draft, "words")
 
 
-def kept_words(draft: Draft, least: int) -> pa.Table:
-    """The rows of the word table that the cut-off leaves, in alphabetical order."""
-    tables, size = [], 0
-    for rows in frequent_words(draft.parts["words"], least):
+def kept_words(draft: Draft, min_count: int) -> pa.Table:
+    """Returns the rows of the word table that the cut-off leaves, in alphabetical order."""
+    tables = []
+    size = 0
+    for rows in frequent_words(draft.parts["words"], min_count):
         tables.append(rows)
         size += len(rows)
         if size > MAX_VOCABULARY:
             raise CoocError(
-                f"More than {MAX_VOCABULARY:,} words, which is the limit, occur at least {least} times. "
+                f"More than {MAX_VOCABULARY:,} words, which is the limit, occur at least {min_count} times. "
                 "Raise `min_count`."
             )
     return alphabetical(tables)
 
 
 def topic_table(blocks: Blocks, counter: TopicCounter) -> pa.Table:
-    return counter.table(*blocks.of_kind(TOPIC_WINDOWS).shuffle(1).send(added).collect())
+    """Adds up the topics' windows that the tasks sent, and returns their table."""
+    return counter.table(sum_of(blocks.of_kind(TOPIC_WINDOWS)))
 
 
-def added(arrays: Iterator[Array]) -> Iterator[Block]:
+def sum_of(blocks: Blocks) -> Array:
+    """Returns the sum of the blocks' arrays. A task adds them, so that the driver receives only one."""
+    (total,) = blocks.shuffle(1).send(_added).collect()
+    return total
+
+
+def _added(arrays: Iterator[Array]) -> Iterator[Block]:
     yield Block("sum", 0, sum(arrays))
 
 
 def buckets_for(text_bytes: int, text_per_bucket: int, least: int) -> int:
-    return min(1 << math.ceil(math.log2(max(least, text_bytes / text_per_bucket))), MAX_BUCKETS // 8)
+    """Returns a number of buckets that suits the size of the text. It is a power of two."""
+    return min(_power_of_two_from(max(least, text_bytes / text_per_bucket)), MAX_BUCKETS // 8)
 
 
 def tasks_for(sent_bytes: int, buckets: int, cores: int) -> int:
-    """A power of two, like `buckets`, so that every task gets as many of them."""
-    wanted = max(sent_bytes / _MERGE_BYTES, min(cores, sent_bytes >> 22), 1)
-    return min(buckets, 1 << math.ceil(math.log2(wanted)))
+    """Returns how many tasks add up the buckets. It is a power of two too, so every task gets as many of them."""
+    to_fit_in_memory = sent_bytes / _MERGE_BYTES
+    to_use_the_cores = min(cores, sent_bytes // _SMALLEST_MERGE_BYTES)
+    return min(buckets, _power_of_two_from(max(to_fit_in_memory, to_use_the_cores, 1)))
+
+
+def _power_of_two_from(least: float) -> int:
+    return 1 << math.ceil(math.log2(least))

@@ -1,7 +1,8 @@
-"""The groups that the first pass meets: each document's label, and each group's totals."""
+"""The groups that the first pass meets: each document's group, and each group's totals."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,63 +16,74 @@ from cooc.kernels.windows import Windows
 from cooc.limits import MAX_GROUPS
 from cooc.text.documents import Documents
 
-Label = tuple[Value, ...]  # a group's value in each field
+GroupValues = tuple[Value, ...]  # a group's value in each field
 
 
-class Labeller:
-    """Numbers the groups that one task meets."""
+class GroupNumbering:
+    """Numbers the groups in the order in which one task meets them."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
-        self._numbers: dict[Label, int] = {}
-        self.seen: set[str] = set()  # the fields that some document has
+        self._numbers: dict[GroupValues, int] = {}
+        self.seen_fields: set[str] = set()  # those that some document has
 
-    def labelled(self, corpus: Iterable[Documents]) -> Iterator[Documents]:
+    def with_groups(self, corpus: Iterable[Documents]) -> Iterator[Documents]:
+        """Yields the documents, with the number of each one's group."""
         for documents in corpus:
-            groups, previous, number = [], None, 0
+            groups = []
+            previous_fields = None
             for fields in documents.fields or ():
-                if fields is not previous:  # a file's documents share one mapping
-                    self.seen.update(name for name in self._names if name in fields)
-                    label = tuple(text_of(fields.get(name)) for name in self._names)
-                    previous, number = fields, self._numbers.setdefault(label, len(self._numbers))
+                if fields is not previous_fields:  # a file's documents share one mapping
+                    number = self._number_for(fields)
+                    previous_fields = fields
                 groups.append(number)
             require_few_groups(self._names, self._numbers)
             yield documents._replace(groups=np.array(groups, np.int32))
 
-    def with_labels(self, chunk: Chunk) -> Chunk:
-        return replace(chunk, labels=tuple(self._numbers))
+    def with_values(self, chunk: Chunk) -> Chunk:
+        """Returns the chunk, with the field values that its groups' numbers stand for."""
+        return replace(chunk, group_values=tuple(self._numbers))
+
+    def _number_for(self, fields: Mapping[str, Any]) -> int:
+        self.seen_fields.update(name for name in self._names if name in fields)
+        values = tuple(text_of(fields.get(name)) for name in self._names)
+        return self._numbers.setdefault(values, len(self._numbers))
 
 
-def require_few_groups(names: Sequence[str], labels: Mapping[Label, object]) -> None:
-    if len(labels) > MAX_GROUPS:
-        values, name = max(
-            (len(set(column)), name) for column, name in zip(zip(*labels, strict=True), names, strict=True)
-        )
-        raise CoocError(
-            f"`group_by` makes more than {MAX_GROUPS:,} groups, which is the limit: {name!r} has at least {values:,} "
-            "values. Group by a coarser field, such as a month for a date."
-        )
+def require_few_groups(names: Sequence[str], groups: Collection[GroupValues]) -> None:
+    """Refuses too many groups, and names the field that has the most values."""
+    if len(groups) <= MAX_GROUPS:
+        return
+    values_per_field = [len(set(column)) for column in zip(*groups, strict=True)]
+    most_values, name = max(zip(values_per_field, names, strict=True))
+    raise CoocError(
+        f"`group_by` makes more than {MAX_GROUPS:,} groups, which is the limit: {name!r} has at least {most_values:,} "
+        "values. Group by a coarser field, such as a month for a date."
+    )
 
 
-def group_totals(chunk: Chunk, max_doc_tokens: int | None, windows: Windows | None) -> dict[Label, Array]:
-    """The tokens, documents and windows of each group in the chunk."""
+def group_totals(chunk: Chunk, max_doc_tokens: int | None, windows: Windows | None) -> dict[GroupValues, Array]:
+    """Returns the tokens, documents and windows of each group in the chunk."""
     assert chunk.groups is not None
-    lengths = np.diff(chunk.documents)
-    pieces = -(-lengths // (max_doc_tokens or lengths.max()))
-    totals = np.zeros((len(chunk.labels), 3), np.int64)
-    np.add.at(totals, chunk.groups, np.column_stack([lengths, pieces, windows.in_documents if windows else 0 * pieces]))
-    return {chunk.labels[group]: totals[group] for group in np.flatnonzero(totals[:, 0])}
+    tokens = np.diff(chunk.documents)
+    longest = max_doc_tokens or tokens.max()
+    cut_documents = (tokens + longest - 1) // longest
+    own_windows = windows.in_documents if windows else np.zeros_like(tokens)
+    totals = np.zeros((len(chunk.group_values), 3), np.int64)
+    np.add.at(totals, chunk.groups, np.column_stack([tokens, cut_documents, own_windows]))
+    return {chunk.group_values[group]: totals[group] for group in np.flatnonzero(totals[:, 0])}
 
 
-def numbered(labels: Iterable[Label]) -> dict[Label, int]:
-    """In the order of their text, with missing values last."""
-    ordered = sorted(labels, key=lambda label: [(value is None, value) for value in label])
-    return {label: number for number, label in enumerate(ordered)}
+def numbered(groups: Iterable[GroupValues]) -> dict[GroupValues, int]:
+    """Returns each group's id. Ids follow the order of the values' text, with missing values last."""
+    ordered = sorted(groups, key=lambda values: [(value is None, value) for value in values])
+    return {values: number for number, values in enumerate(ordered)}
 
 
-def group_table(names: Sequence[str], totals: Mapping[Label, Array]) -> pa.Table:
-    labels = list(numbered(totals))
-    tokens, documents, windows = np.array([totals[label] for label in labels]).T
-    numbers = [np.arange(len(labels)), tokens, documents, pa.array(windows, mask=windows == 0)]
-    values = [pa.array(column, pa.string()) for column in zip(*labels, strict=True)]
-    return pa.table([*numbers, *values], names=[*GROUP_COLUMNS, *names])
+def group_table(names: Sequence[str], totals: Mapping[GroupValues, Array]) -> pa.Table:
+    """Returns the table of groups: each one's id, its totals and its field values."""
+    groups = list(numbered(totals))
+    tokens, documents, windows = np.array([totals[values] for values in groups]).T
+    numbers = [np.arange(len(groups)), tokens, documents, pa.array(windows, mask=windows == 0)]
+    fields = [pa.array(column, pa.string()) for column in zip(*groups, strict=True)]
+    return pa.table([*numbers, *fields], names=[*GROUP_COLUMNS, *names])

@@ -18,5 +18,6 @@ def counter_for(paired: PairedVocabulary, settings: CountSettings) -> ListedCoun
 
 
 def listed_blocks(pair_counts: Array) -> Iterator[Block]:
+    """Yields a task's counts in slices, each with the place of its first pair."""
     for bucket, first in enumerate(range(0, len(pair_counts), PAIRS_PER_BUCKET)):
         yield Block(LISTED, bucket, (first, pair_counts[first : first + PAIRS_PER_BUCKET]))

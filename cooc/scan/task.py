@@ -17,7 +17,7 @@ from cooc.kernels.joining import PhraseJoiner
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.kernels.windows import Windows
 from cooc.limits import LONG_DOCUMENT_TOKENS
-from cooc.scan.groups import Label, Labeller, group_totals
+from cooc.scan.groups import GroupNumbering, GroupValues, group_totals
 from cooc.scan.listed import counter_for, listed_blocks
 from cooc.scan.topic_windows import TOPIC_WINDOWS, TopicCounter
 from cooc.scan.windows import WindowRows
@@ -25,7 +25,8 @@ from cooc.scan.words import word_blocks
 from cooc.text.documents import Documents
 from cooc.text.terms import Spelling
 
-CHUNKS, SUMMARY = "chunks", "summary"
+CHUNKS = "chunks"
+SUMMARY = "summary"
 CHUNK_TOKENS = 12_000_000
 
 
@@ -38,14 +39,15 @@ class Summary:
     sent_bytes: Counter[str] = field(default_factory=Counter)  # by kind of block
     phrases: dict[str, tuple[int, int]] = field(default_factory=dict)  # f and d
     sources: dict[str, Source] = field(default_factory=dict)  # by URI
-    groups: dict[Label, Array] = field(default_factory=dict)  # tokens, documents and windows
-    fields: set[str] = field(default_factory=set)  # those of --group-by that some document has
+    groups: dict[GroupValues, Array] = field(default_factory=dict)  # tokens, documents and windows
+    fields: set[str] = field(default_factory=set)  # those of `group_by` that some document has
 
     @property
     def tokens_per_task(self) -> float:
         return self.totals["tokens"] / self.totals["tasks"]
 
     def add(self, other: "Summary") -> None:
+        """Adds one task's summary to this one."""
         self.totals.update(other.totals, tasks=1)
         self.tally.update(other.tally)
         self.sent_bytes.update(other.sent_bytes)
@@ -56,10 +58,22 @@ class Summary:
             f_so_far, d_so_far = self.phrases.get(phrase, (0, 0))
             self.phrases[phrase] = f_so_far + f, d_so_far + d
 
-    def add_groups(self, groups: dict[Label, Array]) -> None:
-        self.groups |= {label: self.groups.get(label, 0) + totals for label, totals in groups.items()}
+    def add_groups(self, groups: dict[GroupValues, Array]) -> None:
+        for values, totals in groups.items():
+            self.groups[values] = self.groups.get(values, 0) + totals
+
+    def add_chunk(self, chunk: Chunk, documents: Array, windows: Windows | None) -> None:
+        """Adds to the totals. `documents` has the chunk's document bounds after any cutting."""
+        self.totals.update(
+            tokens=len(chunk.tokens),
+            documents=len(documents) - 1,
+            windows=windows.total if windows else 0,
+            long_documents=int((np.diff(documents) > LONG_DOCUMENT_TOKENS).sum()),
+            chunks=1,
+        )
 
     def noting_sources(self, corpus: Iterator[Documents]) -> Iterator[Documents]:
+        """Passes the documents on, and notes the files that they come from."""
         for documents in corpus:
             if documents.source:
                 self.sources[documents.source.uri] = documents.source
@@ -74,8 +88,8 @@ class Scan:
     spelling: Spelling
     chunk_tokens: int
     word_buckets: int  # 0 where no word table is wanted
-    listed: PairedVocabulary | None = None  # in the listed scope
-    window_bounds: Array | None = None
+    listed: PairedVocabulary | None = None  # where pairs are listed
+    window_bounds: Array | None = None  # the ranges of listed terms by which their window rows are bucketed
     topics: TopicCounter | None = None
     keeps_chunks: bool = True
     marks_sentences: bool = False  # even if the settings have no need of them
@@ -88,26 +102,24 @@ class Scan:
         yield Block(SUMMARY, 0, summary)
 
     def _blocks(self, corpus: Iterator[Documents], summary: Summary) -> Iterator[Block]:
-        settings, listed = self.settings, self.listed
-        pairs = counter_for(listed, settings) if listed else None
-        window_rows = WindowRows(listed, self.window_bounds) if listed and self.window_bounds is not None else None
+        settings = self.settings
+        pair_counter = None
+        window_rows = None
+        if self.listed:
+            pair_counter = counter_for(self.listed, settings)
+            if self.window_bounds is not None:
+                window_rows = WindowRows(self.listed, self.window_bounds)
 
         for chunk in self._chunks(corpus, summary):
             documents = chunk.cut_documents(settings.max_doc_tokens)
             windows = Windows(chunk, *settings.sliding_window) if settings.sliding_window else None
-            summary.totals.update(
-                tokens=len(chunk.tokens),
-                documents=len(documents) - 1,
-                windows=windows.total if windows else 0,
-                long_documents=int((np.diff(documents) > LONG_DOCUMENT_TOKENS).sum()),
-                chunks=1,
-            )
+            summary.add_chunk(chunk, documents, windows)
             if settings.group_by:
                 summary.add_groups(group_totals(chunk, settings.max_doc_tokens, windows))
             if self.word_buckets:
                 yield from word_blocks(chunk, documents, windows.word_counts if windows else None, self.word_buckets)
-            if pairs:
-                pairs.add(chunk, documents)
+            if pair_counter:
+                pair_counter.add(chunk, documents)
             if self.keeps_chunks:
                 yield Block(CHUNKS, UNSHUFFLED, chunk)
             if window_rows and windows:
@@ -116,21 +128,29 @@ class Scan:
                 yield Block(TOPIC_WINDOWS, 0, self.topics.sums_in(chunk))
             del chunk, windows  # or they would live on while the next chunk is built
 
-        if listed and pairs:
-            yield from listed_blocks(pairs.pair_counts)
-            for term in np.flatnonzero(pairs.phrase_counts[:, 0]):
-                summary.phrases[listed.words[term].as_py()] = tuple(pairs.phrase_counts[term].tolist())
+        if self.listed and pair_counter:
+            yield from listed_blocks(pair_counter.pair_counts)
+            for term in np.flatnonzero(pair_counter.phrase_counts[:, 0]):
+                f, d = pair_counter.phrase_counts[term].tolist()
+                summary.phrases[self.listed.words[term].as_py()] = f, d
 
     def _chunks(self, corpus: Iterator[Documents], summary: Summary) -> Iterator[Chunk]:
-        settings, labeller = self.settings, Labeller(self.settings.group_by)
-        sentences = settings.sentences if settings.needs_sentences or self.marks_sentences else None
-        tokenizer = Tokenizer(self.spelling, sentences, summary.tally)
-        summary.fields = labeller.seen
-        chunks = tokenizer.chunks(labeller.labelled(corpus) if settings.group_by else corpus, self.chunk_tokens)
+        """Returns the documents as chunks, with their groups numbered and any listed phrases joined."""
+        settings = self.settings
+        numbering = GroupNumbering(settings.group_by)
+        summary.fields = numbering.seen_fields  # one set, which fills as the documents are read
+        if settings.group_by:
+            corpus = numbering.with_groups(corpus)
+        needs_sentences = settings.needs_sentences or self.marks_sentences
+        tokenizer = Tokenizer(self.spelling, settings.sentences if needs_sentences else None, summary.tally)
+        chunks = tokenizer.chunks(corpus, self.chunk_tokens)
         if self.spelling.phrases:
             chunks = map(PhraseJoiner(self.spelling.phrases).join, chunks)
-        return map(labeller.with_labels, chunks)
+        return map(numbering.with_values, chunks)
 
 
 def _bytes_in(content: Any) -> int:
-    return sum(map(_bytes_in, content)) if isinstance(content, tuple) else getattr(content, "nbytes", 0)
+    """Returns the size of the arrays in a block's content."""
+    if isinstance(content, tuple):
+        return sum(map(_bytes_in, content))
+    return getattr(content, "nbytes", 0)

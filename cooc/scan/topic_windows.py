@@ -23,31 +23,45 @@ class TopicCounter:
 
     def __init__(self, topics: Sequence[Sequence[str]], widths: Sequence[int]) -> None:
         """A width is in tokens, and 0 stands for whole documents."""
-        pairs = [(word, word) for topic in topics for word in topic]
-        self._focus = PairedVocabulary.of_pairs(pairs + [pair for topic in topics for pair in combinations(topic, 2)])
-        assert self._focus.pairs is not None
-        self._pairs, self._widths = self._focus.pairs, widths
+        pairs: list[tuple[str, str]] = []
+        for topic in topics:
+            pairs += combinations(topic, 2)
+            pairs += [(word, word) for word in topic]  # so that a topic's only word is numbered too
+        paired = PairedVocabulary.of_pairs(pairs)
+        assert paired.pairs is not None
+        self._words = paired.words
+        self._pairs = paired.pairs
+        self._widths = widths
 
     def sums_in(self, chunk: Chunk) -> Array:
-        words, keys = self._focus.words, pair_keys(*self._pairs.T)
-        every = np.arange(len(words), dtype=np.int32)
-        listed = replace(chunk, words=words, tokens=renumber(chunk.tokens, Vocabulary.of(words).find(chunk.words)))
-        sums = np.zeros((len(self._widths), len(keys) + len(words) + 1), np.int64)
-        for row, width in zip(sums, self._widths, strict=True):
-            windows = Windows(listed, width or 1, "token" if width else "document")
-            row[len(keys) : -1], row[-1] = windows.word_counts, windows.total
-            for x, y, shared, _ in map(unpack, windows.counter(every, len(words)).rows(every, later_only=True)):
-                entries, pairs = matches(keys, pair_keys(x, y))
-                row[pairs] = shared[entries]
-        return sums
+        """Returns the chunk's sums, with a row for each width."""
+        tokens = renumber(chunk.tokens, Vocabulary.of(self._words).find(chunk.words))
+        topic_chunk = replace(chunk, words=self._words, tokens=tokens)
+        rows = []
+        for width in self._widths:
+            windows = Windows(topic_chunk, width, "token") if width else Windows(topic_chunk, 1, "document")
+            rows.append(np.concatenate([self._shared_windows(windows), windows.word_counts, [windows.total]]))
+        return np.array(rows, np.int64)
+
+    def _shared_windows(self, windows: Windows) -> Array:
+        """Returns for each pair the number of windows that hold both of its words."""
+        keys = pair_keys(*self._pairs.T)
+        every_word = np.arange(len(self._words), dtype=np.int32)
+        shared = np.zeros(len(keys), np.int64)
+        for rows in windows.counter(every_word, len(every_word)).rows(every_word, later_only=True):
+            entries = unpack(rows)
+            in_entries, in_pairs = matches(keys, pair_keys(entries.rows, entries.columns))
+            shared[in_pairs] = entries.counts[in_entries]
+        return shared
 
     def table(self, sums: Array) -> pa.Table:
-        """A word's own windows stand in its row with itself."""
-        every = np.arange(len(self._focus.words))
-        x, y = (self._focus.words.take(np.append(side, every)).cast(pa.string()) for side in self._pairs.T)
-        return pa.concat_tables(
-            pa.table(
-                [x, y, np.full(len(x), width), row[:-1], np.full(len(x), row[-1])], schema=SCHEMAS["topic_windows"]
-            )
-            for width, row in zip(self._widths, sums, strict=True)
-        )
+        """Returns the sums as the table topic_windows. A word's own windows stand in its row with itself."""
+        every_word = np.arange(len(self._words))
+        x = self._words.take(np.append(self._pairs[:, 0], every_word)).cast(pa.string())
+        y = self._words.take(np.append(self._pairs[:, 1], every_word)).cast(pa.string())
+        tables = []
+        for width, row in zip(self._widths, sums, strict=True):
+            shared, total = row[:-1], row[-1]
+            columns = [x, y, np.full(len(x), width), shared, np.full(len(x), total)]
+            tables.append(pa.table(columns, schema=SCHEMAS["topic_windows"]))
+        return pa.concat_tables(tables)

@@ -23,29 +23,36 @@ from cooc.kernels.windows import Windows
 WINDOW_ROWS = "window rows"
 
 
-class OtherRows(NamedTuple):
+class UnpairedRows(NamedTuple):
+    """The rows of words that are not paired, which have no id that other tasks know."""
+
     words: pa.Array
-    word_counts: Array
+    word_counts: Array  # w of each word in the chunk
     rows: PackedRows
 
 
 class WindowRows:
-    """Makes the blocks. PairedVocabulary words are bucketed by range, so that their pairs are stored in order."""
+    """Makes the blocks. Paired words are bucketed by the ranges in `bounds`, so their pairs are stored in order."""
 
     def __init__(self, paired: PairedVocabulary, bounds: Array) -> None:
-        self._columns, self._bounds = Vocabulary.of(paired.words), bounds
+        self._columns = Vocabulary.of(paired.words)
+        self._bounds = bounds
 
     def blocks(self, chunk: Chunk, windows: Windows) -> Iterator[Block]:
+        """Yields the row of every word that occurs in the chunk."""
         column_of = self._columns.find(chunk.words)
         counter = windows.counter(column_of, len(self._columns))
         used = np.flatnonzero(windows.word_counts).astype(np.int32)
-        inside, outside = used[column_of[used] >= 0], used[column_of[used] < 0]
-        by_range = np.searchsorted(self._bounds, column_of[inside], side="right") - 1
-        for bucket, ids in split_by_bucket(inside, by_range):
+
+        paired = used[column_of[used] >= 0]
+        by_range = np.searchsorted(self._bounds, column_of[paired], side="right") - 1
+        for bucket, ids in split_by_bucket(paired, by_range):
             for rows in counter.rows(ids, later_only=True):
                 yield Block(WINDOW_ROWS, bucket, rows._replace(keys=column_of[rows.keys]))
-        for bucket, ids in split_by_bucket(outside, hashes_of(chunk.words)[outside] % (len(self._bounds) - 1)):
+
+        unpaired = used[column_of[used] < 0]
+        by_spelling = hashes_of(chunk.words)[unpaired] % (len(self._bounds) - 1)
+        for bucket, ids in split_by_bucket(unpaired, by_spelling):
             for rows in counter.rows(ids):
-                yield Block(
-                    WINDOW_ROWS, bucket, OtherRows(chunk.words.take(rows.keys), windows.word_counts[rows.keys], rows)
-                )
+                spelled = UnpairedRows(chunk.words.take(rows.keys), windows.word_counts[rows.keys], rows)
+                yield Block(WINDOW_ROWS, bucket, spelled)

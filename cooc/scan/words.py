@@ -23,7 +23,7 @@ class WordSums:
         self._sums = np.zeros((0, fields), np.int64)
 
     def add(self, words: pa.Array, counts: Array) -> Array:
-        """Returns the words' ids. No word may stand twice in one call."""
+        """Adds a row of counts for each word, and returns the words' ids. No word may stand twice in one call."""
         ids = self.vocabulary.add(words)
         if len(self.vocabulary) > len(self._sums):
             self._sums = np.pad(self._sums, ((0, len(self.vocabulary)), (0, 0)))
@@ -36,21 +36,28 @@ class WordSums:
 
 
 def word_blocks(chunk: Chunk, documents: Array, windows: Array | None, buckets: int) -> Iterator[Block]:
+    """Yields f, d and w of the chunk's words. `windows` has each word's w, if windows are counted."""
     f, d = count_words(chunk.tokens, documents, len(chunk.words))
-    counts = np.column_stack([f, d, np.zeros_like(f) if windows is None else windows]).astype(np.int32)
-    used = np.flatnonzero(f)
-    for bucket, ids in split_by_bucket(used, hashes_of(chunk.words)[used] % buckets):
-        yield Block(WORDS, bucket, (chunk.words.take(ids), counts[ids]))
+    w = np.zeros_like(f) if windows is None else windows
+    counts = np.column_stack([f, d, w]).astype(np.int32)
+    yield from blocks_by_word(chunk.words, np.flatnonzero(f), counts, buckets)
 
 
-def word_rows(has_windows: bool, received: Iterator[tuple[pa.Array, Array]]) -> Batches:
-    """Sums one partition's blocks, and puts the most frequent words first."""
-    totals = WordSums(3)
+def blocks_by_word(words: pa.Array, ids: Array, counts: Array, buckets: int) -> Iterator[Block]:
+    """Sends the words at `ids`, each with its row of `counts`, to the bucket that its spelling decides."""
+    for bucket, own_ids in split_by_bucket(ids, hashes_of(words)[ids] % buckets):
+        yield Block(WORDS, bucket, (words.take(own_ids), counts[own_ids]))
+
+
+def word_rows(received: Iterator[tuple[pa.Array, Array]], has_windows: bool) -> Batches:
+    """Adds up a bucket's blocks, and yields them as row groups with the most frequent words first."""
+    totals = WordSums(fields=3)
     for words, counts in received:
         totals.add(words, counts)
     order = np.argsort(-totals.sums[:, 0], kind="stable")
     for first in range(0, len(order), ROW_GROUP_ROWS):
         ids = order[first : first + ROW_GROUP_ROWS]
         f, d, w = totals.sums[ids].T
-        columns = [totals.vocabulary.words().take(ids), f, d, w if has_windows else pa.nulls(len(ids), pa.int64())]
-        yield pa.record_batch(columns, schema=SCHEMAS["words"])
+        if not has_windows:
+            w = pa.nulls(len(ids), pa.int64())
+        yield pa.record_batch([totals.vocabulary.words().take(ids), f, d, w], schema=SCHEMAS["words"])

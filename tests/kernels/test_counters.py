@@ -1,5 +1,6 @@
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, permutations, product
+from unittest import mock
 
 import numpy as np
 import pyarrow as pa
@@ -8,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cooc.errors import CoocError
+from cooc.kernels import distances
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.listed import ListedCounter
 from cooc.kernels.neighbours import NeighbourCounter
 from cooc.kernels.positions import count_words
+from cooc.kernels.row_keys import RowKeys, distances_in, words_in
 from cooc.kernels.rows import Workspace, pack_blocks, pack_row, unpack
 from cooc.kernels.sums import RowSums
 from cooc.kernels.windows import Windows
@@ -63,9 +66,9 @@ def test_occurrences_do_not_overlap(tokens, span, expected):
     chunk = chunk_of([[tokens.split()]], ["x", "y", "."])
     listed = ListedCounter(["x", "y"], np.array([[0, 1]]), [span])
     listed.add(chunk, chunk.documents)
-    swept = entries_of(NeighbourCounter(chunk.tokens, chunk.documents, 3).rows(np.zeros(1, np.int32), span, True))
+    by_row = entries_of(NeighbourCounter(chunk.tokens, chunk.documents, 3).rows(np.zeros(1, np.int32), span, True))
     assert reference.span_count(tokens.split(), "x", "y", span) == expected
-    assert tuple(listed.pair_counts[0, 0]) == swept.get((0, 1), (0, 0)) == (expected, min(expected, 1))
+    assert tuple(listed.pair_counts[0, 0]) == by_row.get((0, 1), (0, 0)) == (expected, min(expected, 1))
 
 
 @given(corpora, st.none() | st.integers(1, 7))
@@ -89,7 +92,7 @@ def test_listed_words_and_phrases(corpus, terms, spans, cut):
     }
     assert found == reference.count(corpus, spans, pairs=combinations(terms, 2), max_doc_tokens=cut)["span_pairs"]
     for term, (f, d) in zip(terms, counter.phrase_counts, strict=True):
-        seen = [len(reference.occurrences(piece, term)) for piece in reference.pieces_of(corpus, cut)]
+        seen = [len(reference.occurrences(document, term)) for document in reference.pieces_of(corpus, cut)]
         assert " " not in term or (f, d) == (sum(seen), sum(map(bool, seen)))
 
 
@@ -103,6 +106,25 @@ def test_neighbours_with_a_dropped_word(corpus, span, later_only):
     counted = reference.count(corpus, [span], pairs=combinations("abcd", 2))["span_pairs"]
     expected = {(WORDS.index(x), WORDS.index(y)): counts for (x, y, _), counts in counted.items()}
     assert found == expected | ({} if later_only else {(y, x): counts for (x, y), counts in expected.items()})
+
+
+@given(corpora, st.integers(1, 6), st.booleans(), st.sampled_from([1, 20, 1000]))
+def test_distances_with_a_dropped_word_in_any_number_of_walks(corpus, farthest, later_only, room):
+    chunk = chunk_of(corpus)
+    tokens = np.where(chunk.tokens == 4, -1, chunk.tokens).astype(np.int32)
+    with mock.patch.object(distances, "_GATHERED_PARTNERS", room):
+        counter = distances.DistanceCounter(tokens, chunk.documents, 4, RowKeys.of_words(tokens, 4))
+    found = {}
+    for keys, columns, counts, _ in map(unpack, counter.rows(np.arange(4, dtype=np.int32), farthest, later_only)):
+        for x, y, distance, n in zip(words_in(keys), columns, distances_in(keys), counts, strict=True):
+            found[WORDS[x], WORDS[y], distance] = n
+    expected = Counter()
+    for document in corpus:
+        words = [word for sentence in document for word in sentence]
+        for (i, x), (j, y) in permutations(enumerate(words), 2):
+            if abs(j - i) <= farthest and "e" not in (x, y) and (x <= y or not later_only):
+                expected[x, y, j - i] += 1
+    assert found == expected
 
 
 @given(corpora, st.integers(1, 5), st.sampled_from([3, 500, 9000]))
@@ -148,12 +170,34 @@ rows = st.dictionaries(
 
 @given(st.lists(rows, max_size=4), st.sampled_from([0, 10**6]))
 def test_packed_rows_add_up_whenever_they_are_flushed(parts, budget):
-    sums, expected = RowSums(100_000, budget), {}
+    sums, unpacked_sums, expected = RowSums(100_000, budget), RowSums(100_000, budget), {}
     for part in parts:
         for block in packed(part, 100_000):
             sums.add(block)
+            unpacked_sums.add(block)
         for key, row in part.items():
             for column, (f, d) in row.items():
                 so_far = expected.get((key, column), (0, 0))
                 expected[key, column] = so_far[0] + f, so_far[1] + d
     assert list(entries_of(sums.drain()).items()) == sorted(expected.items())
+    found = [((x, y), (f, d)) for entries in unpacked_sums.drain_entries() for x, y, f, d in zip(*entries, strict=True)]
+    assert found == sorted(expected.items())
+
+
+def test_entries_survive_packing_on_both_sides_of_each_length():
+    gaps = [0, 63, 64, 2**13 - 1, 2**13, 2**20 - 1, 2**20]
+    counts = [(1, 1), (2, 1), (127, 127), (128, 1), (1, 128), (2**40, 2**14)]
+    rows = {key: {gap: pair, gap + 1: (1, 1)} for key, (gap, pair) in enumerate(product(gaps, counts))}
+    expected = {(key, column): pair for key, row in rows.items() for column, pair in row.items()}
+    assert entries_of(packed(rows, 2**20 + 2)) == expected
+
+
+def test_sums_too_many_for_one_yield_go_on_in_the_next():
+    columns, keys = 40_000, 50
+    block = next(packed({0: dict.fromkeys(range(columns), (2, 1))}, columns))
+    sums = RowSums(columns)
+    for key in [*range(keys), keys - 1]:
+        sums.add(block._replace(keys=np.array([key], np.int32)))
+    by_yield = [np.bincount(entries.rows, entries.counts, keys) for entries in sums.drain_entries()]
+    assert len(by_yield) > 1
+    assert sum(by_yield).tolist() == [2 * columns] * (keys - 1) + [4 * columns]

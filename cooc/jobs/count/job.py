@@ -21,6 +21,7 @@ from cooc.store.manifest import fingerprint_of
 from cooc.store.output import Output, up_to_date
 from cooc.store.stored import Stored
 from cooc.store.tables import SCHEMAS
+from cooc.text.terms import Spelling
 
 
 def count_files(
@@ -31,14 +32,19 @@ def count_files(
     overwrite: bool,
     reuse: bool = False,
 ) -> Stored:
-    """With `reuse`, an output that was made from the same files and settings is left as it is."""
+    """Counts the files into `out`.
+
+    With `reuse`, an output that was made from the same files and settings is left as it is.
+    """
     require_scope(settings)
     folder = runtime.locate(out)
     output = Output(folder, "counts", overwrite, map(runtime.locate, inputs), runtime.notify)
     job = CountJob(runtime, TextInput.of_files(runtime, inputs, settings))
     fingerprint = job.fingerprint()
-    if reuse and (earlier := up_to_date(folder, "counts", fingerprint, runtime.notify)):
-        return earlier
+    if reuse:
+        earlier = up_to_date(folder, "counts", fingerprint, runtime.notify)
+        if earlier:
+            return earlier
     return job.run(output, fingerprint)
 
 
@@ -53,49 +59,68 @@ class CountJob:
     def __init__(
         self, runtime: Runtime, text: TextInput, pairs: Sequence[tuple[str, str]] = (), words: Sequence[str] = ()
     ) -> None:
-        self._runtime, self._text, settings, spelling = runtime, text, text.settings, text.spelling
-        request = read_request(runtime, () if pairs else settings.pairs, settings.benchmark, spelling, settings.seed)
-        given = [(spelling.term(x), spelling.term(y)) for x, y in pairs]
-        self._request = replace(request, pairs=list(dict.fromkeys(request.pairs + given)))
-        self._words = sorted({spelling.term(word) for word in words}) or None
-        if unfit := [word for word in words if spelling.is_phrase(spelling.term(word)) or not spelling.term(word)]:
-            raise CoocError(f"`words` takes single words, and {unfit[0]!r} is none. Only `pairs` takes phrases.")
-        if settings.words and not words:
-            request.files.append(runtime.locate_list(settings.words))
-            self._words = read_words(request.files[-1], spelling, runtime.notify)
+        self._runtime = runtime
+        self._text = text
+        settings = text.settings
+        spelling = text.spelling
+
+        pair_files = () if pairs else settings.pairs
+        request = read_request(runtime, pair_files, settings.benchmark, spelling, settings.seed)
+        given_pairs = [(spelling.term(x), spelling.term(y)) for x, y in pairs]
+        self._request = replace(request, pairs=list(dict.fromkeys(request.pairs + given_pairs)))
+
+        self._words: list[str] | None = None
+        if words:
+            self._words = _single_words(words, spelling)
+        elif settings.words:
+            word_file = runtime.locate_list(settings.words)
+            self._request.files.append(word_file)
+            self._words = read_words(word_file, spelling, runtime.notify)
 
     def fingerprint(self) -> str:
-        text, request = self._text, self._request
+        """Returns a digest of all that decides the counts: the files, the settings and what the lists hold."""
+        text = self._text
         listing = [(entry.location.uri, entry.size, entry.modified, fields) for entry, _, fields in text.files]
         deciding = replace(text.settings, partitions=None, pairs=(), benchmark=())
-        lists = [request.pairs, request.benchmarks, self._words, sorted(text.spelling.phrases)]
+        lists = [self._request.pairs, self._request.benchmarks, self._words, sorted(text.spelling.phrases)]
         return fingerprint_of([listing, deciding, *lists])
 
     def run(self, output: Output, fingerprint: str | None = None) -> Stored:
-        output.refuse_overlap([*self._request.files, *self._text.locations])
+        """Counts into a draft of the output, and commits it."""
+        runtime, text, request = self._runtime, self._text, self._request
+        output.refuse_overlap([*request.files, *text.locations])
         with output.draft() as draft:
-            from cooc.jobs.count.passes import Passes
+            from cooc.jobs.count.passes import count_listed, count_vocabulary
 
-            passes = Passes(self._runtime, self._text, draft)
-            if self._text.settings.scope.knows_its_pairs:
-                summary, paired_words = passes.count_listed(self._request.pairs, self._request.topics)
+            if text.settings.scope.knows_its_pairs:
+                summary, paired_words = count_listed(runtime, text, draft, request.pairs, request.topics)
             else:
-                summary, paired_words = passes.count_vocabulary(self._words)
+                summary, paired_words = count_vocabulary(runtime, text, draft, self._words)
             self._save_lists(draft)
             self._warn_of_long_documents(summary.totals["long_documents"])
-            described = self._text.described(summary, self._runtime.notify)
+            described = text.described(summary, runtime.notify)
             return draft.finish(described | {"paired_words": paired_words, "fingerprint": fingerprint})
 
     def _save_lists(self, draft: Draft) -> None:
-        for name, words in (("listed_words", self._words), ("joined_phrases", sorted(self._text.spelling.phrases))):
+        """Stores what was listed, so that a reader can tell a pair that never met from one that was not counted."""
+        word_lists = {"listed_words": self._words, "joined_phrases": sorted(self._text.spelling.phrases)}
+        for name, words in word_lists.items():
             if words:
                 draft.write_table(name, pa.table([words], schema=SCHEMAS[name]))
         if self._request.pairs:
-            counted = {(min(x, y), max(x, y)) for x, y in self._request.pairs if x and y and x != y}
-            if self._text.settings.positions:  # which count each listed word with itself too
-                counted |= {(term, term) for pair in self._request.pairs for term in pair if term}
-            for name, table in (self._request.tables() | {"listed_pairs": pair_table(sorted(counted))}).items():
+            tables = self._request.tables() | {"listed_pairs": pair_table(self._counted_pairs())}
+            for name, table in tables.items():
                 draft.write_table(name, table)
+
+    def _counted_pairs(self) -> list[tuple[str, str]]:
+        """Returns the listed pairs as the tables hold them: once each, and with x before y."""
+        counted = set()
+        for x, y in self._request.pairs:
+            if x and y and x != y:
+                counted.add((min(x, y), max(x, y)))
+            if self._text.settings.positions:  # which count each listed word with itself too
+                counted.update((term, term) for term in (x, y) if term)
+        return sorted(counted)
 
     def _warn_of_long_documents(self, long_documents: int) -> None:
         if long_documents:
@@ -104,3 +129,14 @@ class CountJob:
                 "counted exactly, but document counts (d, and so pmid, cpmid, spmid and ngd) mean little. "
                 "`max_doc_tokens=1500` would cut them."
             )
+
+
+def _single_words(entries: Sequence[str], spelling: Spelling) -> list[str]:
+    """Returns the different words that the entries make, in order. It refuses an entry that is not one word."""
+    words = set()
+    for entry in entries:
+        term = spelling.term(entry)
+        if not term or spelling.is_phrase(term):
+            raise CoocError(f"`words` takes single words, and {entry!r} is none. Only `pairs` takes phrases.")
+        words.add(term)
+    return sorted(words)

@@ -18,13 +18,14 @@ _WORDS_PER_BUCKET = 200_000
 
 
 def maxima_blocks(maxima: Maxima) -> Iterator[Block]:
+    """Yields a task's candidate for each word that has met a partner."""
     met = np.flatnonzero(maxima.strength >= 0)
     for bucket, ids in split_by_bucket(met, met // _WORDS_PER_BUCKET):
         yield Block(_MAXIMA, bucket, (ids, maxima.strength[ids], maxima.counts[ids]))
 
 
 def write_maxima(blocks: Blocks, size: int, words: Callable[[], pa.Array], draft: Draft) -> None:
-    """`words` gives a task the vocabulary, which has `size` words."""
+    """Writes the strongest of each word's candidates. `words` gives a task the vocabulary, which has `size` words."""
     shuffled = blocks.of_kind(_MAXIMA).shuffle(size // _WORDS_PER_BUCKET + 1)
     shuffled.write(partial(_maxima_rows, words), draft, "window_maxima")
 

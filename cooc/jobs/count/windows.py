@@ -2,71 +2,152 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
+
+import numpy as np
 
 from cooc.counts.paired import PairedVocabulary, PairRows
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress, task_number
-from cooc.jobs.count.maxima import maxima_blocks
+from cooc.engine.protocol import Partitions
+from cooc.jobs.count.maxima import maxima_blocks, write_maxima
+from cooc.jobs.count.second_pass import SecondPass
+from cooc.jobs.count.summing import summed_rows
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, renumber
 from cooc.kernels.maxima import Maxima
 from cooc.kernels.row_keys import RowKeys
-from cooc.kernels.rows import PackedRows, unpack
+from cooc.kernels.rows import PackedRows
 from cooc.kernels.sums import RowSums
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.kernels.windows import Windows
-from cooc.scan.windows import WINDOW_ROWS, OtherRows, WindowRows
+from cooc.scan import first_pass
+from cooc.scan.balance import equal_ranges, later_shares, merge_costs
+from cooc.scan.windows import WINDOW_ROWS, UnpairedRows, WindowRows
 from cooc.scan.words import WordSums
 from cooc.store.draft import PartWriter
+from cooc.store.tables import SCHEMAS
 
-PARTS = "parts"
+_PARTS = "parts"
+_TEXT_PER_BUCKET = 16 << 20
+
+_SlidingWindow = tuple[int, str]  # the width, and its unit
 
 
-def window_blocks(
-    paired: PairedVocabulary, kind: tuple[int, str], bounds: Array, tokens: float, chunks: Iterator[Chunk]
+def count_windows(second: SecondPass, word_windows: Array) -> None:
+    """Writes window_pairs and window_maxima from the kept chunks. `word_windows` has w of each paired word."""
+    window = _sliding_window(second)
+    bounds = _balanced_bounds(second)
+    count = partial(_window_blocks, second.paired, window, bounds, second.summary.tokens_per_task)
+    _write_pairs_and_maxima(second, second.chunks().send(count).shuffle(len(bounds) - 1), word_windows)
+
+
+def listed_bounds(paired: PairedVocabulary, text_bytes: int) -> Array:
+    """Returns the buckets' ranges of words for the first pass, which knows no frequencies to balance them by."""
+    buckets = first_pass.buckets_for(text_bytes, _TEXT_PER_BUCKET, least=8)
+    return np.linspace(0, len(paired.words), buckets + 1).astype(np.int64)
+
+
+def add_up_listed_windows(second: SecondPass, word_windows: Array, bounds: Array) -> None:
+    """Writes window_pairs and window_maxima from the rows that the first pass sent."""
+    sent_bytes = second.summary.sent_bytes[WINDOW_ROWS]
+    tasks = first_pass.tasks_for(sent_bytes, len(bounds) - 1, second.runtime.engine.cores)
+    _write_pairs_and_maxima(second, second.blocks.of_kind(WINDOW_ROWS).shuffle(tasks), word_windows)
+
+
+def count_group_windows(second: SecondPass) -> None:
+    """Writes group_window_pairs."""
+    table = "group_window_pairs"
+    bounds = _balanced_bounds(second)
+    window = _sliding_window(second)
+    count = partial(_group_window_blocks, second.paired, window, bounds, second.summary.tokens_per_task)
+    add_up = partial(summed_rows, second.paired, table, second.settings.min_pair_count)
+    with second.runtime.step(second.title_for("windows")):
+        second.chunks().send(count).shuffle(len(bounds) - 1).write(add_up, second.draft, table)
+
+
+def _sliding_window(second: SecondPass) -> _SlidingWindow:
+    assert second.settings.sliding_window
+    return second.settings.sliding_window
+
+
+def _balanced_bounds(second: SecondPass) -> Array:
+    """Returns the bounds of ranges of words that take equal work."""
+    totals = second.summary.totals
+    width, _ = _sliding_window(second)
+    neighbours = (2 * width - 1) * totals["tokens"] / totals["windows"]
+    whole_rows = merge_costs(second.frequencies, neighbours, totals["chunks"], second.paired.group_count)
+    return equal_ranges(whole_rows * later_shares(second.frequencies), second.runtime.engine.cores)
+
+
+def _write_pairs_and_maxima(second: SecondPass, shuffled: Partitions, word_windows: Array) -> None:
+    paired = second.paired
+    draft = second.draft
+    windows = second.summary.totals["windows"]
+    writer = draft.writer("window_pairs")
+    add_up = partial(_add_up_windows, paired, word_windows, windows, second.settings.min_pair_count, writer)
+    with second.runtime.step(second.title_for("windows")), shuffled.send(add_up).kept() as added:
+        draft.adopt("window_pairs", added.of_kind(_PARTS).collect(), SCHEMAS["window_pairs"])
+        write_maxima(added, len(paired.words), lambda: paired.words, draft)
+
+
+def _window_blocks(
+    paired: PairedVocabulary, window: _SlidingWindow, bounds: Array, expected_tokens: float, chunks: Iterator[Chunk]
 ) -> Iterator[Block]:
-    rows, progress = WindowRows(paired, bounds), TaskProgress(tokens)
+    rows = WindowRows(paired, bounds)
+    progress = TaskProgress(expected_tokens)
     for chunk in chunks:
-        yield from rows.blocks(chunk, Windows(chunk, *kind))
+        yield from rows.blocks(chunk, Windows(chunk, *window))
         progress.advance(len(chunk.tokens))
 
 
-def group_window_blocks(
-    paired: PairedVocabulary, kind: tuple[int, str], bounds: Array, tokens: float, chunks: Iterator[Chunk]
+def _group_window_blocks(
+    paired: PairedVocabulary, window: _SlidingWindow, bounds: Array, expected_tokens: float, chunks: Iterator[Chunk]
 ) -> Iterator[Block]:
-    """Groups have no maxima, so only the paired words need rows."""
-    vocabulary, progress = Vocabulary.of(paired.words), TaskProgress(tokens)
+    """Yields a row for each paired word in each group. Groups have no maxima, so the other words need none."""
+    vocabulary = Vocabulary.of(paired.words)
+    progress = TaskProgress(expected_tokens)
+    width, _ = window
     for chunk in chunks:
-        words = renumber(chunk.tokens, vocabulary.find(chunk.words))
-        subjects = RowKeys.of(words, len(vocabulary), chunk.documents, paired.groups_of(chunk))
-        windows = Windows(replace(chunk, tokens=subjects.tokens, words=paired.words.take(subjects.words)), *kind)
-        counter = windows.counter(subjects.words, len(vocabulary))
+        tokens = renumber(chunk.tokens, vocabulary.find(chunk.words))
+        row_keys = RowKeys.of(tokens, len(vocabulary), chunk.documents, paired.groups_of(chunk))
+        keyed_chunk = replace(chunk, tokens=row_keys.tokens, words=paired.words.take(row_keys.words))
+        counter = Windows(keyed_chunk, *window).counter(row_keys.words, len(vocabulary))
         for bucket, (first, end) in enumerate(pairwise(bounds)):
-            for rows in counter.rows(subjects.between(first, end), later_only=True):
-                yield Block(WINDOW_ROWS, bucket, (None, rows._replace(keys=subjects.keys(rows.keys))))
+            for rows in counter.rows(row_keys.between(first, end), later_only=True):
+                yield Block(WINDOW_ROWS, bucket, (width, rows._replace(keys=row_keys.keys(rows.keys))))
         progress.advance(len(chunk.tokens))
 
 
-def add_up_windows(
-    paired: PairedVocabulary, least: int, windows: int, writer: PartWriter, received: Iterator[PackedRows | OtherRows]
+def _add_up_windows(
+    paired: PairedVocabulary,
+    word_windows: Array,
+    windows: int,
+    min_pair_count: int,
+    writer: PartWriter,
+    received: Iterator[PackedRows | UnpairedRows],
 ) -> Iterator[Block]:
     """Sums a bucket's rows once, for both its part of the pair table and its candidates for the maxima."""
-    columns, others = len(paired.words), WordSums(1)
-    focus_sums, other_sums, maxima = RowSums(columns), RowSums(columns), Maxima(columns)
+    paired_sums = RowSums(len(paired.words))
+    unpaired_sums = RowSums(len(paired.words))
+    unpaired_windows = WordSums(fields=1)
     for content in received:
         if isinstance(content, PackedRows):
-            focus_sums.add(content)
+            paired_sums.add(content)
         else:
-            other_sums.add(content.rows._replace(keys=others.add(content.words, content.word_counts[:, None])))
-    for rows in other_sums.drain():
-        maxima.add(unpack(rows), others.sums.ravel(), windows)
+            ids = unpaired_windows.add(content.words, content.word_counts[:, None])
+            unpaired_sums.add(content.rows._replace(keys=ids))
 
-    def pair_rows() -> Batches:
-        table = PairRows(paired.words, "window_pairs")
-        for entries in map(unpack, focus_sums.drain()):
-            maxima.add_both_ways(entries, paired.windows, windows)
-            yield from table.groups(paired.wanted(entries, least))
+    maxima = Maxima(len(paired.words))
+    for entries in unpaired_sums.drain_entries():
+        maxima.add(entries, unpaired_windows.sums.ravel(), windows)
 
-    yield Block(PARTS, 0, writer.write(task_number(), pair_rows()))
+    def row_groups() -> Batches:
+        pair_rows = PairRows(paired.words, "window_pairs")
+        for entries in paired_sums.drain_entries():
+            maxima.add_both_ways(entries, word_windows, windows)
+            yield from pair_rows.groups(paired.wanted(entries, min_pair_count))
+
+    yield Block(_PARTS, 0, writer.write(task_number(), row_groups()))
     yield from maxima_blocks(maxima)

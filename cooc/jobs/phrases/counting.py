@@ -1,6 +1,6 @@
-"""Counts every run of words that reaches the minimum.
+"""Counts every n-gram that occurs at least `min_count` times.
 
-All runs that start with the same two words go to one task, as rows of word ids. It counts those of length 2, drops
+All n-grams that start with the same two words go to one task, as rows of word ids. It counts those of length 2, drops
 the rows of the rare ones, counts those of length 3, and so on. So one shuffle serves all lengths.
 """
 
@@ -36,59 +36,79 @@ _TOKENS_PER_BUCKET = 4_000_000
 
 
 def count_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, draft: Draft) -> Summary:
+    """Writes the tables of words and of scored phrases, and returns the summary of the corpus."""
     corpus = text.corpus()
     scan = Scan(text.settings, text.spelling, CHUNK_TOKENS, first_pass.word_buckets(corpus), marks_sentences=True)
     with first_pass.scanned(runtime, corpus, scan) as (blocks, summary):
         first_pass.write_words(runtime, scan, blocks, summary, draft)
-        kept, chunks = first_pass.kept_words(draft, settings.min_count), blocks.of_kind(CHUNKS).in_place()
-        words, tokens = kept["word"].combine_chunks(), summary.totals["tokens"]
+        kept = first_pass.kept_words(draft, settings.min_count)
+        words = kept["word"].combine_chunks()
+        tokens = summary.totals["tokens"]
+        chunks = blocks.of_kind(CHUNKS).in_place()
         with runtime.step("Counting the phrases"):
-            (endings,) = chunks.send(partial(_endings, words)).shuffle(1).send(first_pass.added).collect()
+            endings = first_pass.sum_of(chunks.send(partial(_ending_blocks, words)))
             facts = WordFacts.of(words, kept["f"].to_numpy(), endings, tokens)
             buckets = min(math.ceil(tokens / _TOKENS_PER_BUCKET), MAX_BUCKETS)
-            sent = chunks.send(partial(_runs, words, settings.max_length, buckets, summary.tokens_per_task))
-            sent.shuffle(buckets).write(partial(_phrase_rows, facts, settings), draft, "phrases", SCHEMA)
+            ngrams = chunks.send(partial(_ngram_blocks, words, settings.max_length, buckets, summary.tokens_per_task))
+            ngrams.shuffle(buckets).write(partial(_phrase_rows, facts, settings), draft, "phrases", SCHEMA)
     return summary
 
 
-def _endings(words: pa.Array, chunks: Iterator[Chunk]) -> Iterator[Block]:
-    """How many sentences each word ends."""
-    vocabulary, endings = Vocabulary.of(words), np.zeros(len(words), np.int64)
+def _ending_blocks(words: pa.Array, chunks: Iterator[Chunk]) -> Iterator[Block]:
+    """Yields one block, with the number of sentences that each word ends."""
+    vocabulary = Vocabulary.of(words)
+    endings = np.zeros(len(words), np.int64)
     for chunk in chunks:
-        last = vocabulary.find(chunk.words)[chunk.tokens[chunk.sentences[1:] - 1]]
-        endings += np.bincount(last[last >= 0], minlength=len(words))
+        last_tokens = chunk.tokens[chunk.sentences[1:] - 1]
+        ids = vocabulary.find(chunk.words)[last_tokens]
+        endings += np.bincount(ids[ids >= 0], minlength=len(words))
     yield Block("endings", 0, endings)
 
 
-def _runs(words: pa.Array, length: int, buckets: int, tokens: float, chunks: Iterator[Chunk]) -> Iterator[Block]:
-    vocabulary, progress = Vocabulary.of(words), TaskProgress(tokens)
+def _ngram_blocks(
+    words: pa.Array, length: int, buckets: int, expected_tokens: float, chunks: Iterator[Chunk]
+) -> Iterator[Block]:
+    """Yields the longest n-gram from each token on, with whether it is its document's first in that bucket."""
+    vocabulary = Vocabulary.of(words)
+    progress = TaskProgress(expected_tokens)
     for chunk in chunks:
-        known = renumber(chunk.tokens, vocabulary.find(chunk.words))
-        for bucket, runs in enumerate(ngrams_by_bucket(known, chunk.sentences, chunk.documents, length, buckets)):
-            if len(runs[0]):
-                yield Block("runs", bucket, runs)
-        progress.advance(len(known))
+        tokens = renumber(chunk.tokens, vocabulary.find(chunk.words))
+        shares = ngrams_by_bucket(tokens, chunk.sentences, chunk.documents, length, buckets)
+        for bucket, (ngrams, opens_document) in enumerate(shares):
+            if len(ngrams):
+                yield Block("ngrams", bucket, (ngrams, opens_document))
+        progress.advance(len(tokens))
 
 
 def _phrase_rows(facts: WordFacts, settings: PhraseSettings, received: Iterator[tuple[Array, Array]]) -> Batches:
+    """Yields a bucket's frequent phrases as row groups, one length after another."""
     blocks = list(received)
     if not blocks:
         return
-    runs, opens = map(np.concatenate, zip(*blocks, strict=True))
-    documents, shorter = np.cumsum(opens, dtype=np.int32), np.ascontiguousarray(runs[:, 0])
-    places = np.arange(len(runs), dtype=np.int32)
-    del blocks, opens
+    ngrams = np.concatenate([own_ngrams for own_ngrams, _ in blocks])
+    document_of = np.cumsum(np.concatenate([opens_document for _, opens_document in blocks]), dtype=np.int32)
+    del blocks
+
+    rows = np.arange(len(ngrams), dtype=np.int32)  # those that have been frequent at every length so far
+    prefix_ids = np.ascontiguousarray(ngrams[:, 0])
     for length in range(2, settings.max_length + 1):
-        ids, examples = number_ngrams(shorter, runs[places, length - 1])
-        bounds = np.append(np.flatnonzero(np.diff(documents[places], prepend=0)), len(places))
-        f, d = count_words(ids, bounds, len(examples))
-        frequent = np.flatnonzero(f >= settings.min_count)
+        ids, examples = number_ngrams(prefix_ids, ngrams[rows, length - 1])
+        document_starts = np.flatnonzero(np.diff(document_of[rows], prepend=0))
+        f, d = count_words(ids, np.append(document_starts, len(rows)), len(examples))
+        is_frequent = f >= settings.min_count
+        frequent = np.flatnonzero(is_frequent)
         for first in range(0, len(frequent), ROW_GROUP_ROWS):
             some = frequent[first : first + ROW_GROUP_ROWS]
-            words = runs[places[examples[some]], :length]
-            spelled = pc.binary_join_element_wise(*(facts.words.take(ids).cast(pa.string()) for ids in words.T), " ")
-            yield pa.record_batch(
-                [spelled, np.full(len(some), length), f[some], d[some], facts.scores(words, f[some])], schema=SCHEMA
-            )
-        goes_on = np.flatnonzero(np.append(f >= settings.min_count, False)[ids])  # -1 finds the last
-        places, shorter = places[goes_on], ids[goes_on]
+            yield _scored(facts, ngrams[rows[examples[some]], :length], f[some], d[some])
+        # An n-gram that has ended has the id -1, which finds the appended False.
+        goes_on = np.flatnonzero(np.append(is_frequent, False)[ids])
+        rows = rows[goes_on]
+        prefix_ids = ids[goes_on]
+
+
+def _scored(facts: WordFacts, phrases: Array, f: Array, d: Array) -> pa.RecordBatch:
+    """Returns the table's rows for some phrases, each of which is a row of word ids."""
+    words_by_place = [facts.words.take(ids).cast(pa.string()) for ids in phrases.T]
+    spelled = pc.binary_join_element_wise(*words_by_place, " ")
+    lengths = np.full(len(phrases), len(words_by_place))
+    return pa.record_batch([spelled, lengths, f, d, facts.scores(phrases, f)], schema=SCHEMA)

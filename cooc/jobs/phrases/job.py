@@ -18,6 +18,7 @@ CHOSEN = "phrases.txt"
 def find_phrases(
     runtime: Runtime, inputs: Sequence[PathLike], out: PathLike, settings: PhraseSettings, overwrite: bool
 ) -> Stored:
+    """Counts and scores the n-grams of the files into `out`, and lists the best of them in phrases.txt."""
     output = Output(runtime.locate(out), "phrases", overwrite, map(runtime.locate, inputs), runtime.notify)
     text = TextInput.of_files(runtime, inputs, CountSettings.for_reading(settings))
     if text.spelling.has_items:
@@ -39,6 +40,8 @@ def find_phrases(
 
 
 def _as_entry(phrase: str) -> str:
-    """Quoted where a list's reader would see a delimiter or a comment in it."""
-    is_plain = not set(phrase) & set('",;|#')
-    return (phrase if is_plain else '"' + phrase.replace('"', '""') + '"') + "\n"
+    """Returns the phrase as a line of a list, quoted where a reader would see a delimiter or a comment in it."""
+    if any(character in phrase for character in '",;|#'):
+        escaped = phrase.replace('"', '""')
+        return f'"{escaped}"\n'
+    return f"{phrase}\n"

@@ -1,9 +1,10 @@
-"""Which runs of words read as terms. It knows no language: the corpus itself shows which words are mere glue.
+"""Which n-grams read as terms. It knows no language: the corpus itself shows which words are mere glue.
 
 Articles, prepositions and auxiliaries are common, and hardly ever end a sentence. A term does not end in such a word,
 and starts with one only if that is one of the word's chief uses, as with `new` in `new york`.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ from cooc.kernels.arrays import Array
 from cooc.store.parts import Part
 from cooc.store.stored import read_row_groups
 
-_COMMON, _VERY_COMMON = 1 / 2000, 1 / 300  # shares of all tokens
+_COMMON = 1 / 2000  # of all tokens
+_VERY_COMMON = 1 / 300
 _SELDOM_FINAL = 0.5  # of the rate at which the average word ends a sentence
 _CHIEF_USE = 0.1  # of a word's occurrences
 _LEAST_SCORE = 1.5
@@ -22,6 +24,8 @@ _MOSTLY = 0.75  # of a phrase's occurrences: if so many lie within a longer phra
 
 
 class WordFacts(NamedTuple):
+    """What the corpus shows about each word's place in a term."""
+
     words: pa.Array
     f: Array
     is_glue: Array
@@ -30,37 +34,52 @@ class WordFacts(NamedTuple):
 
     @classmethod
     def of(cls, words: pa.Array, f: Array, endings: Array, tokens: int) -> "WordFacts":
-        """`endings` has the number of sentences that each word ends."""
-        finality = (endings + 1) / (f * endings.sum() / max(1, f.sum()) + 1)
-        is_number, is_initial = (
-            pc.match_substring_regex(words, pattern).to_numpy(zero_copy_only=False)
-            for pattern in (r"^\PL*$", r"^[\p{Ll}\p{Lu}]$")
-        )
-        is_open = (f > _COMMON * tokens) & (finality < _SELDOM_FINAL)
-        may_end = ~(is_number | is_initial | is_open) & (finality > _SELDOM_FINAL / 2)
-        return cls(words, f, is_open | (f > _VERY_COMMON * tokens), ~is_number, may_end)
+        """Works the facts out. `endings` has the number of sentences that each word ends."""
+        expected_endings = f * endings.sum() / max(1, f.sum())
+        finality = (endings + 1) / (expected_endings + 1)
+        is_number = _matching(words, r"^\PL*$")
+        is_initial = _matching(words, r"^[\p{Ll}\p{Lu}]$")
+        needs_continuing = (f > _COMMON * tokens) & (finality < _SELDOM_FINAL)
+        is_glue = needs_continuing | (f > _VERY_COMMON * tokens)
+        may_end = ~(is_number | is_initial | needs_continuing) & (finality > _SELDOM_FINAL / 2)
+        return cls(words, f, is_glue, may_start=~is_number, may_end=may_end)
 
     def scores(self, phrases: Array, f: Array) -> Array:
-        """For rows of word ids: the phrase's share of its commoner outer word, raised with its frequency; or 0."""
+        """Returns a score for each row of word ids, which is 0 if the phrase cannot be a term.
+
+        The score grows with the phrase's frequency, and with its share of the commoner of its outer words.
+        """
         first, last = phrases[:, 0], phrases[:, -1]
-        fits = self.may_start[first] & self.may_end[last]
+        may_be_term = self.may_start[first] & self.may_end[last]
         for edge in (first, last):
-            fits &= ~self.is_glue[edge] | (f >= _CHIEF_USE * self.f[edge])
-        return fits * np.sqrt(f / np.maximum(self.f[first], self.f[last])) * np.log(f) * f**0.25
+            is_chief_use = f >= _CHIEF_USE * self.f[edge]
+            may_be_term &= ~self.is_glue[edge] | is_chief_use
+        share = f / np.maximum(self.f[first], self.f[last])
+        return np.where(may_be_term, np.sqrt(share) * np.log(f) * f**0.25, 0.0)
+
+
+def _matching(words: pa.Array, pattern: str) -> Array:
+    return pc.match_substring_regex(words, pattern).to_numpy(zero_copy_only=False)
 
 
 def chosen_phrases(parts: list[Part]) -> list[str]:
-    """The best first, without those that are mostly a part of a longer one."""
-    found = [
-        row
-        for rows in read_row_groups(parts, ["phrase", "f", "score"])
-        for row in rows.filter(pc.greater_equal(rows["score"], _LEAST_SCORE)).to_pylist()
-    ]
-    inside: dict[str, int] = {}
-    for row in found:
-        words = row["phrase"].split(" ")
-        for length in range(2, len(words)):
-            for part in (" ".join(words[first : first + length]) for first in range(len(words) - length + 1)):
-                inside[part] = max(inside.get(part, 0), row["f"])
-    whole = (row for row in found if inside.get(row["phrase"], 0) < _MOSTLY * row["f"])
-    return [row["phrase"] for row in sorted(whole, key=lambda row: (-row["score"], row["phrase"]))]
+    """Returns the phrases that score well, the best first, without those that are mostly a part of a longer one."""
+    candidates = []
+    for rows in read_row_groups(parts, ["phrase", "f", "score"]):
+        candidates += rows.filter(pc.greater_equal(rows["score"], _LEAST_SCORE)).to_pylist()
+
+    f_of_longer: dict[str, int] = {}  # for a phrase, f of the most frequent candidate that contains it
+    for row in candidates:
+        for inner in _phrases_within(row["phrase"]):
+            f_of_longer[inner] = max(f_of_longer.get(inner, 0), row["f"])
+    chosen = [row for row in candidates if f_of_longer.get(row["phrase"], 0) < _MOSTLY * row["f"]]
+    chosen.sort(key=lambda row: (-row["score"], row["phrase"]))
+    return [row["phrase"] for row in chosen]
+
+
+def _phrases_within(phrase: str) -> Iterator[str]:
+    """Yields each shorter phrase that this one contains."""
+    words = phrase.split(" ")
+    for length in range(2, len(words)):
+        for first in range(len(words) - length + 1):
+            yield " ".join(words[first : first + length])

@@ -61,7 +61,7 @@ def test_one_frequent_word_with_many_partners(cooc):
 
 def test_ranges_of_a_zipfian_vocabulary_hold_equal_work():
     frequencies = np.random.default_rng(0).permutation(10**8 // np.arange(1, 200_001))
-    costs = merge_costs(frequencies, neighbours=20, chunks=30)
+    costs = merge_costs(frequencies, neighbours=20, batches=30)
     work = np.add.reduceat(costs, equal_ranges(costs, cores=2)[:-1])
     assert len(work) > 10
     assert work.max() < 1.5 * np.median(work)

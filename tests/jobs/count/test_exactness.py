@@ -56,7 +56,7 @@ def test_listed_pairs_and_phrases(cooc, division):
         *division,
     )
     assert tables("counts") == reference.count(CORPUS, [2, 5, 20], width=3, pairs=pairs)
-    seen = [len(reference.occurrences(piece, "w0 é1")) for piece in reference.pieces_of(CORPUS)]
+    seen = [len(reference.occurrences(document, "w0 é1")) for document in reference.pieces_of(CORPUS)]
     assert keyed("counts/phrases", 1)["w0 é1"] == (sum(seen), sum(map(bool, seen)), None)
     assert_bcm_runs_over_the_whole_vocabulary(cooc, singles, 3)
 

@@ -5,18 +5,18 @@ from tests import reference
 from tests.harness import keyed, write
 
 
-def test_every_frequent_run_is_counted_exactly(cooc, monkeypatch):
+def test_every_frequent_ngram_is_counted_exactly(cooc, monkeypatch):
     monkeypatch.setattr(counting, "CHUNK_TOKENS", 100)
     monkeypatch.setattr(counting, "_TOKENS_PER_BUCKET", 800)
     corpus = reference.random_corpus(seed=4, documents=120, words=200)
     corpus += corpus[:9]
     options = "--min-count 2 --max-length 5 --partitions 2 --out found".split()
     cooc("phrases", write("c.txt", reference.as_lines(corpus)), *options)
-    runs = [
+    ngrams = [
         [" ".join(words[at : at + n]) for words in document for n in range(2, 6) for at in range(len(words) - n + 1)]
         for document in corpus
     ]
-    f, d = Counter(run for own in runs for run in own), Counter(run for own in runs for run in set(own))
-    expected = {run: (run.count(" ") + 1, n, d[run]) for run, n in f.items() if n >= 2}
+    f, d = Counter(ngram for own in ngrams for ngram in own), Counter(ngram for own in ngrams for ngram in set(own))
+    expected = {ngram: (ngram.count(" ") + 1, n, d[ngram]) for ngram, n in f.items() if n >= 2}
     assert {phrase: row[:3] for phrase, row in keyed("found/phrases", 1).items()} == expected
     assert max(length for length, _, _ in expected.values()) == 5
