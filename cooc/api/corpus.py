@@ -186,8 +186,9 @@ class Corpus:
         settings = self._settings(locals(), PhraseSettings)
         runtime = self._runtime()
         with runtime.working():
-            folder = scratch_path("phrases").uri if out is None else out
-            stored = find_phrases(runtime, self._documents, folder, settings, overwrite)
+            text = TextInput.of_anything(runtime, self._documents, CountSettings.for_reading(settings))
+            folder = scratch_path("phrases") if out is None else runtime.locate(out)
+            stored = find_phrases(runtime, text, settings, Output(folder, "phrases", overwrite, [], runtime.notify))
             from cooc.jobs.phrases.scoring import chosen_rows
 
             chosen = pd.DataFrame(chosen_rows(stored.parts["phrases"]), columns=["phrase", "length", "f", "d", "score"])

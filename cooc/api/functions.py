@@ -234,17 +234,20 @@ def run(
 
 
 def fetch(sets: Names = (), *, out: PathLike = "data/benchmarks", mirror: str | None = None) -> pd.DataFrame:
-    """Downloads the open benchmark sets, by default all. It returns their authors and terms, a line in each row.
+    """Downloads the open benchmark sets, by default all, and returns each one's authors, terms and number of files.
 
-    >>> "Turney" in " ".join(cooc.fetch("esl").line)
-    True
+    A set with no files must be asked for from its authors.
+
+    >>> cooc.fetch("esl")[["set", "files"]].values.tolist()
+    [['esl', 0]]
     """
-    from cooc.lists.benchmarks.fetch import fetch_named
+    from cooc.lists.benchmarks.fetch import fetch as download
 
-    said: list[str] = []
+    names = [sets] if isinstance(sets, str) else sets
     with NotebookRuntime(EngineSettings()).working():
-        fetch_named([sets] if isinstance(sets, str) else sets, str(out), mirror, said.append)
-    return pd.DataFrame({"line": said})
+        datasets = download(names, str(out), mirror, announce=lambda dataset: None)
+    rows = [(dataset.name, dataset.authors, dataset.terms, len(dataset.downloads)) for dataset in datasets]
+    return pd.DataFrame(rows, columns=["set", "authors", "terms", "files"])
 
 
 def list_measures() -> pd.DataFrame:

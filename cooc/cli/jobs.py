@@ -47,11 +47,11 @@ def run(runtime: TerminalRuntime, arguments: Namespace) -> None:
 
 
 def phrases(runtime: TerminalRuntime, arguments: Namespace) -> None:
-    from cooc.jobs.phrases.job import find_phrases
+    from cooc.jobs.phrases.job import phrases_of_files
     from cooc.jobs.phrases.settings import PhraseSettings
 
     settings = settings_from(arguments, PhraseSettings)
-    summarise(find_phrases(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime)
+    summarise(phrases_of_files(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime)
 
 
 def coherence(runtime: TerminalRuntime, arguments: Namespace) -> None:

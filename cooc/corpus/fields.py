@@ -8,7 +8,7 @@ from datetime import date
 from urllib.parse import unquote
 
 from cooc.corpus.settings import ReadSettings
-from cooc.corpus.survey import Surveyed
+from cooc.corpus.survey import CorpusFile
 from cooc.errors import CoocError, Notify
 
 Value = str | None  # None is a missing value
@@ -31,8 +31,8 @@ def text_of(value: object) -> Value:
 
 
 def with_file_fields(
-    files: list[Surveyed], settings: ReadSettings, table: Sequence[Sequence[str]], notify: Notify
-) -> list[Surveyed]:
+    files: list[CorpusFile], settings: ReadSettings, table: Sequence[Sequence[str]], notify: Notify
+) -> list[CorpusFile]:
     """Returns the files with the fields that each one's documents share. `table` is `metadata`, the header first."""
     paths = [file.entry.location.uri.removeprefix("file:") for file in files]
     by_path: dict[str, dict[str, Value]] = {

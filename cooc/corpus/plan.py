@@ -15,7 +15,7 @@ import pyarrow as pa
 from cooc.corpus.formats.baskets import joined_item_lists
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.splits import FileSplit, Records, parse_records, read_split, splits_of
-from cooc.corpus.survey import Surveyed, examined
+from cooc.corpus.survey import CorpusFile, examined
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress, task_number
 from cooc.engine.protocol import Engine, Partitions
@@ -50,7 +50,7 @@ def corpus_of_table(engine: Engine, table: pa.Table, partitions: int | None) -> 
 
 
 def corpus_of_files(
-    engine: Engine, files: list[Surveyed], settings: ReadSettings, fields: tuple[str, ...], partitions: int | None
+    engine: Engine, files: list[CorpusFile], settings: ReadSettings, fields: tuple[str, ...], partitions: int | None
 ) -> Corpus:
     """Returns the documents of the files, with at least the `fields`."""
     sizes = _estimated_text_bytes(files)
@@ -77,7 +77,7 @@ def corpus_of_files(
     return Corpus(documents, sum(sizes))
 
 
-def _estimated_text_bytes(files: list[Surveyed]) -> list[int]:
+def _estimated_text_bytes(files: list[CorpusFile]) -> list[int]:
     """Returns each file's bytes of text. One that has not been examined is taken to be compressed as the others are."""
     examined_text = sum(file.source.text_bytes for file in files if file.source)
     examined_size = sum(file.entry.size for file in files if file.source)

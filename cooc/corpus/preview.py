@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.splits import FileSplit, read_split
-from cooc.corpus.survey import Surveyed
+from cooc.corpus.survey import CorpusFile
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.text.documents import Documents, Fields
 
@@ -17,7 +17,7 @@ class Previewed(NamedTuple):
     fields: Fields
 
 
-def preview(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iterator[Previewed]:
+def preview(file: CorpusFile, settings: ReadSettings, tally: Counter[str]) -> Iterator[Previewed]:
     """Yields each document that has a token, and adds what is skipped or repaired to the tally."""
     tokenizer = Tokenizer(settings.spelling, settings.sentences, tally)
     for documents in _documents_of(file, settings):
@@ -30,7 +30,7 @@ def preview(file: Surveyed, settings: ReadSettings, tally: Counter[str]) -> Iter
                 yield Previewed(sentences, documents.fields[at] if documents.fields else {})
 
 
-def field_names(file: Surveyed, settings: ReadSettings) -> list[str]:
+def field_names(file: CorpusFile, settings: ReadSettings) -> list[str]:
     """Returns the names of the fields that the file's first documents have."""
     for documents in _documents_of(file, settings):
         if documents.fields:
@@ -38,7 +38,7 @@ def field_names(file: Surveyed, settings: ReadSettings) -> list[str]:
     return []
 
 
-def _documents_of(file: Surveyed, settings: ReadSettings) -> Iterator[Documents]:
+def _documents_of(file: CorpusFile, settings: ReadSettings) -> Iterator[Documents]:
     for documents in read_split(FileSplit(file, 0), settings, keeps_fields=True):
         assert isinstance(documents, Documents)
         yield documents

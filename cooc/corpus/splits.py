@@ -12,7 +12,7 @@ from cooc.corpus.formats import format_named
 from cooc.corpus.records import separated_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Reading, Source
-from cooc.corpus.survey import Surveyed
+from cooc.corpus.survey import CorpusFile
 from cooc.errors import CoocError
 from cooc.text.documents import Documents, Fields
 
@@ -20,7 +20,7 @@ _SEARCH_BYTES = 1 << 16
 
 
 class FileSplit(NamedTuple):
-    file: Surveyed
+    file: CorpusFile
     text_bytes: int
     extent: range | None = None  # row groups, or bytes that are moved on to a record's start; None is the whole file
 
@@ -33,7 +33,7 @@ class Records(NamedTuple):
     fields: Fields  # the file's
 
 
-def splits_of(file: Surveyed, split_bytes: int) -> list[FileSplit]:
+def splits_of(file: CorpusFile, split_bytes: int) -> list[FileSplit]:
     """Cuts an examined file into splits of about so many bytes of text, if it can be cut."""
     source = file.source
     assert source is not None

@@ -21,16 +21,16 @@ _SAMPLE_FILES = 100
 _THREADS = 8
 
 
-class Surveyed(NamedTuple):
+class CorpusFile(NamedTuple):
     entry: Entry
     source: Source | None = None  # the task that reads the file examines it, if the driver has not
     fields: Mapping[str, str | None] = {}  # that all its documents share
 
 
-def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -> list[Surveyed]:
+def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -> list[CorpusFile]:
     """Returns the corpus's files, of which a sample has been examined. Refuses settings that fit none of those."""
     entries = corpus_files(inputs, notify)
-    files = examined([Surveyed(entry) for entry in entries], _sample_of(entries), settings)
+    files = examined([CorpusFile(entry) for entry in entries], _sample_of(entries), settings)
     sources = [file.source for file in files if file.source]
     formats = {source.format for source in sources if source.text_bytes}
     if settings.text_column and not any(format_named(name).is_table for name in formats):
@@ -43,7 +43,7 @@ def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -
         _require_element(files, settings.document_element)
     if settings.tokenizer == "auto" and len({format_named(name).is_tagged for name in formats}) > 1:
         notify("Tagged files are counted with other text here, so their tokens are cut again, as that text is.")
-    tell_doubts(sources, notify)
+    tell_notices(sources, notify)
     return files
 
 
@@ -54,7 +54,7 @@ def _sample_of(entries: list[Entry]) -> list[int]:
     return sorted({*spread, *list(by_suffix.values())[:_SAMPLE_FILES]})
 
 
-def _require_element(files: list[Surveyed], element: str) -> None:
+def _require_element(files: list[CorpusFile], element: str) -> None:
     """Refuses an element that no examined file has, since each file would be one document."""
     vertical = [(file.entry, file.source) for file in files if file.source and file.source.format == "vrt"]
     if any(element in source.findings.layout.elements for _, source in vertical):
@@ -69,10 +69,10 @@ def _require_element(files: list[Surveyed], element: str) -> None:
     )
 
 
-def examined(files: list[Surveyed], which: Iterable[int], settings: ReadSettings) -> list[Surveyed]:
+def examined(files: list[CorpusFile], which: Iterable[int], settings: ReadSettings) -> list[CorpusFile]:
     """Returns the files, with a source for those at the positions in `which`."""
 
-    def with_source(file: Surveyed) -> Surveyed:
+    def with_source(file: CorpusFile) -> CorpusFile:
         with file.entry.location.open() as stream:
             return file._replace(source=examine(file.entry, stream, settings))
 
@@ -82,7 +82,7 @@ def examined(files: list[Surveyed], which: Iterable[int], settings: ReadSettings
     return [found.get(at, file) for at, file in enumerate(files)]
 
 
-def with_tokenizer(settings: S, files: Sequence[Surveyed]) -> S:
+def with_tokenizer(settings: S, files: Sequence[CorpusFile]) -> S:
     """Returns the settings with the tokenizer that `auto` stands for with these files."""
     if settings.tokenizer != "auto":
         return settings
@@ -96,7 +96,7 @@ def with_tokenizer(settings: S, files: Sequence[Surveyed]) -> S:
     return replace(settings, tokenizer="unicode")
 
 
-def tell_doubts(sources: Sequence[Source], notify: Notify) -> None:
+def tell_notices(sources: Sequence[Source], notify: Notify) -> None:
     """Gives each of the files' notices once, with the first file that it is about."""
     names_by_notice = defaultdict(list)
     for source in sources:

@@ -124,7 +124,7 @@ class PairRows:
         x, y, *numbers = SCHEMAS[table]
         self._schema = pa.schema([x.with_type(encoded), y.with_type(encoded), *numbers])
 
-    def groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
+    def row_groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
         """Yields the entries as row groups. Only the span tables need `span`."""
         for row_group in self._splitter.split(entries):
             columns = [self._column(name, row_group, span) for name in self._schema.names]

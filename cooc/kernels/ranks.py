@@ -11,11 +11,11 @@ from cooc.kernels.jit import kernel, step
 
 
 @kernel
-def rank_in_groups(scores: Array, bounds: Array, lower: Array, tied: Array) -> None:
-    """Compares each score with all of its group's, which for a few dozen is much quicker than sorting them."""
-    for group in range(len(bounds) - 1):
-        members = scores[bounds[group] : bounds[group + 1]]
-        for item in range(bounds[group], bounds[group + 1]):
+def rank_in_segments(scores: Array, bounds: Array, lower: Array, tied: Array) -> None:
+    """Compares each score with all of its segment's, which for a few dozen is much quicker than sorting them."""
+    for segment in range(len(bounds) - 1):
+        members = scores[bounds[segment] : bounds[segment + 1]]
+        for item in range(bounds[segment], bounds[segment + 1]):
             own, below, same = scores[item], 0, 0
             for other in range(len(members)):
                 below += members[other] < own

@@ -2,14 +2,14 @@
 
 from cooc.corpus.fields import with_file_fields
 from cooc.corpus.settings import ReadSettings
-from cooc.corpus.survey import Surveyed
+from cooc.corpus.survey import CorpusFile
 from cooc.errors import CoocError
 from cooc.lists.decoding import read_lines
 from cooc.lists.sheet import SPACES, parse_sheet
 from cooc.store.environment import Environment
 
 
-def files_with_fields(environment: Environment, files: list[Surveyed], settings: ReadSettings) -> list[Surveyed]:
+def files_with_fields(environment: Environment, files: list[CorpusFile], settings: ReadSettings) -> list[CorpusFile]:
     """Returns the files with the fields that their paths and the table give them."""
     return with_file_fields(files, settings, _table(environment, settings.metadata), environment.notify)
 

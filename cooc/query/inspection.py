@@ -6,7 +6,7 @@ from itertools import islice
 
 from cooc.corpus.preview import field_names, preview
 from cooc.corpus.settings import ReadSettings
-from cooc.corpus.survey import Surveyed, examined, survey, with_tokenizer
+from cooc.corpus.survey import CorpusFile, examined, survey, with_tokenizer
 from cooc.lists.metadata import files_with_fields
 from cooc.query.answer import Answer, Row
 from cooc.store.environment import Environment, PathLike
@@ -21,7 +21,7 @@ def inspect(environment: Environment, paths: Sequence[PathLike], settings: ReadS
     settings = with_tokenizer(settings, files)
     files = examined(files_with_fields(environment, files, settings), range(len(files)), settings)
     described: list[Row] = []
-    samples: dict[tuple[str, str], Surveyed] = {}
+    samples: dict[tuple[str, str], CorpusFile] = {}
     for file in files:
         assert file.source is not None
         how_read = {name: getattr(file.source, name) for name in ("format", "compression", "encoding")}

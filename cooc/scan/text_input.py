@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from cooc.corpus.source import Source, choose_text_column
-from cooc.corpus.survey import Surveyed, survey, tell_doubts, with_tokenizer
+from cooc.corpus.survey import CorpusFile, survey, tell_notices, with_tokenizer
 from cooc.counts.settings import CountSettings
 from cooc.engine.runtime import Runtime, is_spark_frame
 from cooc.errors import CoocError, Notify, suggest
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class TextInput:
     settings: CountSettings  # with its tokenizer and its defaults settled
     spelling: Spelling
-    files: list[Surveyed]
+    files: list[CorpusFile]
     locations: list[Location]  # all that is read, which no output may overlap
     corpus: Callable[[], "Corpus"]
 
@@ -94,7 +94,7 @@ class TextInput:
         cls,
         runtime: Runtime,
         settings: CountSettings,
-        files: list[Surveyed],
+        files: list[CorpusFile],
         locations: list[Location],
         corpus: Callable[[], "Corpus"],
     ) -> "TextInput":
@@ -122,7 +122,7 @@ class TextInput:
         """Returns what the manifest of any job that read this text says about it."""
         sources = [file.source or summary.sources[file.entry.location.uri] for file in self.files]
         examined_by_tasks = [source for source, file in zip(sources, self.files, strict=True) if not file.source]
-        tell_doubts(examined_by_tasks, notify)
+        tell_notices(examined_by_tasks, notify)
         return {
             "totals": {name: summary.totals[name] or None for name in ("tokens", "documents", "windows")},
             "settings": {"scope": self.settings.scope.name, **asdict(self.settings)},
@@ -151,7 +151,7 @@ def _with_tokenizer_for(settings: CountSettings, has_tokens: bool) -> CountSetti
     return settings
 
 
-def _described(file: Surveyed, source: Source) -> dict[str, Any]:
+def _described(file: CorpusFile, source: Source) -> dict[str, Any]:
     how_read = {name: getattr(source, name) for name in ("format", "compression", "encoding")}
     return {"uri": file.entry.location.uri, "size": file.entry.size, "modified": file.entry.modified, **how_read}
 

@@ -89,7 +89,8 @@ class Output:
             commit = in_place.InPlace(self._folder, attempt, self._notify)
 
         def check_again() -> None:
-            """Checks the folder again, since it may have changed while the job ran. A commit in place deletes no foreign file."""
+            """Checks the folder again, since it may have changed while the job ran."""
+            # A commit in place deletes no foreign file.
             self._check_replaceable(allows_foreign_files=not is_swapped)
             if owner:
                 owner.refuse_outputs_of_others()

@@ -5,6 +5,7 @@ import csv
 import gzip
 import json
 import lzma
+import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -26,8 +27,13 @@ def repeated(corpus: Path, times: int, folder: Path) -> Path:
     folder.mkdir(exist_ok=True)
     for file in corpus.glob("*.parquet"):
         for copy in range(times):
-            if not (link := folder / f"{copy}-{file.name}").exists():
-                link.symlink_to(file.resolve())
+            target = folder / f"{copy}-{file.name}"
+            if target.exists():
+                continue
+            if copy == 0:
+                shutil.copyfile(file, target)
+            else:
+                target.hardlink_to(folder / f"0-{file.name}")  # cooc reads a file behind symbolic links only once
     return folder
 
 

@@ -80,7 +80,7 @@ def _span_rows(paired: PairedVocabulary, spans: tuple[int, ...], received: Itera
             f, d = counts[:, index].T
             met = np.flatnonzero(f)
             x, y = _words_of(paired, first_pair + met)
-            yield from pair_rows.groups(Entries(x, y, f[met], d[met]), span)
+            yield from pair_rows.row_groups(Entries(x, y, f[met], d[met]), span)
 
 
 def _group_blocks(paired: PairedVocabulary, settings: CountSettings, chunks: Iterator[Chunk]) -> Iterator[Block]:
@@ -149,4 +149,4 @@ def _group_span_rows(paired: PairedVocabulary, received: Iterator[Array]) -> Bat
     spans = sums["span"].to_numpy()
     pair_rows = PairRows(paired.words, "group_span_pairs")
     for span in np.unique(spans).tolist():
-        yield from pair_rows.groups(entries.where(spans == span), span)
+        yield from pair_rows.row_groups(entries.where(spans == span), span)

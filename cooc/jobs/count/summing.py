@@ -24,7 +24,7 @@ def summed_rows(
     pair_rows = PairRows(paired.words, table)
     for width in sorted(sums_by_width):
         for entries in _wanted_entries(paired, sums_by_width[width], min_pair_count):
-            yield from pair_rows.groups(entries, span=width)
+            yield from pair_rows.row_groups(entries, span=width)
 
 
 def _wanted_entries(paired: PairedVocabulary, sums: RowSums, min_pair_count: int) -> Iterator[Entries]:

@@ -147,7 +147,7 @@ def _add_up_windows(
         pair_rows = PairRows(paired.words, "window_pairs")
         for entries in paired_sums.drain_entries():
             maxima.add_both_ways(entries, word_windows, windows)
-            yield from pair_rows.groups(paired.wanted(entries, min_pair_count))
+            yield from pair_rows.row_groups(paired.wanted(entries, min_pair_count))
 
     yield Block(_PARTS, 0, writer.write(task_number(), row_groups()))
     yield from maxima_blocks(maxima)

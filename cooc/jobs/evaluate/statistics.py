@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 
 from cooc.kernels.arrays import Array, offsets_of
-from cooc.kernels.ranks import rank_in_groups, weighted_spearman, weighted_sums
+from cooc.kernels.ranks import rank_in_segments, weighted_spearman, weighted_sums
 
 
 def _sortable(scores: Array) -> Array:
@@ -28,7 +28,7 @@ def ranks_within(sets: Array, scores: Array) -> tuple[Array, Array]:
     lower, tied = np.empty((2, len(scores)), np.int64)
     is_sorted = not (sets[1:] < sets[:-1]).any()
     order = slice(None) if is_sorted else np.argsort(sets, kind="stable")
-    rank_in_groups(_sortable(scores[order]), offsets_of(np.bincount(sets)), lower, tied)
+    rank_in_segments(_sortable(scores[order]), offsets_of(np.bincount(sets)), lower, tied)
     lower[order] = lower.copy()
     tied[order] = tied.copy()
     return lower, tied

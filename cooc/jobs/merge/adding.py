@@ -197,7 +197,7 @@ def _pair_rows(
     for alignment in RangeReader(words, new_groups=new_groups).aligned(next(ranges)):
         for kind in kinds:
             summed = alignment.sums(kind)
-            yield from pair_rows.groups(summed.where(summed.counts > 0), kind.span)
+            yield from pair_rows.row_groups(summed.where(summed.counts > 0), kind.span)
 
 
 def _maxima_of(word_parts: list[Part], windows: int, ranges: Iterator[WordRange]) -> Iterator[Block]:

@@ -15,21 +15,25 @@ from cooc.store.stored import Stored
 CHOSEN = "phrases.txt"
 
 
-def find_phrases(
+def phrases_of_files(
     runtime: Runtime, inputs: Sequence[PathLike], out: PathLike, settings: PhraseSettings, overwrite: bool
 ) -> Stored:
-    """Counts and scores the n-grams of the files into `out`, and lists the best of them in phrases.txt."""
     output = Output(runtime.locate(out), "phrases", overwrite, map(runtime.locate, inputs), runtime.notify)
     text = TextInput.of_files(runtime, inputs, CountSettings.for_reading(settings))
+    return find_phrases(runtime, text, settings, output)
+
+
+def find_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, output: Output) -> Stored:
+    """Counts and scores the n-grams of the text, and lists the best of them in phrases.txt."""
     if text.spelling.has_items:
         raise CoocError("Phrases are found in running text, and these tokens are final. Pass `tokenizer='whitespace'`.")
     output.refuse_overlap(text.locations)
     with output.draft() as draft:
         from cooc.jobs.phrases.counting import count_phrases
-        from cooc.jobs.phrases.scoring import chosen_phrases
+        from cooc.jobs.phrases.scoring import chosen_rows
 
         summary = count_phrases(runtime, text, settings, draft)
-        chosen = chosen_phrases(draft.parts["phrases"])
+        chosen = [row["phrase"] for row in chosen_rows(draft.parts["phrases"])]
         if not chosen:
             runtime.notify(
                 "No phrase stands out, so phrases.txt is empty. The corpus may be too small for `min_count`."

@@ -5,7 +5,7 @@ and starts with one only if that is one of the word's chief uses, as with `new` 
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -62,10 +62,10 @@ def _matching(words: pa.Array, pattern: str) -> Array:
     return pc.match_substring_regex(words, pattern).to_numpy(zero_copy_only=False)
 
 
-def chosen_phrases(parts: list[Part]) -> list[str]:
+def chosen_rows(parts: list[Part]) -> list[dict[str, Any]]:
     """Returns the phrases that score well, the best first, without those that are mostly a part of a longer one."""
     candidates = []
-    for rows in read_row_groups(parts, ["phrase", "f", "score"]):
+    for rows in read_row_groups(parts):
         candidates += rows.filter(pc.greater_equal(rows["score"], _LEAST_SCORE)).to_pylist()
 
     f_of_longer: dict[str, int] = {}  # for a phrase, f of the most frequent candidate that contains it
@@ -74,7 +74,7 @@ def chosen_phrases(parts: list[Part]) -> list[str]:
             f_of_longer[inner] = max(f_of_longer.get(inner, 0), row["f"])
     chosen = [row for row in candidates if f_of_longer.get(row["phrase"], 0) < _MOSTLY * row["f"]]
     chosen.sort(key=lambda row: (-row["score"], row["phrase"]))
-    return [row["phrase"] for row in chosen]
+    return chosen
 
 
 def _phrases_within(phrase: str) -> Iterator[str]:

@@ -6,18 +6,31 @@ from pathlib import Path
 import pooch
 import requests
 
-from cooc.errors import CoocError
-from cooc.lists.benchmarks.sources import Dataset, Download
+from cooc.errors import CoocError, suggest
+from cooc.lists.benchmarks.sources import Dataset, Download, known_datasets
+from cooc.store.environment import is_uri
 
 
-def fetch(datasets: Sequence[Dataset], folder: Path, mirror: str | None, say: Callable[[str], None]) -> None:
-    """Downloads the sets' missing files. A file takes its name only once its checksum is right."""
+def fetch(names: Sequence[str], out: str, mirror: str | None, announce: Callable[[Dataset], None]) -> list[Dataset]:
+    """Downloads the missing files of the named sets, or of all, and returns those sets.
+
+    Each set is announced before its download. A file takes its name only once its checksum is right.
+    """
+    known = known_datasets()
+    for name in names:
+        if name not in known:
+            raise CoocError(f"There is no set {name!r}. {suggest(name, known)}")
+    if is_uri(out):
+        raise CoocError("`fetch()` writes to a local folder. Fetch there, and copy the files on.")
+    # Those that must be asked for come first, so that even an offline user learns whom to ask.
+    datasets = sorted((known[name] for name in names or known), key=lambda dataset: bool(dataset.downloads))
     pooch.get_logger().disabled = True
     for dataset in datasets:
-        say(f"{dataset.name}: by {dataset.authors}. Terms: {dataset.terms}.")
+        announce(dataset)
         for download in dataset.downloads:
             url = f"{mirror.rstrip('/')}/{dataset.name}/{download.path}" if mirror else download.url
-            _retrieve(download, url, folder / dataset.name / download.path)
+            _retrieve(download, url, Path(out, dataset.name, download.path))
+    return datasets
 
 
 def _retrieve(download: Download, url: str, target: Path) -> None:

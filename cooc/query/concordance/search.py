@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from cooc.corpus.fields import Value, text_of
 from cooc.corpus.splits import FileSplit, read_split, splits_of
-from cooc.corpus.survey import Surveyed, examined, survey, with_tokenizer
+from cooc.corpus.survey import CorpusFile, examined, survey, with_tokenizer
 from cooc.counts.conditions import choices_in, condition_for, field_of, in_order, shown
 from cooc.errors import CoocError
 from cooc.lists.metadata import files_with_fields
@@ -94,7 +94,7 @@ def concordance(environment: Environment, paths: Sequence[PathLike], settings: L
     return rows[: settings.n]
 
 
-def _search_in_order(files: list[Surveyed], settings: LineSettings) -> Generator[_Found, None, None]:
+def _search_in_order(files: list[CorpusFile], settings: LineSettings) -> Generator[_Found, None, None]:
     """Yields what each file split holds. The first are searched in this process, and the rest on all cores."""
     splits = (split for file in files for split in _splits(file, settings))
     searched_bytes = 0
@@ -107,7 +107,7 @@ def _search_in_order(files: list[Surveyed], settings: LineSettings) -> Generator
         yield from _search_on_all_cores(_tasks_of(rest), settings)
 
 
-def _splits(file: Surveyed, settings: LineSettings) -> list[FileSplit]:
+def _splits(file: CorpusFile, settings: LineSettings) -> list[FileSplit]:
     if file.entry.size < _SPLIT_BYTES:
         return [FileSplit(file, file.source.text_bytes if file.source else file.entry.size)]
     (file,) = examined([file], [0], settings)

@@ -142,7 +142,7 @@ def test_row_groups_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch
         runs = (Entries(*(field[at : at + 40] for field in entries)) for at in range(0, 120, 40))
         parts.append(
             write_part(
-                LocalPath(str(tmp_path / str(number))), (group for run in runs for group in table.groups(run, span))
+                LocalPath(str(tmp_path / str(number))), (group for run in runs for group in table.row_groups(run, span))
             )
         )
     found = [

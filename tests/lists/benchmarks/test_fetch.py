@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cooc.cli import fetch
+from cooc.lists.benchmarks import fetch
 from cooc.lists.benchmarks.sources import Dataset, Download, known_datasets
 from tests.harness import write
 
