@@ -27,11 +27,13 @@ def engines(bench: Workbench) -> None:
         return timing
 
     if bench.speeches:
-        options = ("--document", "file", "--positions", 10)
+        options = ("--document", "file")
         process, spark = (count("the speeches", engine, bench.speeches, *options) for engine in ("process", "spark"))
         ratio("time, in process / on Spark", process.wall / spark.wall, "at most 0.35")
     process, spark = (count("all pairs", engine, bench.corpus) for engine in ("process", "spark"))
     ratio("time, in process / on Spark", process.wall / spark.wall, "at most 0.8")
     ratio("memory, in process / on Spark", process.total_bytes / spark.total_bytes, "at most 1")
+    spans = count("all pairs without positions", "process", bench.corpus, "--spans", 10)
+    ratio("time, with positions / without", process.wall / spans.wall, "at most 1.5")
     fourfold = count("all pairs, corpus × 4", "process", bench.times(4), "--min-count", 20)
     ratio("memory, × 4 / × 1", fourfold.total_bytes / process.total_bytes, "under 1.5")

@@ -30,8 +30,9 @@ def positions(bench: Workbench) -> None:
         Path("cooccurrence.bin").unlink()
     Path("glove/cooccurrence.bin").unlink()
     for word in _WORDS:
-        plain, windowed = (median_seconds(COOC, "top", "positions", word, *more) for more in ((), ("--window", 5)))
-        ratio(f"{word}: --window 5 {windowed:.2f} s / plain {plain:.2f} s", windowed / plain, "at most 2")
+        on_span = median_seconds(COOC, "top", "positions", word, "--span", 10)
+        windowed = median_seconds(COOC, "top", "positions", word)
+        ratio(f"{word}: in a window {windowed:.2f} s / on a span {on_span:.2f} s", windowed / on_span, "at most 2")
 
 
 def groups(bench: Workbench) -> None:

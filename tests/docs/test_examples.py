@@ -86,14 +86,8 @@ def needs_a_server(command):
 @pytest.mark.parametrize("page", [page for page in pages_with("sh") if page.id not in ON_REAL_TEXT])
 def test_commands_run(cooc, page):
     write_what_the_manual_mentions()
-    for out in ("run/counts", "run/other"):
-        cooc(
-            "count",
-            "corpus",
-            *"--all-pairs --positions 10 --sentence-window 2 --group-by year,party".split(),
-            "--out",
-            out,
-        )
+    for corpus, out in (("corpus", "run/counts"), ("january", "run/other")):
+        cooc("count", corpus, *"--all-pairs --sentence-window 2 --group-by year,party".split(), "--out", out)
     for command in (command for language, text, _ in blocks(page) if language == "sh" for command in commands_in(text)):
         if needs_a_server(command):
             parse(command)  # which refuses an unknown flag

@@ -21,8 +21,7 @@ def assert_commands_print_what_is_shown(cooc, page):
 
 @pytest.mark.slow
 def test_the_readmes_commands_run(cooc, data):
-    for name in ("corpus", "sotu"):
-        Path(name).symlink_to(data / "sotu")
+    Path("sotu").symlink_to(data / "sotu")
     assert_commands_print_what_is_shown(cooc, ROOT / "README.md")
 
 
@@ -42,9 +41,9 @@ def test_the_guide_runs_and_shows_what_comes_out(cooc, data):
         "global": (28, 1, 5.7092, 5.2822, 173.454, 9.8750),
         "growing": (29, 16, 4.6230, 6.4360, 202.765, 10.1824),
     }.items():
-        row = cooc.json("pair", "run/sotu", "economy", partner, "--window", 5)
+        row = cooc.json("pair", "run/sotu", "economy", partner)
         assert [row[name] for name in names] == pytest.approx(expected, abs=6e-4)
-    parts = "--where party=d --where year=1990.. --against party=r --against year=1990.. -n 99999".split()
+    parts = "--where party=d --where year=1990.. --against party=r --all-words -n 99999".split()
     found = {row["word"]: row for row in cooc.json("keywords", "run/sotu", *parts)}
     for word, expected in {
         "college": (118, 12, 55.486, 2.5809, 0.8318),
