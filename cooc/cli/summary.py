@@ -19,9 +19,9 @@ def summarise(stored: Stored, runtime: TerminalRuntime) -> None:
     if stored.was_reused:
         show(f"Skipped {stored.folder}: its inputs and settings are unchanged.")
     else:
-        place = "in process" if kind == "results" else runtime.engine.description  # evaluating has no tasks
+        engine = "in process" if kind == "results" else runtime.engine.description  # evaluating has no tasks
         corpus = ", ".join(f"{totals[name]:,} {name}" for name in ("tokens", "documents", "windows") if totals[name])
-        show(f"Wrote {stored.folder} in {seconds:.1f} s, {place}, from {corpus}.")
+        show(f"Wrote {stored.folder} in {seconds:.1f} s, {engine}, from {corpus}.")
     if kind == "counts" and not stored.was_reused:
         _show_counts(StoredCounts.of(stored))
     elif kind == "scores" and not stored.was_reused:

@@ -48,7 +48,7 @@ class TerminalRuntime(Runtime):
             raise CoocError(
                 "--cores, --memory, --conf and --remote set up Spark. Give spark-submit its own, before the script."
             )
-        self._may_join = arguments.command in ("score", "run")
+        self._needs_sql_joins = arguments.command in ("score", "run")
         self._local: LocalSpark | None = None
         self._told: set[str] = set()
         self._started = time.monotonic()
@@ -122,7 +122,7 @@ class TerminalRuntime(Runtime):
             return remote_session(self.settings.remote)
         if is_submitted():
             return submitted_session(self.is_verbose)
-        self._local = LocalSpark(self.settings, self.is_verbose, self._may_join)
+        self._local = LocalSpark(self.settings, self.is_verbose, self._needs_sql_joins)
         return self._local.session()
 
     def _running_stage(self) -> Stage | None:

@@ -19,6 +19,7 @@ from cooc.corpus.survey import CorpusFile, examined
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress, task_number
 from cooc.engine.protocol import Engine, Partitions
+from cooc.engine.task_count import task_count
 from cooc.text.documents import Documents
 
 if TYPE_CHECKING:
@@ -86,9 +87,7 @@ def _estimated_text_bytes(files: list[CorpusFile]) -> list[int]:
 
 
 def _reading_tasks(text_bytes: int, cores: int) -> int:
-    """Returns a number of tasks that keeps all cores busy to the end, unless they would be too small."""
-    whole_waves = cores * math.ceil(text_bytes / _TASK_BYTES / cores)
-    return max(1, min(whole_waves, text_bytes // _SMALLEST_TASK_BYTES))
+    return task_count(text_bytes, cores, _TASK_BYTES, _SMALLEST_TASK_BYTES)
 
 
 def _tasks_for(splits: list[FileSplit], task_bytes: int) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
-from cooc.measures.catalog import NEED_TRUE_EXPECTATION, POSITION_MEASURES, SPAN_STATISTICS
+from cooc.measures.catalog import MISLEADING_ON_SPANS, NEED_TRUE_EXPECTATION, POSITION_MEASURES
 from cooc.measures.window import CollocationWindow
 
-USUAL_WINDOW = 5
-USUAL_LEAST_PAIR_COUNT = 3  # without a minimum, the best partners by most measures are pairs seen once
+DEFAULT_WINDOW = 5
+DEFAULT_MIN_PAIR_COUNT = 3  # without a minimum, the best partners by most measures are pairs seen once
 
 
 def choose_view(
@@ -25,12 +25,12 @@ def choose_view(
         needs_positions = any(name in NEED_TRUE_EXPECTATION for name in measures)
         suits_positions = all(name in POSITION_MEASURES for name in measures) and not prefers_spans
         if suits_positions and (view.settings.positions or needs_positions):
-            view = view.within(usual_window(view), measures[0] if measures else "This question")
+            view = view.within(default_window(view), measures[0] if measures else "This question")
         else:
-            view = view.at_span(view.usual_span)
+            view = view.at_span(view.default_span)
     for name in measures:
         view.require_defined(name)
-        if name in SPAN_STATISTICS and view.span and settings.span is None:
+        if name in MISLEADING_ON_SPANS and view.span and settings.span is None:
             raise CoocError(
                 f"On spans, {name} mistakes frequent words for strong partners, since its expected count ignores the "
                 f"span's width. {view.advice_on_positions()} For the papers' value, name `span={view.span}`."
@@ -51,14 +51,14 @@ def named_view(counts: StoredCounts, settings: ViewSettings) -> StoredCounts:
     if settings.window:
         return view.within(CollocationWindow(settings.window[0], settings.window[-1], settings.weight or "flat"))
     if settings.weight:
-        return view.within(usual_window(view, settings.weight), "`weight`")
+        return view.within(default_window(view, settings.weight), "`weight`")
     return view
 
 
-def usual_window(counts: StoredCounts, weight: str = "flat") -> CollocationWindow:
-    size = min(USUAL_WINDOW, counts.settings.positions or USUAL_WINDOW)
+def default_window(counts: StoredCounts, weight: str = "flat") -> CollocationWindow:
+    size = min(DEFAULT_WINDOW, counts.settings.positions or DEFAULT_WINDOW)
     return CollocationWindow(size, size, weight)
 
 
-def usual_measure(counts: StoredCounts) -> str:
+def default_measure(counts: StoredCounts) -> str:
     return "lift" if counts.settings.has_baskets else "log_dice"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cooc.counts.groups import Subcorpora
+from cooc.counts.pair_keys import pair_keys
 from cooc.counts.pair_rows import PairSearch, SoughtWords, WordNumbers
 from cooc.counts.rules import ScoreRows, strongest
 from cooc.counts.stored import StoredCounts
@@ -126,8 +127,9 @@ class PairLookUp:
         _, x, y = self._keys
         search = PairSearch(self._sought(x), self._sought(y))
         rows = search.rows_in(self._counts.parts["listed_pairs"], WordNumbers())
-        listed = rows["x"] << 32 | rows["y"] if rows else []
-        return np.isin(x << 32 | y, listed)
+        if not rows:
+            return np.zeros(len(x), np.bool_)
+        return np.isin(pair_keys(x, y), pair_keys(rows["x"], rows["y"]))
 
     def _sought(self, words: Array) -> SoughtWords:
         numbered: dict[str, int] = {}

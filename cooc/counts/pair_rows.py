@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from cooc.counts.pair_keys import pair_keys
 from cooc.counts.word_rows import Columns, concatenated
 from cooc.store.buffers import Array, numbers, position_of, strings_at
 from cooc.store.parts import Part, PartReader
@@ -60,7 +61,7 @@ class PairSearch:
 
     words: SoughtWords
     partners: SoughtWords | None = None
-    pairs: Array | None = None  # with `partners`: x << 32 | y of the wanted pairs, in ascending order
+    pairs: Array | None = None  # with `partners`: the keys of the wanted pairs, in ascending order
     span: int | None = None
     chosen: Array | None = None  # for each group
 
@@ -122,7 +123,7 @@ class PairSearch:
         if self.chosen is not None:
             is_wanted &= self.chosen[rows["group_id"]]
         if self.pairs is not None:
-            keys = rows["x"] << 32 | rows["y"]
+            keys = pair_keys(rows["x"], rows["y"])
             is_wanted &= self.pairs.take(np.searchsorted(self.pairs, keys), mode="clip") == keys
         return is_wanted
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from cooc.counts.pair_keys import pair_keys
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.layout import RowGroupSplitter, WordEncoder
@@ -89,11 +90,6 @@ def _of_listed_pairs(entries: Entries, listed_keys: Array) -> Entries:
     return Entries(*(field[places] for field in entries))
 
 
-def pair_keys(x: Array, y: Array) -> Array:
-    """Returns one number for each pair of ids, which sorts as the pairs do."""
-    return x.astype(np.int64) << 32 | y
-
-
 def matches(sought: Array, ascending: Array) -> tuple[Array, Array]:
     """Finds the keys that both arrays hold. Returns their places in `ascending`, and their places in `sought`."""
     places = np.searchsorted(ascending, sought)
@@ -110,7 +106,7 @@ def is_among(keys: Array, ascending: Array) -> Array:
     return are_found
 
 
-class PairRows:
+class PairTableEncoder:
     """Spells entries out as row groups of a pair table.
 
     The entries of one call cover a narrow range of x. They are cut by ranges of y, so each row group covers a narrow

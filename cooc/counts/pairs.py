@@ -11,7 +11,7 @@ from cooc.kernels.alignment import Alignment
 from cooc.kernels.arrays import Array
 from cooc.kernels.rows import Entries
 from cooc.measures.window import CollocationWindow
-from cooc.store.tables import ROW_GROUP_ROWS, WINDOW_PAIRS, PairTable, span_pairs
+from cooc.store.tables import ROW_GROUP_ROWS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
 
 
 class Pairs(NamedTuple):
@@ -23,7 +23,7 @@ class Pairs(NamedTuple):
     counts: dict[str, Array]
 
     @property
-    def meetings(self) -> Array:
+    def joint_frequency(self) -> Array:
         """How often each pair met, for pairs that come from the span table or the window table alone."""
         return self.counts["f_xy" if self.span else "w_xy"]
 
@@ -72,7 +72,7 @@ def pairs_in(
 def aligned_pairs_in(words: WordRange, counts: StoredCounts, reader: RangeReader) -> Iterator[Pairs]:
     """Yields each pair that any table holds, at every span, together with its count of sliding windows."""
     for alignment in reader.aligned(words):
-        windows = {"w_xy": alignment.sums(WINDOW_PAIRS).counts} if counts.settings.sliding_window else {}
+        windows = {"w_xy": alignment.sums(SLIDING_WINDOW_PAIRS).counts} if counts.settings.sliding_window else {}
         for span in counts.spans:
             x, y, f_xy, d_xy = alignment.sums(span_pairs(span))
             for pairs in Pairs(span, x, y, {"f_xy": f_xy, "d_xy": d_xy} | windows).in_slices():
@@ -81,7 +81,7 @@ def aligned_pairs_in(words: WordRange, counts: StoredCounts, reader: RangeReader
 
 
 def _as_pairs(table: PairTable, entries: Entries) -> Pairs:
-    if table == WINDOW_PAIRS:
+    if table == SLIDING_WINDOW_PAIRS:
         counts = {"w_xy": entries.counts.astype(np.float64)}
     else:
         counts = {"f_xy": entries.counts.astype(np.float64), "d_xy": entries.documents.astype(np.float64)}

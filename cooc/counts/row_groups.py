@@ -4,7 +4,6 @@ A row group covers a narrow range of x. So a task can take a range of x and read
 number of spans, tables and counts. It then has every row of its pairs, and nothing needs a shuffle.
 """
 
-import math
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +17,7 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.engine.progress import TaskProgress
+from cooc.engine.task_count import task_count
 from cooc.kernels.alignment import Alignment
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import renumber
@@ -27,7 +27,7 @@ from cooc.kernels.vocabulary import Vocabulary
 from cooc.limits import MAX_TOKEN_BYTES
 from cooc.store.buffers import numbers
 from cooc.store.parts import Part, PartReader
-from cooc.store.tables import POSITION_PAIRS, WINDOW_PAIRS, PairTable, span_pairs
+from cooc.store.tables import POSITION_PAIRS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
 
 _TASK_ROWS = 40_000_000
 _SMALLEST_TASK_ROWS = 500_000
@@ -88,8 +88,7 @@ def _range_starts(row_groups: list[RowGroup], cores: int) -> list[str]:
     """Returns the word at which each range starts. The row groups must be in the order of their least x."""
     rows_before = [0, *accumulate(row_group.rows for row_group in row_groups)]
     total = rows_before[-1]
-    whole_waves = cores * math.ceil(total / _TASK_ROWS / cores)  # so that no core idles at the end
-    tasks = max(1, min(whole_waves, total // _SMALLEST_TASK_ROWS))
+    tasks = task_count(total, cores, _TASK_ROWS, _SMALLEST_TASK_ROWS)
     starts = {""}
     for task in range(1, tasks):
         cut = bisect_right(rows_before, total * task / tasks) - 1
@@ -111,7 +110,7 @@ class RangeReader:
         chosen: Array | None = None,
         new_groups: Mapping[str, Array] | None = None,
     ) -> None:
-        """Of grouped tables it reads the `chosen` groups, so a pair may have several entries.
+        """Reads of grouped tables only the `chosen` groups, so a pair may have several entries.
 
         A merge passes `new_groups`, which has the groups' new ids for each file. The entries then have composite
         keys, which keep distances and groups apart.
@@ -174,7 +173,7 @@ class RangeReader:
         elif "distance" in stored:
             yield POSITION_PAIRS, entries.where(is_chosen)
         else:
-            yield WINDOW_PAIRS, entries.where(is_chosen)
+            yield SLIDING_WINDOW_PAIRS, entries.where(is_chosen)
 
     def _entries_of(self, rows: pa.Table, stored: dict[str, Array], part: Part) -> Entries:
         """Returns a row group as entries. `stored` has its columns of numbers."""

@@ -53,7 +53,7 @@ class ScoreRows:
     def ranking(self, name: str, delta: float) -> Value:
         return ranking_of(self._ops, self.window, name, self.__getitem__, delta)
 
-    def meetings(self, measure: str | None = None) -> Value:
+    def joint_frequency(self, measure: str | None = None) -> Value:
         """Returns how often each pair met, by the kind of count that the measure uses."""
         if self.window:
             return self["n_xy"]
@@ -63,13 +63,10 @@ class ScoreRows:
         """Returns an index into STATUSES. It does not speak of the sliding windows."""
         where = self._ops.where
         is_unknown = self.is_unknown("x") | self.is_unknown("y")
-        return where(is_unknown, _UNKNOWN_WORD, where(self._ops.is_known(self.meetings()), _OK, _NOT_COUNTED))
+        return where(is_unknown, _UNKNOWN_WORD, where(self._ops.is_known(self.joint_frequency()), _OK, _NOT_COUNTED))
 
     def are_frequent(self, measure: str | None, least: int) -> Value:
-        """Tells whether each pair met that often. With a least count of 1, so does a weighted count below 1."""
-        if least == 1:
-            return self.meetings(measure) > 0
-        return self.meetings(measure) >= least
+        return reaches_minimum(self.joint_frequency(measure), least)
 
     def is_unknown(self, side: str) -> Value:
         """Tells whether the corpus lacks the term. Every word has a row, but a phrase only if it was sought."""
@@ -120,10 +117,10 @@ def measure_of(ops: Operations, window: CollocationWindow | None, name: str, col
     """Works out a measure. In a window each token has k places around it, so margins and total are k times as large."""
     if window is None:
         return apply_measure(ops, name, column, delta)
-    places = 1.0 if name in UNSCALED else window.places
+    k = 1.0 if name in UNSCALED else window.total_weight
 
     def scaled(key: str) -> Value:
-        return column("n_xy") if key == "f_xy" else column(key) * places
+        return column("n_xy") if key == "f_xy" else column(key) * k
 
     return apply_measure(ops, name, scaled, delta)
 
@@ -137,6 +134,13 @@ def ranking_of(ops: Operations, window: CollocationWindow | None, name: str, col
         is_below_chance = measure_of(ops, window, "z_score", column, delta) < 0
         return ops.where(is_below_chance, -values, values)
     return values
+
+
+def reaches_minimum(joint_frequency: Value, minimum: int) -> Value:
+    """Tells whether each pair met that often. A minimum of 1 keeps every pair that met, however little it weighs."""
+    if minimum == 1:
+        return joint_frequency > 0
+    return joint_frequency >= minimum
 
 
 def count_columns(window: CollocationWindow | None) -> dict[str, type]:

@@ -14,7 +14,10 @@ GROUP_COLUMNS = ("group_id", "tokens", "documents", "windows")  # of the table o
 
 @dataclass(frozen=True)
 class CountSettings(ReadSettings):
-    """A setting whose default depends on the others is None until `with_defaults` fills it in."""
+    """A setting whose default depends on the others is None until `with_defaults` fills it in.
+
+    After that, None in `positions` means that there are none, as it does in every stored manifest.
+    """
 
     pairs: tuple[str, ...] = option((), "count the pairs in this list", metavar="FILE", repeatable=True)
     benchmark: tuple[str, ...] = option((), "count what this benchmark needs", metavar=BENCHMARK_FORM, repeatable=True)
@@ -22,8 +25,8 @@ class CountSettings(ReadSettings):
     all_pairs: bool = option(False, "count every pair of words", bool)
     spans: tuple[int, ...] = option(
         None,
-        "words co-occur when their distance is less than the span (default: 5,10,15,20,25,30,40,50 for "
-        "listed pairs, else 10)",
+        "count co-occurrences fewer than S tokens apart that do not overlap, as Damani & Ghonge do; for the usual "
+        "±N see `positions` (default: 5,10,15,20,25,30,40,50 for listed pairs, else 10)",
         int,
         metavar="S,S",
         low=2,
@@ -33,7 +36,8 @@ class CountSettings(ReadSettings):
     )
     sentence_window: int = option(
         None,
-        "sentences in a window; 0 turns windows and BCM off (default: 3 for listed pairs, else 0)",
+        "sentences in a sliding window, which measures such as bcm need; 0 turns that off "
+        "(default: 3 for listed pairs, else 0)",
         int,
         metavar="K",
         low=0,
@@ -65,9 +69,13 @@ class CountSettings(ReadSettings):
     group_by: tuple[str, ...] = option(
         (), "also count each combination of these fields apart", metavar="FIELD,FIELD", commas=True, must_agree=True
     )
-    max_doc_tokens: int | None = option(None, "cut documents every N tokens", int, low=1, high=2**31, must_agree=True)
+    max_doc_tokens: int | None = option(
+        None, "for spans and document counts, cut documents every N tokens", int, low=1, high=2**31, must_agree=True
+    )
     min_count: int = option(None, "with `words` or `all_pairs`, pair no rarer word (default: 5)", int, low=1)
-    min_pair_count: int = option(None, "with `words` or `all_pairs`, keep no rarer pair (default: 1)", int, low=1)
+    min_pair_count: int = option(
+        None, "with `words` or `all_pairs`, keep no rarer pair of spans or sliding windows (default: 1)", int, low=1
+    )
     seed: int = option(0, "for the benchmarks' random distractors", int, low=0)
     partitions: int | None = option(None, "tasks that read the corpus (default: by its size)", int, low=1, high=10**6)
 

@@ -27,7 +27,15 @@ from cooc.store.location import Location
 from cooc.store.manifest import damaged_manifest
 from cooc.store.output import open_output
 from cooc.store.stored import Stored, read_row_groups
-from cooc.store.tables import PAIR_TABLES, POSITION_PAIRS, WINDOW_PAIRS, WORD_TABLES, PairTable, grouped, span_pairs
+from cooc.store.tables import (
+    PAIR_TABLES,
+    POSITION_PAIRS,
+    SLIDING_WINDOW_PAIRS,
+    WORD_TABLES,
+    PairTable,
+    grouped,
+    span_pairs,
+)
 from cooc.text.terms import Spelling
 
 _SHARED_BY_VIEWS = ("settings", "spelling", "groups")
@@ -35,9 +43,13 @@ _SHARED_BY_VIEWS = ("settings", "spelling", "groups")
 
 @dataclass(frozen=True)
 class StoredCounts(Stored):
-    """With `chosen`, `window` or `span` it is a view: the counts of some groups, in a window or at one span."""
+    """With `chosen`, `window` or `span` it is a view: the counts of some groups, in a window or at one span.
 
-    chosen: Array | None = field(default=None, compare=False)  # for each group
+    `window` is always a collocation window, which comes from the positions. The other kind, behind the table
+    window_pairs, is called a sliding window. A function that needs a window or a span calls its parameter `view`.
+    """
+
+    chosen: Array | None = field(default=None, compare=False)  # for each group, whether the view has it
     window: CollocationWindow | None = None
     span: int | None = None
 
@@ -84,7 +96,7 @@ class StoredCounts(Stored):
         return (self.span,) if self.span else self.settings.spans
 
     @property
-    def usual_span(self) -> int:
+    def default_span(self) -> int:
         return min(self.settings.spans, key=lambda span: abs(span - 10))
 
     @property
@@ -144,7 +156,7 @@ class StoredCounts(Stored):
         """Returns the table that holds this view's pairs at a span. With no span, it is that of the sliding windows."""
         if self.window:
             return POSITION_PAIRS
-        return WINDOW_PAIRS if span is None else span_pairs(span)
+        return SLIDING_WINDOW_PAIRS if span is None else span_pairs(span)
 
     def table_for(self, measure: str) -> PairTable:
         return self.pair_table(None if uses_sliding_windows(measure) else self.span)
@@ -165,7 +177,7 @@ class StoredCounts(Stored):
         """Refuses a measure that has no meaning on this view's kind of count."""
         if self.window and measure not in POSITION_MEASURES:
             offered = ", ".join(POSITION_MEASURES)
-            raise CoocError(f"{measure} is not defined on a window. Drop `window`, or use {offered}.")
+            raise CoocError(f"{measure} is not defined on a window. Drop any `window` and `weight`, or use {offered}.")
         if self.spans and measure in NEED_TRUE_EXPECTATION:
             raise CoocError(f"{measure} needs a true expected count, which spans lack. {self.advice_on_positions()}")
 
@@ -179,11 +191,11 @@ class StoredCounts(Stored):
             return
         needs_maxima = MEASURES[measure].inputs == MAXIMA
         if needs_maxima and self.chosen is not None:
-            raise CoocError(f"{measure} needs BCM's maxima, which groups lack. Count those documents by themselves.")
+            raise CoocError(f"{measure} needs each word's strongest partner, which groups lack. Count them apart.")
         if uses_sliding_windows(measure) and not self.settings.sliding_window:
             raise CoocError(f"{measure} needs windows, which {self.folder} lacks. Count with `sentence_window=3`.")
         if needs_maxima and not self.has("window_maxima"):
-            raise CoocError(f"{measure} needs BCM's maxima, which a merge had to leave out. Count {self.folder} anew.")
+            raise CoocError(f"{measure} needs each word's strongest partner, which a merge left out. Count anew.")
 
     def _changed(self, **changes: Any) -> "StoredCounts":
         """Returns a view that shares what has been read already."""

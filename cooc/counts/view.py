@@ -34,7 +34,7 @@ class ViewSettings(WhereSettings):
         is_pair=True,
     )
     weight: str | None = option(None, "of distance d in `window`: 1, 1/d, or falling evenly", choices=WEIGHTS)
-    span: int | None = option(None, "use the counts of this span instead, as the papers do", int, metavar="S")
+    span: int | None = option(None, "use the counts of this span instead, as Damani & Ghonge do", int, metavar="S")
 
     def __post_init__(self) -> None:
         super().__post_init__()

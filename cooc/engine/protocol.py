@@ -65,7 +65,7 @@ class Blocks(ABC):
         """Brings the contents to the driver, so they must be small."""
 
     @abstractmethod
-    def kept(self) -> AbstractContextManager["Blocks"]:
+    def persisted(self) -> AbstractContextManager["Blocks"]:
         """Keeps the blocks on disk, so that their tasks run once however often they are used."""
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from cooc.corpus.settings import ReadSettings
-from cooc.counts.choice import usual_window
+from cooc.counts.choice import default_window
 from cooc.errors import CoocError
 from cooc.explorer.controls import Query, given, settings_in
 from cooc.explorer.panels import Panel, command_line
@@ -69,7 +69,7 @@ class _WordsPage(Page):
         first, *others = self.entries
         changes: dict[str, Any] = {}
         if "per" not in self.query:
-            changes["per"] = self.site.usual_field
+            changes["per"] = self.site.default_field
         if not others:  # the controls of the collocates mean nothing for a word's rate
             changes |= dict.fromkeys(("measure", "window", "weight", "span"))
         settings = settings_in(self.query, TrendSettings, **changes)
@@ -101,7 +101,7 @@ class _WordsPage(Page):
         return reading
 
     def _window_of_lines(self) -> Any:
-        """Returns the window that the address names, or else the places in which the pair's meetings were counted."""
+        """Returns the window that the address names, or else the places in which the pair was counted."""
         if named := given(self.query, "window"):
             return named
         about = self._pair.about
@@ -154,7 +154,7 @@ class WordPage(_WordsPage):
 
     def _one_side(self, side: str) -> Panel:
         """Asks about one side of the collocates' window. A side that the window leaves out is as wide as the other."""
-        usual = usual_window(self.site.counts)
+        usual = default_window(self.site.counts)
         left, right = self._collocates.about.get("window", (usual.left, usual.right))
         window = (left or right, 0) if side == "left" else (0, right or left)
         measure = self._settings.measure if self._settings.measure in POSITION_MEASURES else None

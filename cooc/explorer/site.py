@@ -59,7 +59,7 @@ class Site:
         return [condition_for(field, value) for field in fields for value in choices[field]]
 
     @cached_property
-    def usual_field(self) -> str | None:
+    def default_field(self) -> str | None:
         """The first field that has numbers or dates, or else the first of all."""
         for field, values in self.fields.items():
             if any(map(ordinal, values)):

@@ -5,15 +5,15 @@ from dataclasses import asdict
 
 import numpy as np
 
-from cooc.counts.choice import choose_view, usual_measure
+from cooc.counts.choice import choose_view, default_measure
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.export.matrix import measure_entries, measure_matrix
 from cooc.export.settings import ExportSettings
 from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, FROM_POSITIONS
 from cooc.measures.window import CollocationWindow
-from cooc.query.answer import counting_of, parts_of
-from cooc.query.meetings import whole
+from cooc.query.answer import describe_counting, describe_parts
+from cooc.query.cooccurrences import as_one_subcorpus
 from cooc.store.draft import Draft
 from cooc.store.environment import Environment, PathLike
 from cooc.store.output import Output
@@ -33,7 +33,7 @@ def export(
 ) -> Stored:
     """Writes a matrix, vectors, GloVe's files or a network."""
     view = _exported_view(counts, settings)
-    measure = settings.measure or usual_measure(view)
+    measure = settings.measure or default_measure(view)
     view.require_inputs_of(measure)
     span = None if measure in FROM_POSITIONS else view.table_for(measure).span
     lists = [environment.locate_list(file) for file in (settings.words, settings.stop_words) if file]
@@ -55,13 +55,13 @@ def export(
             matrix, words = measure_matrix(view, measure, settings.delta)
             write_vectors(draft, words, matrix)
             shape = matrix.shape
-        counting, facts = counting_of(view, measure)
+        counting, facts = describe_counting(view, measure)
         if measure in FROM_POSITIONS:
             counting, facts = "from the positions", {}
-        place, _ = parts_of(view, settings.where, whole(view))
+        corpus_label, _ = describe_parts(view, settings.where, as_one_subcorpus(view))
         content = asdict(settings) | facts | {"measure": measure, "span": span, "shape": shape}
         inherited = {"totals": view.totals, "settings": view.manifest["settings"], "token_rules": view.token_rules}
-        return draft.finish(content | inherited | {"about": f"{measure} {counting}, in {place}"})
+        return draft.finish(content | inherited | {"about": f"{measure} {counting}, in {corpus_label}"})
 
 
 def _exported_view(counts: StoredCounts, settings: ExportSettings) -> StoredCounts:

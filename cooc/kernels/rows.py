@@ -32,6 +32,12 @@ class PackedRows(NamedTuple):
 
 
 class Entries(NamedTuple):
+    """The cells of a sparse matrix of counts.
+
+    `rows` has word ids, or as int64 the composite keys of `row_keys`. Only spans count `documents`: entries that are
+    read from the sliding windows have their count there again, and those from the positions their distance.
+    """
+
     rows: Array
     columns: Array
     counts: Array

@@ -79,8 +79,9 @@ DEFAULT_MEASURES = tuple(name for name, measure in MEASURES.items() if measure.i
 UNSCALED = ("dice", "log_dice")
 POSITION_MEASURES: tuple[str, ...] = ("frequency", *UNSCALED, "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
 POSITION_MEASURES += ("pmi", "npmi", "llr", "llr_signed", "chi2", "ttest")
-# A span's E takes no account of its width. The papers rank by the first kind all the same, and lack the second.
-SPAN_STATISTICS = ("llr", "chi2", "ttest")
+# A span's E takes no account of its width. The papers use these all the same, so a named span allows them.
+MISLEADING_ON_SPANS = ("llr", "chi2", "ttest")
+# The papers do not use these, so they are never worked out on spans.
 NEED_TRUE_EXPECTATION = ("llr_signed", "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
 UNSIGNED = ("llr", "chi2")  # as large for a pair that avoids each other as for one that attracts
 BASKET_MEASURES = ("frequency", "lift", *DEFAULT_MEASURES, "llr_signed", "npmi_window")
@@ -101,11 +102,11 @@ LEGEND = (
 )
 
 
-def apply_measure(ops: Operations, name: str, counts: Callable[[str], Value], delta: float) -> Value:
+def apply_measure(ops: Operations, name: str, column_of: Callable[[str], Value], delta: float) -> Value:
     """Works out a measure. The result is null wherever an input is null or a word's count is 0."""
     measure = MEASURES[name]
     # Doubles from the start: a product of two corpus counts overflows a long.
-    both, x, y, total, *extras = (ops.number(counts(key)) for key in measure.inputs)
+    both, x, y, total, *extras = (ops.number(column_of(key)) for key in measure.inputs)
     conditions = [both >= 0, x > 0, y > 0, total > 0, *map(ops.is_known, extras)]
     with ops.quietly():
         value = measure.formula(Contingency(ops, delta, both, x, y, total, *extras))

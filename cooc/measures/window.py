@@ -34,7 +34,7 @@ class CollocationWindow:
         return weights
 
     @property
-    def places(self) -> float:
+    def total_weight(self) -> float:
         """The sum of all weights, which the formulas call k."""
         return float(self.weights("left").sum() + self.weights("right").sum())
 

@@ -25,18 +25,19 @@ class Answer:
     remarks: list[str] = field(default_factory=list)  # sentences that belong below the rows
 
 
-def number_at(values: Value, place: int, kind: type) -> Any:
+def number_at(values: Value, index: int, kind: type) -> Any:
     """Returns one value of a column as an int or a float, or None for NaN. A scalar stands for a constant column."""
-    value = values[place] if np.ndim(values) else values
+    value = values[index] if np.ndim(values) else values
     return None if np.isnan(value) else kind(value)
 
 
-def counting_of(view: StoredCounts, measure: str | None = None) -> tuple[str, dict[str, Any]]:
-    """Says what counts as a meeting in this view, in words and as facts."""
+def describe_counting(view: StoredCounts, measure: str | None = None) -> tuple[str, dict[str, Any]]:
+    """Says what counts as a co-occurrence in this view, in words and as facts."""
     if view.settings.has_baskets:
         return "in whole baskets", {"counted_by": "baskets"}
     if view.window:
-        left, right, weight = view.window.left, view.window.right, view.window.weight
+        left, right = view.window.left, view.window.right
+        weight = view.window.weight
         sides = [f"{plural(size, 'word')} to the {side}" for side, size in (("left", left), ("right", right)) if size]
         text = f"{plural(left, 'word')} on either side" if left == right else " and ".join(sides)
         if weight != "flat":
@@ -48,7 +49,7 @@ def counting_of(view: StoredCounts, measure: str | None = None) -> tuple[str, di
     return f"at span {view.span}", {"counted_by": "span", "span": view.span}
 
 
-def parts_of(view: StoredCounts, conditions: Sequence[str], subcorpora: Subcorpora) -> tuple[str, list[Row]]:
+def describe_parts(view: StoredCounts, conditions: Sequence[str], subcorpora: Subcorpora) -> tuple[str, list[Row]]:
     """Names each part of the corpus that is asked about, with its size, in words and as facts."""
     unit, sizes = sizes_of(view, subcorpora)
     shared = [condition for condition in conditions if field_of(condition) not in subcorpora.fields]
@@ -70,7 +71,7 @@ def sizes_of(view: StoredCounts, subcorpora: Subcorpora) -> tuple[str, Value]:
     return "tokens", subcorpora.totals["tokens"]
 
 
-def extent_of(listed: int, total: int) -> str:
+def describe_extent(listed: int, total: int) -> str:
     """Says whether a list is cut."""
     return f"all {total:,}" if listed == total else f"the best {listed:,} of {total:,}"
 

@@ -14,9 +14,9 @@ from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
 from cooc.measures.keyness import keyness
-from cooc.query.answer import Answer, Row, counting_of, extent_of
+from cooc.query.answer import Answer, Row, describe_counting, describe_extent
+from cooc.query.cooccurrences import PairFinder, as_one_subcorpus
 from cooc.query.hiding import hiding
-from cooc.query.meetings import PairFinder, whole
 from cooc.query.settings import KeywordSettings
 from cooc.query.words import query_word, require_paired
 from cooc.store.environment import Environment
@@ -43,7 +43,7 @@ def keywords(
     if settings.near:
         views = _views_near(focus.view, reference.view, settings)
         tables = _comparable_collocates(views, settings.near)
-        counting, about = counting_of(views[0])
+        counting, about = describe_counting(views[0])
         title = f"Typical collocates of {query_word(counts, settings.near).described()} {counting},"
     else:
         tables = [_frequencies(part.view) for part in (focus, reference)]
@@ -57,9 +57,9 @@ def keywords(
     if settings.reverse:
         one, another = another, one
     if settings.all_words:
-        extent = f"{extent_of(len(rows), total)} words"
+        extent = f"{describe_extent(len(rows), total)} words"
     elif total:
-        extent = f"{extent_of(len(rows), total)} with a reliable difference"
+        extent = f"{describe_extent(len(rows), total)} with a reliable difference"
     else:
         extent = "there is no reliable difference. `all_words=True` lists the words all the same"
     headline = f"{title} of {one} against {another}, by {settings.measure}: {extent}."
@@ -158,7 +158,7 @@ def _views_near(focus: StoredCounts, reference: StoredCounts, settings: KeywordS
 
 
 def _comparable_collocates(views: list[StoredCounts], entry: str) -> list[pa.Table]:
-    """Returns each part's collocates, without the words whose meetings one of the two counts does not know."""
+    """Returns each part's collocates, without the words whose co-occurrences one of the two counts does not know."""
     tables = [_collocates(view, entry) for view in views]
     if views[0].manifest["id"] != views[1].manifest["id"]:
         for view in views:
@@ -179,8 +179,8 @@ def _collocates(view: StoredCounts, entry: str) -> pa.Table:
         raise CoocError(f"`near` needs a word's every collocate, and {view.folder} has listed pairs. Use `all_pairs`.")
     word = query_word(view, entry)
     require_paired(view, word)
-    finder = PairFinder(view, whole(view), [word])
-    meetings = finder.meetings(view.pair_table(view.span))
-    meetings = meetings.take(meetings.totals() > 0)
-    partners = pa.array(list(finder.names), pa.string()).take(meetings.keys.y)
-    return pa.table({"word": partners, "f": meetings.totals()})
+    finder = PairFinder(view, as_one_subcorpus(view), [word])
+    pairs = finder.find(view.pair_table(view.span))
+    pairs = pairs.take(pairs.joint_frequency() > 0)
+    partners = pa.array(list(finder.names), pa.string()).take(pairs.keys.y)
+    return pa.table({"word": partners, "f": pairs.joint_frequency()})

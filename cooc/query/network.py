@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cooc.counts.choice import choose_view, usual_measure
+from cooc.counts.choice import choose_view, default_measure
 from cooc.counts.stored import StoredCounts
 from cooc.measures.catalog import is_distance
-from cooc.query.answer import Answer, Row, counting_of, parts_of, plural
+from cooc.query.answer import Answer, Row, describe_counting, describe_parts, plural
+from cooc.query.cooccurrences import as_one_subcorpus
 from cooc.query.hiding import hiding
-from cooc.query.meetings import whole
 from cooc.query.settings import RankingSettings
 from cooc.query.top import Ranking, rank_partners, ranking_columns
 from cooc.query.words import QueryWord, query_word, require_paired
@@ -20,13 +20,13 @@ def network(
 ) -> Answer:
     """Returns a row for each link, whose `weight` is the greater the closer its words are."""
     view = choose_view(counts, settings, settings.named_measures)
-    measure = settings.measure or usual_measure(view)
+    measure = settings.measure or default_measure(view)
     centres = [query_word(view, entry) for entry in entries]
     if len(centres) == 1:
         require_paired(view, centres[0])
     else:  # sums of forms could overlap, or be each other's partners
         centres = [QueryWord.plain(form) for form in dict.fromkeys(form for word in centres for form in word.forms)]
-    best = rank_partners(view, whole(view), centres, settings, hiding(environment, view, settings))
+    best = rank_partners(view, as_one_subcorpus(view), centres, settings, hiding(environment, view, settings))
 
     links: dict[frozenset[str], Row] = {}
     for row, strength in (*zip(best.rows, best.strengths, strict=True), *_inner_links(view, best, settings)):
@@ -34,11 +34,11 @@ def network(
         if row["x"] != row["y"]:
             links.setdefault(frozenset((row["x"], row["y"])), row | {"weight": weight})
 
-    counting, about = counting_of(view, measure)
-    place, about["parts"] = parts_of(view, settings.where, whole(view))
+    counting, about = describe_counting(view, measure)
+    corpus_label, about["parts"] = describe_parts(view, settings.where, as_one_subcorpus(view))
     names = [word.name for word in centres]
     about |= {"measure": measure, "centres": names, "min_pair_count": best.least, "total_rows": len(links)}
-    headline = f"{plural(len(links), 'link')} among the best collocates {counting}, in {place}, by {measure}."
+    headline = f"{plural(len(links), 'link')} among the best collocates {counting}, in {corpus_label}, by {measure}."
     return Answer([*ranking_columns(view, measure), "weight"], list(links.values()), headline, about)
 
 
@@ -49,7 +49,7 @@ def _inner_links(view: StoredCounts, best: Ranking, settings: RankingSettings) -
         return []
     words = [QueryWord.plain(word) for word in collocates]
     every_link = replace(settings, n=len(words), min_pair_count=best.least)
-    found = rank_partners(view, whole(view), words, every_link, is_hidden=None, partners=words)
+    found = rank_partners(view, as_one_subcorpus(view), words, every_link, is_hidden=None, partners=words)
     weakest = min(best.strengths)
     strong = [(row, strength) for row, strength in zip(found.rows, found.strengths, strict=True) if strength >= weakest]
     return sorted(strong, key=lambda link: -link[1])

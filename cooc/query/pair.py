@@ -10,13 +10,13 @@ from cooc.counts.look_up import PairKeys
 from cooc.counts.rules import STATUSES, ScoreRows, count_columns
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
-from cooc.measures.catalog import BASKET_MEASURES, DEFAULT_MEASURES, POSITION_MEASURES, SPAN_STATISTICS
+from cooc.measures.catalog import BASKET_MEASURES, DEFAULT_MEASURES, MISLEADING_ON_SPANS, POSITION_MEASURES
 from cooc.measures.window import CollocationWindow
-from cooc.query.answer import Answer, Row, counting_of, number_at, parts_of
-from cooc.query.meetings import Meetings, PairFinder, whole
+from cooc.query.answer import Answer, Row, describe_counting, describe_parts, number_at
+from cooc.query.cooccurrences import Cooccurrences, PairFinder, as_one_subcorpus
 from cooc.query.settings import PairSettings
 from cooc.query.words import QueryWord, occurrences, query_word, require_paired, unknown_word
-from cooc.store.tables import POSITION_PAIRS, WINDOW_PAIRS
+from cooc.store.tables import POSITION_PAIRS, SLIDING_WINDOW_PAIRS
 
 
 def pair(counts: StoredCounts, first: str, second: str, settings: PairSettings) -> Answer:
@@ -26,21 +26,21 @@ def pair(counts: StoredCounts, first: str, second: str, settings: PairSettings) 
     if settings.by_distance:
         return _by_distance(counts, x, y, settings)
     view = choose_view(counts, settings, settings.measures, prefers_spans=has_phrase(counts, x, y))
-    scored = score_pair(view, whole(view), x, y)
+    scored = score_pair(view, as_one_subcorpus(view), x, y)
     row: Row = {"x": x.name, "y": y.name}
     if not view.window:
         row["span"] = view.span
     row["status"] = status_of(view, scored, x, y)
     row |= {name: number_at(scored[name], 0, kind) for name, kind in count_columns(view.window).items()}
     for side, word in (("x", x), ("y", y)):
-        if (found := occurrences(view, whole(view), word.all_forms)) is not None:
+        if (found := occurrences(view, as_one_subcorpus(view), word.all_forms)) is not None:
             row = with_all_occurrences(row, side, word, int(found[0]))
-    for name in settings.measures or _usual_measures(view, settings):
+    for name in settings.measures or _default_measures(view, settings):
         row[name] = number_at(scored.measure(name, settings.delta), 0, float)
 
-    counting, about = counting_of(view)
-    place, about["parts"] = parts_of(view, settings.where, whole(view))
-    headline = f"{x.described()} with {y.described()} {counting}, in {place}"
+    counting, about = describe_counting(view)
+    corpus_label, about["parts"] = describe_parts(view, settings.where, as_one_subcorpus(view))
+    headline = f"{x.described()} with {y.described()} {counting}, in {corpus_label}"
     if row["status"] == "not_counted":
         headline += ": not counted. A count with `pairs` covers any pair or phrase"
     return Answer(list(row), [row], f"{headline}.", about | {"total_rows": 1})
@@ -53,13 +53,13 @@ def score_pair(view: StoredCounts, subcorpora: Subcorpora, x: QueryWord, y: Quer
     finder = PairFinder(view, subcorpora, [x], [y])
     size = len(subcorpora.values)
     pair_counts = {}
-    for table in dict.fromkeys([view.pair_table(view.span), POSITION_PAIRS if view.window else WINDOW_PAIRS]):
-        meetings = finder.meetings(table)
-        for name, values in meetings.counts.items():
+    for table in dict.fromkeys([view.pair_table(view.span), POSITION_PAIRS if view.window else SLIDING_WINDOW_PAIRS]):
+        pairs = finder.find(table)
+        for name, values in pairs.counts.items():
             # The pair has a row, so it passed the cut-offs, and a subcorpus without one has a true 0.
-            pair_counts[name] = np.bincount(meetings.keys.subcorpus, values, size)
+            pair_counts[name] = np.bincount(pairs.keys.subcorpus, values, size)
     keys = PairKeys(np.arange(size), np.full(size, finder.names[x.name]), np.full(size, finder.names[y.name]))
-    return finder.score_rows(Meetings(keys, pair_counts))
+    return finder.score_rows(Cooccurrences(keys, pair_counts))
 
 
 def status_of(view: StoredCounts, scored: ScoreRows, x: QueryWord, y: QueryWord) -> str:
@@ -81,12 +81,12 @@ def has_phrase(counts: StoredCounts, *words: QueryWord) -> bool:
     return any(counts.spelling.is_phrase(word.name) for word in words)
 
 
-def _usual_measures(view: StoredCounts, settings: PairSettings) -> Sequence[str]:
+def _default_measures(view: StoredCounts, settings: PairSettings) -> Sequence[str]:
     if view.window:
         return POSITION_MEASURES
     if view.settings.has_baskets:
         return BASKET_MEASURES
-    measures = [name for name in DEFAULT_MEASURES if settings.span or name not in SPAN_STATISTICS]
+    measures = [name for name in DEFAULT_MEASURES if settings.span or name not in MISLEADING_ON_SPANS]
     if view.settings.token_window or view.settings.document_window:
         measures += ["lift", "npmi_window"]
     return measures
@@ -98,20 +98,20 @@ def _by_distance(counts: StoredCounts, x: QueryWord, y: QueryWord, settings: Pai
     window = CollocationWindow(sides[0], sides[-1])
     view = counts.where(settings.where).within(window, "`by_distance`")
     require_counted(view, x, y)
-    stored = PairFinder(view, whole(view), [x], [y]).stored_rows(POSITION_PAIRS)
+    stored = PairFinder(view, as_one_subcorpus(view), [x], [y]).stored_rows(POSITION_PAIRS)
     rows = []
     for distance in (*range(-window.left, 0), *range(1, window.right + 1)):
-        meetings = int(stored["n"][stored["distance"] == distance].sum()) if stored else 0
-        rows.append({"distance": distance, "n": meetings})
-    _, about = counting_of(view)
-    place, about["parts"] = parts_of(view, settings.where, whole(view))
-    headline = f"How often {y.described()} stands at each distance after {x.described()}, in {place}."
+        n = int(stored["n"][stored["distance"] == distance].sum()) if stored else 0
+        rows.append({"distance": distance, "n": n})
+    _, about = describe_counting(view)
+    corpus_label, about["parts"] = describe_parts(view, settings.where, as_one_subcorpus(view))
+    headline = f"How often {y.described()} stands at each distance after {x.described()}, in {corpus_label}."
     return Answer(["distance", "n"], rows, headline, about | {"total_rows": len(rows)})
 
 
 def require_counted(view: StoredCounts, x: QueryWord, y: QueryWord) -> None:
     """Refuses a pair whose count is not known."""
-    if status_of(view, score_pair(view, whole(view), x, y), x, y) == "ok":
+    if status_of(view, score_pair(view, as_one_subcorpus(view), x, y), x, y) == "ok":
         return
     if not view.has("listed_words"):  # where only one of the two need be listed
         require_paired(view, x)

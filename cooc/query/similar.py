@@ -6,8 +6,8 @@ from cooc.counts.stored import StoredCounts, open_counts
 from cooc.errors import CoocError
 from cooc.measures.catalog import CONTEXT_MEASURES, FROM_POSITIONS
 from cooc.measures.window import EMBEDDING_WINDOW
-from cooc.query.answer import Answer, extent_of, parts_of
-from cooc.query.meetings import whole
+from cooc.query.answer import Answer, describe_extent, describe_parts
+from cooc.query.cooccurrences import as_one_subcorpus
 from cooc.query.settings import SimilarSettings
 from cooc.query.words import query_word, require_paired
 from cooc.store.environment import Environment, PathLike
@@ -39,9 +39,11 @@ def similar(environment: Environment, counts: StoredCounts, entry: str, settings
     nearest = space.nearest(term, settings.context_words, settings.n)
     rows = [{"x": term, "y": other, measure: score} for other, score in nearest]
     total = len(set(space.words[: settings.context_words]) - {term})
-    place, parts = parts_of(view, settings.where, whole(view))
+    corpus_label, parts = describe_parts(view, settings.where, as_one_subcorpus(view))
     by = f"{measure} at span {span}" if span else measure
-    headline = f"Words with contexts like those of {term}, in {place}, by {by}: {extent_of(len(rows), total)}."
+    headline = (
+        f"Words with contexts like those of {term}, in {corpus_label}, by {by}: {describe_extent(len(rows), total)}."
+    )
     about = {"measure": measure, "span": span, "parts": parts, "total_rows": total}
     return Answer(["x", "y", measure], rows, headline, about)
 
@@ -69,7 +71,7 @@ def _vector_view(counts: StoredCounts, settings: SimilarSettings) -> tuple[Store
         if settings.span is not None:
             raise CoocError(f"{measure} uses no span on these counts. Drop `span`.")
         return view, measure
-    return view.at_span(view.usual_span if settings.span is None else settings.span), measure
+    return view.at_span(view.default_span if settings.span is None else settings.span), measure
 
 
 def _vectors(environment: Environment, view: StoredCounts, measure: str, settings: SimilarSettings) -> Space:

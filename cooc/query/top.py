@@ -5,14 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cooc.counts.choice import USUAL_LEAST_PAIR_COUNT, choose_view, usual_measure
+from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT, choose_view, default_measure
 from cooc.counts.groups import Subcorpora
-from cooc.counts.rules import count_columns
+from cooc.counts.rules import count_columns, reaches_minimum
 from cooc.counts.stored import StoredCounts
 from cooc.measures.catalog import MEASURES
-from cooc.query.answer import Answer, Row, counting_of, extent_of, field_columns, number_at, parts_of, plural
+from cooc.query.answer import (
+    Answer,
+    Row,
+    describe_counting,
+    describe_extent,
+    describe_parts,
+    field_columns,
+    number_at,
+    plural,
+)
+from cooc.query.cooccurrences import Cooccurrences, PairFinder, subcorpora_for
 from cooc.query.hiding import IsHidden, hiding
-from cooc.query.meetings import Meetings, PairFinder, split
 from cooc.query.pair import with_all_occurrences
 from cooc.query.settings import RankingSettings, TopSettings
 from cooc.query.words import QueryWord, occurrences, query_word, require_paired
@@ -34,8 +43,8 @@ def top(environment: Environment, counts: StoredCounts, entry: str, settings: To
     """Ranks the partners of a word, in the chosen groups or in each subcorpus."""
     word = query_word(counts, entry)
     view = choose_view(counts, settings, settings.named_measures, prefers_spans=counts.spelling.is_phrase(word.name))
-    view, subcorpora = split(view, settings)
-    measure = settings.measure or usual_measure(view)
+    view, subcorpora = subcorpora_for(view, settings)
+    measure = settings.measure or default_measure(view)
     require_paired(view, word)
     ranking = rank_partners(view, subcorpora, [word], settings, hiding(environment, view, settings))
 
@@ -52,10 +61,12 @@ def top(environment: Environment, counts: StoredCounts, entry: str, settings: To
             dict(zip(fields, subcorpora.values[subcorpus], strict=True)) | {name: row[name] for name in columns}
         )
 
-    counting, about = counting_of(view, measure)
-    place, parts = parts_of(view, settings.where, subcorpora)
+    counting, about = describe_counting(view, measure)
+    corpus_label, parts = describe_parts(view, settings.where, subcorpora)
     partners = "Listed partners" if view.scope.knows_its_pairs else "Collocates"
-    headline = f"{partners} of {word.described()} {counting}, in {place}, by {measure}: {_extent(ranking, settings)}."
+    headline = (
+        f"{partners} of {word.described()} {counting}, in {corpus_label}, by {measure}: {_extent(ranking, settings)}."
+    )
     about |= {
         "measure": measure,
         "word": word.name,
@@ -78,29 +89,29 @@ def rank_partners(
     partners: Sequence[QueryWord] | None = None,
 ) -> Ranking:
     """Ranks the partners of each word in each subcorpus. With `partners`, only those take part."""
-    measure = settings.measure or usual_measure(view)
+    measure = settings.measure or default_measure(view)
     view.require_inputs_of(measure)
     finder = PairFinder(view, subcorpora, words, partners)
-    meetings = finder.meetings(view.table_for(measure))
+    pairs = finder.find(view.table_for(measure))
     spelled = list(finder.names)
     if is_hidden:
-        meetings = meetings.take(~np.array(list(map(is_hidden, spelled)))[meetings.keys.y])
-    meetings, least = _frequent(meetings, settings.min_pair_count)
-    if not len(meetings.keys.x):
+        pairs = pairs.take(~np.array(list(map(is_hidden, spelled)))[pairs.keys.y])
+    pairs, least = _frequent(pairs, settings.min_pair_count)
+    if not len(pairs.keys.x):
         return Ranking([], [], [], least, 0)
 
-    scored = finder.score_rows(meetings)
+    scored = finder.score_rows(pairs)
     scores = scored.measure(measure, settings.delta)
     strengths = scored.ranking(measure, settings.delta)
-    best = _best_places(meetings, strengths, spelled, settings.n)
+    best = _best_indices(pairs, strengths, spelled, settings.n)
     rows = []
-    for place in best:
-        row: Row = {"x": spelled[meetings.keys.x[place]], "y": spelled[meetings.keys.y[place]]}
+    for index in best:
+        row: Row = {"x": spelled[pairs.keys.x[index]], "y": spelled[pairs.keys.y[index]]}
         if not view.window:
             row["span"] = view.table_for(measure).span
-        row |= {name: number_at(scored[name], place, kind) for name, kind in _counts_behind(view, measure).items()}
-        rows.append(row | {measure: number_at(scores, place, float)})
-    return Ranking(rows, meetings.keys.subcorpus[best].tolist(), strengths[best].tolist(), least, len(scores))
+        row |= {name: number_at(scored[name], index, kind) for name, kind in _counts_behind(view, measure).items()}
+        rows.append(row | {measure: number_at(scores, index, float)})
+    return Ranking(rows, pairs.keys.subcorpus[best].tolist(), strengths[best].tolist(), least, len(scores))
 
 
 def ranking_columns(view: StoredCounts, measure: str) -> list[str]:
@@ -115,26 +126,26 @@ def _counts_behind(view: StoredCounts, measure: str) -> dict[str, type]:
     return {of_x: int, of_y: int, of_both: int}
 
 
-def _frequent(meetings: Meetings, named_least: int | None) -> tuple[Meetings, int]:
-    """Leaves out rare pairs, and returns the least count too. The usual one gives way if it would leave no pair."""
-    totals = meetings.totals()
-    least = named_least or USUAL_LEAST_PAIR_COUNT
-    if named_least is None and not (totals >= least).any():
+def _frequent(pairs: Cooccurrences, named_least: int | None) -> tuple[Cooccurrences, int]:
+    """Leaves out rare pairs, and returns the least count too. The default gives way if it would leave no pair."""
+    joint = pairs.joint_frequency()
+    least = named_least or DEFAULT_MIN_PAIR_COUNT
+    if named_least is None and not (joint >= least).any():
         least = 1
-    return meetings.take(totals > 0 if least == 1 else totals >= least), least
+    return pairs.take(reaches_minimum(joint, least)), least
 
 
-def _best_places(meetings: Meetings, strengths: Array, spelled: list[str], limit: int) -> list[int]:
-    """Returns the places of each word's strongest pairs in each subcorpus. Ties go by the alphabet."""
-    subcorpus, x, y = meetings.keys
+def _best_indices(pairs: Cooccurrences, strengths: Array, spelled: list[str], limit: int) -> list[int]:
+    """Returns the indices of each word's strongest pairs in each subcorpus. Ties go by the alphabet."""
+    subcorpus, x, y = pairs.keys
     starts = np.flatnonzero((np.diff(subcorpus) != 0) | (np.diff(x) != 0)) + 1
     weaknesses = np.where(np.isnan(strengths), np.inf, -strengths)
     best = []
-    for places in np.split(np.arange(len(x)), starts):
-        if len(places) > limit:  # sorting in Python is slow, so it gets only the pairs that can win
-            last_winner = np.partition(weaknesses[places], limit - 1)[limit - 1]
-            places = places[weaknesses[places] <= last_winner]
-        best += sorted(places.tolist(), key=lambda place: (weaknesses[place], spelled[y[place]]))[:limit]
+    for indices in np.split(np.arange(len(x)), starts):
+        if len(indices) > limit:  # sorting in Python is slow, so it gets only the pairs that can win
+            last_winner = np.partition(weaknesses[indices], limit - 1)[limit - 1]
+            indices = indices[weaknesses[indices] <= last_winner]
+        best += sorted(indices.tolist(), key=lambda index: (weaknesses[index], spelled[y[index]]))[:limit]
     return best
 
 
@@ -143,6 +154,6 @@ def _extent(ranking: Ranking, settings: RankingSettings) -> str:
     if not ranking.rows:
         advice = ". Lower `min_pair_count`" if ranking.least > 1 else ""
         return f"none was {seen}{advice}"
-    if settings.min_pair_count is None and ranking.least < USUAL_LEAST_PAIR_COUNT:
-        seen += f", since none was seen {USUAL_LEAST_PAIR_COUNT} times"
-    return f"{extent_of(len(ranking.rows), ranking.total)} {seen}"
+    if settings.min_pair_count is None and ranking.least < DEFAULT_MIN_PAIR_COUNT:
+        seen += f", since none was seen {DEFAULT_MIN_PAIR_COUNT} times"
+    return f"{describe_extent(len(ranking.rows), ranking.total)} {seen}"

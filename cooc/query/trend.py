@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cooc.counts.choice import choose_view, usual_measure
+from cooc.counts.choice import choose_view, default_measure
 from cooc.counts.conditions import ordinal, shown
 from cooc.counts.groups import Subcorpora
 from cooc.counts.rules import count_columns
@@ -15,8 +15,8 @@ from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.measures.catalog import MEASURES
 from cooc.measures.trend import mann_kendall_p, poisson_growth
-from cooc.query.answer import Answer, Row, counting_of, field_columns, number_at, parts_of, plural, sizes_of
-from cooc.query.meetings import split
+from cooc.query.answer import Answer, Row, describe_counting, describe_parts, field_columns, number_at, plural, sizes_of
+from cooc.query.cooccurrences import subcorpora_for
 from cooc.query.pair import has_phrase, require_counted, score_pair, with_all_occurrences
 from cooc.query.settings import TrendSettings
 from cooc.query.words import QueryWord, occurrences, query_word, require_summable, unknown_word
@@ -54,7 +54,7 @@ class _Measured(NamedTuple):
     name: str
     measure: str
     rows: list[Row]
-    counts: Array  # occurrences or meetings
+    counts: Array  # occurrences or co-occurrences
     ranks: Array  # what the test of trend orders the periods by; NaN for one that takes no part
 
 
@@ -68,16 +68,16 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
             raise CoocError(
                 "`measure`, `window`, `weight` and `span` are for a pair. Give a second word, or drop them."
             )
-        view, subcorpora = split(counts.where(settings.where), settings)
+        view, subcorpora = subcorpora_for(counts.where(settings.where), settings)
         measured = _rates(view, subcorpora, x)
         title = f"The rate of {x.described()}"
         about: dict[str, Any] = {"occurrences": int(measured.counts.sum())}
     else:
         y = query_word(counts, second, is_partner=True)
         view = choose_view(counts, settings, settings.named_measures, prefers_spans=has_phrase(counts, x, y))
-        view, subcorpora = split(view, settings)
+        view, subcorpora = subcorpora_for(view, settings)
         measured = _scores(view, subcorpora, x, y, settings)
-        counting, about = counting_of(view, measured.measure)
+        counting, about = describe_counting(view, measured.measure)
         title = f"{measured.measure} of {x.described()} with {y.described()} {counting}"
 
     unit, sizes = sizes_of(view, subcorpora)
@@ -92,12 +92,12 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
 
     fields = field_columns(subcorpora.fields, list(rows[0]))
     rows = [dict(zip(fields, values, strict=True)) | row for values, row in zip(subcorpora.values, rows, strict=True)]
-    place, parts = parts_of(view, settings.where, subcorpora)
+    corpus_label, parts = describe_parts(view, settings.where, subcorpora)
     over = subcorpora.fields[time_field or 0]
     about |= {"name": measured.name, "measure": measured.measure, "per": list(subcorpora.fields), "over": over}
     about |= {"parts": parts, "total_rows": len(rows)}
     remarks = [_verdict(one, over, is_pair=second is not None) for one in series]
-    return Trend(list(rows[0]), rows, f"{title}, in {place}.", about, remarks, series)
+    return Trend(list(rows[0]), rows, f"{title}, in {corpus_label}.", about, remarks, series)
 
 
 def _rates(view: StoredCounts, subcorpora: Subcorpora, word: QueryWord) -> _Measured:
@@ -118,15 +118,15 @@ def _rates(view: StoredCounts, subcorpora: Subcorpora, word: QueryWord) -> _Meas
 def _scores(
     view: StoredCounts, subcorpora: Subcorpora, x: QueryWord, y: QueryWord, settings: TrendSettings
 ) -> _Measured:
-    measure = settings.measure or usual_measure(view)
+    measure = settings.measure or default_measure(view)
     view.require_inputs_of(measure)
     require_counted(view, x, y)
     scored = score_pair(view, subcorpora, x, y)
     scores = scored.measure(measure, settings.delta)
-    if np.isnan(scores).all() and np.isnan(scored.meetings(measure)).all():
+    if np.isnan(scores).all() and np.isnan(scored.joint_frequency(measure)).all():
         raise CoocError(f"{view.folder} has no {measure} for this pair. `pair()` shows which counts it lacks.")
     together = "n_xy" if view.window else MEASURES[measure].inputs[0]
-    meetings = np.nan_to_num(scored.meetings(measure))  # where a word is absent, the two did not meet
+    joint = np.nan_to_num(scored.joint_frequency(measure))  # where a word is absent, the two did not meet
     all_forms = {side: occurrences(view, subcorpora, word.all_forms) for side, word in (("x", x), ("y", y))}
     rows = []
     for place in range(len(subcorpora.values)):
@@ -134,11 +134,11 @@ def _scores(
         for side, word in (("x", x), ("y", y)):
             if (found := all_forms[side]) is not None:
                 row = with_all_occurrences(row, side, word, int(found[place]))
-        row[together] = number_at(meetings, place, count_columns(view.window)[together])
+        row[together] = number_at(joint, place, count_columns(view.window)[together])
         rows.append(row | {measure: number_at(scores, place, float)})
-    never_met = (meetings == 0) & ~np.isnan(scores)
+    never_met = (joint == 0) & ~np.isnan(scores)
     ranks = np.where(never_met, -np.inf, scored.ranking(measure, settings.delta))
-    return _Measured(f"{x.name} with {y.name}", measure, rows, meetings, ranks)
+    return _Measured(f"{x.name} with {y.name}", measure, rows, joint, ranks)
 
 
 def _time_field(subcorpora: Subcorpora) -> int | None:
@@ -187,7 +187,7 @@ def _verdict(series: Series, over: str, is_pair: bool) -> str:
     start = f"{series.name}: " if series.name else ""
     if series.p_value is None:
         return f"{start}No test of trend, which needs at least {plural(_FEWEST_PERIODS, 'number')} or dates."
-    rate = "The rate of their meetings" if is_pair else "The rate"
+    rate = "The rate of their co-occurrence" if is_pair else "The rate"
     if series.growth is None:
         change = "is 0 throughout"
     elif series.growth == math.inf:

@@ -56,19 +56,26 @@ def query_word(counts: StoredCounts, entry: str, is_partner: bool = False) -> Qu
     is_pattern = has_wildcards(entry)
     if not (is_pattern or spelling.has_tags):
         return QueryWord.plain(term)
-    may_be_stored_so = has_wildcards(term) or not is_pattern  # a tokenizer may keep * and ? within a word
-    if may_be_stored_so and word_rows(counts.parts["words"], {term: 0}):
+    # A stored word that is spelt just so wins: it may come with its tag, or a tokenizer may keep * and ? in words.
+    has_lost_wildcards = is_pattern and not has_wildcards(term)
+    if not has_lost_wildcards and word_rows(counts.parts["words"], {term: 0}):
         return QueryWord.plain(term)
 
     name = spelling.word(spelling.cleaned(entry.strip())) if is_pattern else term
-    matching = _matching_words(counts, name, least=1)
-    if not matching:
-        if is_pattern:
-            raise CoocError(f"No word in {counts.folder} matches {entry!r}. Try a wider pattern.")
-        return QueryWord.plain(term)
+    if matching := _matching_words(counts, name, least=1):
+        return _sum_of_forms(counts, name, matching, is_partner)
+    if is_pattern:
+        raise CoocError(f"No word in {counts.folder} matches {entry!r}. Try a wider pattern.")
+    return QueryWord.plain(term)
+
+
+def _sum_of_forms(counts: StoredCounts, name: str, matching: list[str], is_partner: bool) -> QueryWord:
+    """Sets apart the forms that the count did not pair. If that is all of them, `require_paired` will say why."""
     paired = set(_matching_words(counts, name, counts.settings.min_count))
     if counts.has("listed_words") and not is_partner:
-        paired = paired.intersection(counts.read("listed_words")["word"].to_pylist()) or paired
+        listed = paired.intersection(counts.read("listed_words")["word"].to_pylist())
+        if listed:
+            paired = listed
     if not paired:
         return QueryWord(name, tuple(matching))
     forms = tuple(word for word in matching if word in paired)
@@ -131,6 +138,8 @@ def require_summable(view: StoredCounts, word: QueryWord) -> None:
 
 def unknown_word(counts: StoredCounts, word: QueryWord) -> CoocError:
     """Returns the error for a word without occurrences. It offers near spellings among the more frequent words."""
+    if not word.name:
+        return CoocError("That has no letter or digit, so it is no word. Give a word.")
     if counts.chosen is not None and word_rows(counts.parts["words"], {word.forms[0]: 0}):
         return CoocError(f"{word.name!r} does not occur in the chosen groups. Choose others with `where`.")
     known: list[tuple[int, str]] = []

@@ -33,7 +33,7 @@ def scanned(runtime: Runtime, corpus: Corpus, scan: Scan) -> Iterator[tuple[Bloc
     with ExitStack() as cleanup:
         with runtime.step("Reading the corpus"):
             sent = reduce(Blocks.union, (documents.send(scan) for documents in corpus.documents))
-            blocks = cleanup.enter_context(sent.kept())
+            blocks = cleanup.enter_context(sent.persisted())
             for part in blocks.of_kind(SUMMARY).collect():
                 summary.add(part)
         if not summary.totals["tokens"]:
@@ -57,7 +57,7 @@ def write_words(runtime: Runtime, scan: Scan, blocks: Blocks, summary: Summary, 
     """Adds up the word counts that the tasks sent, and writes the word table."""
     with runtime.step("Adding up the words"):
         tasks = tasks_for(summary.sent_bytes[words.WORDS], scan.word_buckets, runtime.engine.cores)
-        rows = partial(words.word_rows, has_windows=bool(scan.settings.sliding_window))
+        rows = partial(words.word_table_batches, has_windows=bool(scan.settings.sliding_window))
         blocks.of_kind(words.WORDS).shuffle(tasks).write(rows, draft, "words")
 
 

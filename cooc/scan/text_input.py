@@ -47,8 +47,9 @@ class TextInput:
 
             return corpus_of_files(runtime.engine, files, settings, settings.group_by, settings.partitions)
 
-        behind_links = [file.entry.location for file in files if isinstance(file.entry.location, LocalPath)]
-        return cls._with_lists(runtime, settings, files, [*locations, *behind_links], corpus)
+        # A file may be a link that leads into the output, so each is checked for an overlap too.
+        local_files = [file.entry.location for file in files if isinstance(file.entry.location, LocalPath)]
+        return cls._with_lists(runtime, settings, files, [*locations, *local_files], corpus)
 
     @classmethod
     def of_frame(cls, runtime: Runtime, frame: Any, settings: CountSettings) -> "TextInput":
@@ -119,7 +120,7 @@ class TextInput:
             )
 
     def described(self, summary: "Summary", notify: Notify) -> Manifest:
-        """Returns what the manifest of any job that read this text says about it."""
+        """Returns what a manifest says about this text, and passes on the notices about how it was read."""
         sources = [file.source or summary.sources[file.entry.location.uri] for file in self.files]
         examined_by_tasks = [source for source, file in zip(sources, self.files, strict=True) if not file.source]
         tell_notices(examined_by_tasks, notify)

@@ -7,7 +7,8 @@ from itertools import combinations
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.paired import PairedVocabulary, matches, pair_keys
+from cooc.counts.pair_keys import pair_keys
+from cooc.counts.paired import PairedVocabulary, matches
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, renumber
 from cooc.kernels.rows import unpack
@@ -22,7 +23,7 @@ class TopicCounter:
     """Its sums have a row for each width: the windows of every pair, then of every word, then their total."""
 
     def __init__(self, topics: Sequence[Sequence[str]], widths: Sequence[int]) -> None:
-        """A width is in tokens, and 0 stands for whole documents."""
+        """Lists the pairs within each topic. A width is in tokens, and 0 stands for whole documents."""
         pairs: list[tuple[str, str]] = []
         for topic in topics:
             pairs += combinations(topic, 2)

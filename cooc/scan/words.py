@@ -49,7 +49,7 @@ def blocks_by_word(words: pa.Array, ids: Array, counts: Array, buckets: int) -> 
         yield Block(WORDS, bucket, (words.take(own_ids), counts[own_ids]))
 
 
-def word_rows(received: Iterator[tuple[pa.Array, Array]], has_windows: bool) -> Batches:
+def word_table_batches(received: Iterator[tuple[pa.Array, Array]], has_windows: bool) -> Batches:
     """Adds up a bucket's blocks, and yields them as row groups with the most frequent words first."""
     totals = WordSums(fields=3)
     for words, counts in received:

@@ -1,4 +1,16 @@
-"""The stored tables. A new one takes a line in SCHEMAS."""
+"""The stored tables.
+
+Pairs are counted in up to three ways, each with a table of its own:
+
+- Positions: n is how often y stands `distance` tokens after x. They add up to any collocation window, such as five
+  words on either side, and the questions use them by default.
+- Spans: f_xy counts the occurrences of a pair that are fewer than `span` tokens apart and do not overlap, and d_xy
+  the documents that have one. Damani & Ghonge's measures are defined on these.
+- Sliding windows: w_xy counts the stretches of some sentences or tokens that hold both words. Baskets and the
+  Bidirectional Co-occurrence Measure (BCM) use these.
+
+Likewise a word has f occurrences, in d documents and in w sliding windows.
+"""
 
 from typing import NamedTuple
 
@@ -19,7 +31,7 @@ SCHEMAS = {
     "span_pairs": _schema("x y", "span f_xy d_xy"),
     "window_pairs": _schema("x y", "w_xy"),
     "position_pairs": _schema("x y", "distance n"),
-    "window_maxima": _schema("word", "w_xt w_t"),
+    "window_maxima": _schema("word", "w_xt w_t"),  # for BCM: w_xy and w of the word's strongest partner t
     "listed_pairs": _schema("x y", ""),
     "asked_pairs": _schema("x y", ""),
     "listed_words": _schema("word", ""),
@@ -46,7 +58,7 @@ class PairTable(NamedTuple):
     span: int | None = None
 
 
-WINDOW_PAIRS = PairTable("window_pairs")
+SLIDING_WINDOW_PAIRS = PairTable("window_pairs")
 POSITION_PAIRS = PairTable("position_pairs")
 
 

@@ -61,7 +61,7 @@ class _Contexts:
         def entries(pairs: Pairs) -> list[Entries]:
             found = []
             for side, name in enumerate(("n_left", "n_right")):
-                x, y, lift = self._lifts(pairs, pairs.counts[name], _NEAR.places / 2)
+                x, y, lift = self._lifts(pairs, pairs.counts[name], _NEAR.total_weight / 2)
                 found.append((x[lift > 1], y[lift > 1] + side * self._size, np.log(lift[lift > 1])))
             return found
 
@@ -70,7 +70,7 @@ class _Contexts:
 
     def wide(self, ranked: RankedWords, tokens: int) -> tuple[sparse.csr_array, sparse.csr_array]:
         """Returns ln(1 + observed/expected) for each context, and the direct part: any two words' positive PMI."""
-        places = EMBEDDING_WINDOW.places
+        places = EMBEDDING_WINDOW.total_weight
         words = len(self._f)
 
         def entries(pairs: Pairs) -> tuple[Entries, Entries]:

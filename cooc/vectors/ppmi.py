@@ -26,7 +26,7 @@ class ContextSpace:
         self._sums = np.zeros(len(self.words))  # of each word's pair counts
 
         def by_rank(pairs: Pairs) -> tuple[Array, Array, Array]:
-            return ranked.ranks[pairs.x], ranked.ranks[pairs.y], pairs.meetings
+            return ranked.ranks[pairs.x], ranked.ranks[pairs.y], pairs.joint_frequency
 
         self._pairs = []
         for x, y, shared in ranked.map(span, by_rank):

@@ -45,13 +45,14 @@ def test_wrapped_text_needs_its_document_named(tmp_path, text):
     [
         random_lines(12, 12),
         random_lines(11, 14),
+        "".join(f"{PROSE[start : start + size].lower()}x\n" for start, size in enumerate((8, 100, 97, 85, 81, 76, 99))),
         random_lines(12, 12, ending="."),
         random_lines(10, 12).title(),
         "".join(f"ticket {n} was closed. the customer is happy with item {n * n}\n" for n in range(50)),
         "".join(f"\t{sentence}.\n" for sentence in PROSE.split(".")[:-1]),
         "tea\ncoffee\nmilk\n" * 20,
     ],
-    ids=["fixed words", "like lengths", "sentences", "headlines", "a log", "indented", "single words"],
+    ids=["fixed words", "like lengths", "ragged", "sentences", "headlines", "a log", "indented", "single words"],
 )
 def test_lines_that_are_documents_are_not_refused(tmp_path, text):
     assert len(read(write(tmp_path / "c.txt", text))) == len(text.splitlines())

@@ -34,7 +34,7 @@ def test_a_bucket_reaches_one_task_and_kept_blocks_are_made_once(engine, scratch
     def gather(numbers):
         yield Block("gathered", 0, (task_number(), sorted(numbers)))
 
-    with engine.distribute([1, 10]).send(send).kept() as blocks:
+    with engine.distribute([1, 10]).send(send).persisted() as blocks:
         gathered = blocks.of_kind("number").shuffle(3).send(gather).collect()
         runs = blocks.of_kind("run").collect()
         assert runs == blocks.of_kind("run").collect()

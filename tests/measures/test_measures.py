@@ -21,7 +21,7 @@ INPUTS = [f"{kind}_{of}" for kind in "fdw" for of in ("xy", "x", "y")] + ["token
 def measure(request, spark):
     """From rows of (both, x, y, total), which serve as token, document and window counts alike."""
 
-    def compute(tables, names=tuple(DEFAULT_MEASURES), delta=0.9, maxima=(40.0, 50.0)):
+    def compute(tables, names=(*DEFAULT_MEASURES, "llr_signed"), delta=0.9, maxima=(40.0, 50.0)):
         rows = [(*table[:3] * 3, *table[3:] * 3, *maxima) for table in tables]
         if request.param == "numpy":
             columns = dict(zip([*INPUTS, "max_x", "max_y"], np.array(rows, float).T, strict=True)) | {"same_word": 0}

@@ -235,7 +235,7 @@ def test_the_files_for_glove_and_gephi(cooc):
         ("top counts tea --where yaer=1", "grouped by year, party"),
         ("top counts tea --where party=a,c", "Its values are a, b"),
         ("top counts tea --where year=1996 --where year=1997..", "at once"),
-        ("top counts tea --window 2 --measure bcm", "Drop --window"),
+        ("top counts tea --window 2 --measure bcm", "Drop any --window"),
         ("top counts tea --per party --bin 5", "numbers or dates"),
         ("pair counts drink drink/VERB --span 10", "Use --window 5"),
         ("top counts zz*", "wider pattern"),

@@ -74,7 +74,8 @@ def test_neighbours_and_exports(cooc):
 def test_an_exported_matrix_holds_the_score_jobs_values(cooc, measure):
     counts = ROOT / "tests/fixtures/format-1/all-pairs"
     cooc("export", counts, "--measure", measure, "--span", 3, "--out", "matrix")
-    cooc("score", counts, "--top-k", 1000, "--by", measure, "--measures", measure, "--out", "scores")
+    ranking = ("--top-k", 1000, "--by", measure, "--min-pair-count", 1)
+    cooc("score", counts, *ranking, "--measures", measure, "--out", "scores")
     words, matrix = Path("matrix/vocabulary.txt").read_text().split(), sparse.load_npz("matrix/matrix.npz").tocoo()
     found = {(words[x], words[y]): value for x, y, value in zip(matrix.row, matrix.col, matrix.data, strict=True)}
     assert found == pytest.approx({key[:2]: row[measure] for key, row in scores("scores").items() if key[2] == 3})

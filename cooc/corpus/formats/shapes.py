@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+_FEW_LINES = 20
 _MOST_LINES = 2000
 _TAG_OR_COMMENT = re.compile(r"<.*>$|# ")
 _SENTENCE_END_WITHIN = re.compile(r"\w[.!?।؟][\"'”’)]? +\S")
@@ -45,13 +46,15 @@ def is_hard_wrapped(lines: list[str]) -> bool:
     """Returns whether most lines stop near one narrow margin, and their text goes on in the next."""
     lines = [line.rstrip() for line in lines[:_MOST_LINES]]
     breaks = [(line, following.lstrip()) for line, following in pairwise(lines) if line and following]
-    if len(breaks) < 3:
+    if len(breaks) < 4:
         return False
     lengths = sorted(len(line) for line, _ in breaks)
     margin = lengths[len(lengths) * 9 // 10]
     if not _NARROWEST_MARGIN <= margin <= _WIDEST_MARGIN:
         return False
-    at_margin = [(line, following) for line, following in breaks if 0.75 * margin <= len(line) <= 1.1 * margin]
+    if len(lines) < _FEW_LINES and max(map(len, lines)) > 1.1 * margin:
+        return False  # only among many lines may a long one be an exception, such as an address
+    at_margin = [pair for pair in breaks if len(pair[0]) <= 1.1 * margin and _with_next_word(*pair) > 0.9 * margin]
     in_mid_sentence = [(line, following) for line, following in at_margin if line[-1] not in _CLOSING]
     if len(in_mid_sentence) <= 0.6 * len(breaks) or _repeat_a_template(breaks):
         return False
@@ -76,5 +79,10 @@ def _are_filled(breaks: list[tuple[str, str]], margin: int) -> bool:
     """Returns whether each line holds as many words as fit. That shows wrapping in text without punctuation too."""
     if len(breaks) < 10 or len({line.count(" ") for line, _ in breaks}) < 3:
         return False  # lines with a fixed number of words are about equally long as well
-    filled = sum(len(line) + 1 + len(following.split()[0]) > margin for line, following in breaks)
+    filled = sum(_with_next_word(line, following) > margin for line, following in breaks)
     return filled >= 0.95 * len(breaks)
+
+
+def _with_next_word(line: str, following: str) -> int:
+    """Returns how long the line would be if it had taken one more word."""
+    return len(line) + 1 + len(following.split()[0])

@@ -77,7 +77,7 @@ class Joiner:
     """Joins the lines' snippets into documents, which may go on from one call to the next."""
 
     def __init__(self, reading: Reading, marks_sentences: bool, way_out: str) -> None:
-        """`way_out` is the advice for a document that is too long."""
+        """Starts with no document. `way_out` is the advice for a document that is too long."""
         self._reading = reading
         self._marks_sentences = marks_sentences
         self._way_out = way_out

@@ -79,7 +79,7 @@ class ProcessBlocks(Blocks):
             return list(read_contents([file.places() for file in written]))
 
     @contextmanager
-    def kept(self) -> Iterator["ProcessBlocks"]:
+    def persisted(self) -> Iterator["ProcessBlocks"]:
         with self.files() as written:
             yield ProcessBlocks(self.runner, lambda: nullcontext(written))
 

@@ -39,14 +39,14 @@ def fitting_heap(memory: int, cores: int) -> int:
 class LocalSpark:
     """Starts a JVM in the background. `session` waits for it."""
 
-    def __init__(self, settings: EngineSettings, is_verbose: bool = False, may_join: bool = True) -> None:
-        """Starts the JVM. Without `may_join` it will only move blocks, and is tuned to start quickly."""
+    def __init__(self, settings: EngineSettings, is_verbose: bool = False, needs_sql_joins: bool = True) -> None:
+        """Starts the JVM. Without `needs_sql_joins` it will only move blocks, and is tuned to start quickly."""
         require_java(pyspark.__version__)
         cores = settings.cores or usable_cores()
         overrides = settings.spark_properties
         self._scratch = tempfile.mkdtemp(prefix="cooc-")
         options = f"{_JVM_OPTIONS} -Djava.io.tmpdir={shlex.quote(self._scratch)}"
-        if not may_join:
+        if not needs_sql_joins:
             options += f" {_QUICK_COMPILER}"
         self._properties = {
             "spark.app.name": "cooc",

@@ -85,7 +85,7 @@ class SparkBlocks(Blocks):
             return [pickle.loads(row.payload) for row in self.frame.select("payload").collect()]
 
     @contextmanager
-    def kept(self) -> Iterator["SparkBlocks"]:
+    def persisted(self) -> Iterator["SparkBlocks"]:
         try:
             with configured(self.frame.sparkSession, self.settings):  # Spark plans it now, and runs it later
                 self.frame.persist(StorageLevel.DISK_ONLY)

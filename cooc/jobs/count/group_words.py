@@ -11,7 +11,7 @@ import pyarrow as pa
 from cooc.counts.paired import PairedVocabulary
 from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import Batches, Block, split_by_bucket
-from cooc.jobs.count.second_pass import SecondPass
+from cooc.jobs.count.context import CountContext
 from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.layout import WordEncoder
@@ -26,13 +26,13 @@ from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
 _TOKENS_PER_TASK = 40_000_000
 
 
-def count_group_words(second: SecondPass) -> None:
+def count_group_words(context: CountContext) -> None:
     """Writes group_words."""
-    tasks = min(math.ceil(second.summary.totals["tokens"] / _TOKENS_PER_TASK), MAX_BUCKETS)
-    count = partial(_group_word_blocks, second.paired, second.settings, tasks)
-    add_up = partial(group_word_rows, has_windows=bool(second.settings.sliding_window))
-    with second.runtime.step(second.title_for("words")):
-        second.chunks().send(count).shuffle(tasks).write(add_up, second.draft, "group_words")
+    tasks = min(math.ceil(context.summary.totals["tokens"] / _TOKENS_PER_TASK), MAX_BUCKETS)
+    count = partial(_group_word_blocks, context.paired, context.settings, tasks)
+    add_up = partial(group_word_rows, has_windows=bool(context.settings.sliding_window))
+    with context.runtime.step(context.title_for("words")):
+        context.chunks().send(count).shuffle(tasks).write(add_up, context.draft, "group_words")
 
 
 def _group_word_blocks(

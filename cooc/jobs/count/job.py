@@ -90,12 +90,12 @@ class CountJob:
         runtime, text, request = self._runtime, self._text, self._request
         output.refuse_overlap([*request.files, *text.locations])
         with output.draft() as draft:
-            from cooc.jobs.count.passes import count_listed, count_vocabulary
+            from cooc.jobs.count.passes import count_listed_pairs, count_vocabulary_pairs
 
             if text.settings.scope.knows_its_pairs:
-                summary, paired_words = count_listed(runtime, text, draft, request.pairs, request.topics)
+                summary, paired_words = count_listed_pairs(runtime, text, draft, request.pairs, request.topics)
             else:
-                summary, paired_words = count_vocabulary(runtime, text, draft, self._words)
+                summary, paired_words = count_vocabulary_pairs(runtime, text, draft, self._words)
             self._save_lists(draft)
             self._warn_of_long_documents(summary.totals["long_documents"])
             described = text.described(summary, runtime.notify)

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.paired import PairedVocabulary, PairRows
+from cooc.counts.paired import PairedVocabulary, PairTableEncoder
 from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import Batches, Block, split_by_bucket
+from cooc.jobs.count.context import CountContext
 from cooc.jobs.count.group_words import group_blocks_by_word, group_word_rows
-from cooc.jobs.count.second_pass import SecondPass
 from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.listed import ListedCounter
@@ -32,11 +32,11 @@ _GROUP_PAIR_COLUMNS = [
 ]  # of the rows that tasks send; a pair is its place in the list
 
 
-def add_up_spans(second: SecondPass) -> None:
+def add_up_spans(context: CountContext) -> None:
     """Writes span_pairs from the counts that the first pass sent."""
-    add_up = partial(_span_rows, second.paired, second.settings.spans)
-    with second.runtime.step("Adding up the pairs"):
-        second.blocks.of_kind(LISTED).shuffle(_tasks_for(second.paired)).write(add_up, second.draft, "span_pairs")
+    add_up = partial(_span_rows, context.paired, context.settings.spans)
+    with context.runtime.step("Adding up the pairs"):
+        context.blocks.of_kind(LISTED).shuffle(_tasks_for(context.paired)).write(add_up, context.draft, "span_pairs")
 
 
 def phrase_table(paired: PairedVocabulary, spelling: Spelling, summary: Summary) -> pa.Table:
@@ -48,14 +48,14 @@ def phrase_table(paired: PairedVocabulary, spelling: Spelling, summary: Summary)
     return pa.Table.from_pylist(rows, SCHEMAS["phrases"])
 
 
-def count_group_spans(second: SecondPass) -> None:
+def count_group_spans(context: CountContext) -> None:
     """Writes group_span_pairs and group_phrases from the kept chunks."""
-    count = partial(_group_blocks, second.paired, second.settings)
-    with second.runtime.step(second.title_for("pairs")), second.chunks().send(count).kept() as blocks:
-        pairs = blocks.of_kind(LISTED).shuffle(_tasks_for(second.paired))
-        pairs.write(partial(_group_span_rows, second.paired), second.draft, "group_span_pairs")
+    count = partial(_group_blocks, context.paired, context.settings)
+    with context.runtime.step(context.title_for("pairs")), context.chunks().send(count).persisted() as blocks:
+        pairs = blocks.of_kind(LISTED).shuffle(_tasks_for(context.paired))
+        pairs.write(partial(_group_span_rows, context.paired), context.draft, "group_span_pairs")
         phrases = blocks.of_kind(WORDS).shuffle(1)
-        phrases.write(partial(group_word_rows, has_windows=False), second.draft, "group_phrases")
+        phrases.write(partial(group_word_rows, has_windows=False), context.draft, "group_phrases")
 
 
 def _tasks_for(paired: PairedVocabulary) -> int:
@@ -74,13 +74,13 @@ def _span_rows(paired: PairedVocabulary, spans: tuple[int, ...], received: Itera
     sums: dict[int, Array] = {}
     for first_pair, counts in received:
         sums[first_pair] = sums.get(first_pair, 0) + counts
-    pair_rows = PairRows(paired.words, "span_pairs")
+    encoder = PairTableEncoder(paired.words, "span_pairs")
     for first_pair, counts in sorted(sums.items()):
         for index, span in enumerate(spans):
             f, d = counts[:, index].T
             met = np.flatnonzero(f)
             x, y = _words_of(paired, first_pair + met)
-            yield from pair_rows.row_groups(Entries(x, y, f[met], d[met]), span)
+            yield from encoder.row_groups(Entries(x, y, f[met], d[met]), span)
 
 
 def _group_blocks(paired: PairedVocabulary, settings: CountSettings, chunks: Iterator[Chunk]) -> Iterator[Block]:
@@ -147,6 +147,6 @@ def _group_span_rows(paired: PairedVocabulary, received: Iterator[Array]) -> Bat
     # Arrow's arrays are read-only, for which the kernels would be compiled once more.
     entries = Entries(row_keys, y, sums["f_sum"].to_numpy().copy(), sums["d_sum"].to_numpy().copy())
     spans = sums["span"].to_numpy()
-    pair_rows = PairRows(paired.words, "group_span_pairs")
+    encoder = PairTableEncoder(paired.words, "group_span_pairs")
     for span in np.unique(spans).tolist():
-        yield from pair_rows.row_groups(entries.where(spans == span), span)
+        yield from encoder.row_groups(entries.where(spans == span), span)

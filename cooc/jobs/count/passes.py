@@ -1,8 +1,8 @@
 """The order of the count job's steps.
 
 The first pass reads and tokenizes the corpus, and counts the words. Listed pairs are counted in it too. Everything else
-has to wait until the words are known and numbered, and is counted in a second pass, over the chunks that the first one
-kept. Groups are numbered only then too, so they repeat the second pass.
+has to wait until the words are known and numbered, and each such table takes one further pass over the chunks
+that the first one kept. Groups are numbered only then too, so they repeat those passes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from cooc.counts.paired import PairedVocabulary
 from cooc.engine.protocol import Blocks
 from cooc.engine.runtime import Runtime
 from cooc.jobs.count import group_words, listed, spans_and_positions, windows
-from cooc.jobs.count.second_pass import SecondPass
+from cooc.jobs.count.context import CountContext
 from cooc.kernels.arrays import Array
 from cooc.measures.coherence import WIDTHS
 from cooc.scan import first_pass, groups
@@ -29,7 +29,7 @@ from cooc.store.draft import Draft
 from cooc.store.stored import read_row_groups
 
 
-def count_vocabulary(
+def count_vocabulary_pairs(
     runtime: Runtime, text: TextInput, draft: Draft, listed_words: Sequence[str] | None
 ) -> tuple[Summary, int]:
     """Counts every pair, or with `listed_words` every pair that holds one of them.
@@ -43,21 +43,21 @@ def count_vocabulary(
         if len(kept) == 0:
             runtime.notify(f"No word occurs {settings.min_count} times, so no pair is kept. Lower `min_count`.")
         paired = _paired_vocabulary(kept["word"].combine_chunks(), listed_words)
-        second = SecondPass(runtime, settings, draft, blocks, summary, paired, kept["f"].to_numpy())
+        context = CountContext(runtime, settings, draft, blocks, summary, paired, kept["f"].to_numpy())
 
-        spans_and_positions.count_spans(second)
+        spans_and_positions.count_spans(context)
         if settings.sliding_window:
-            windows.count_windows(second, kept["w"].to_numpy())
+            windows.count_sliding_windows(context, kept["w"].to_numpy())
         else:
-            second.write_empty("window_pairs")
+            context.write_empty("window_pairs")
         if settings.positions:
-            spans_and_positions.count_positions(second)
+            spans_and_positions.count_positions(context)
         if settings.group_by:
-            _count_groups(second)
+            _count_groups(context)
     return summary, len(paired.words)
 
 
-def count_listed(
+def count_listed_pairs(
     runtime: Runtime, text: TextInput, draft: Draft, pairs: Sequence[tuple[str, str]], topics: list[list[str]]
 ) -> tuple[Summary, int]:
     """Counts the listed pairs. Returns the summary of the corpus, and how many terms were paired."""
@@ -76,29 +76,29 @@ def count_listed(
         frequencies = np.ones(len(paired.words), np.int64)  # never 0, since the estimates of work divide by them
         if scan.keeps_chunks:
             frequencies = np.maximum(frequencies, _word_counts(draft, paired.words, "f"))
-        second = SecondPass(runtime, settings, draft, blocks, summary, paired, frequencies)
+        context = CountContext(runtime, settings, draft, blocks, summary, paired, frequencies)
 
-        listed.add_up_spans(second)
+        listed.add_up_spans(context)
         draft.write_table("phrases", listed.phrase_table(paired, text.spelling, summary))
         if scan.topics:
             draft.write_table("topic_windows", first_pass.topic_table(blocks, scan.topics))
         if settings.sliding_window:
-            windows.add_up_listed_windows(second, _word_counts(draft, paired.words, "w"), window_bounds)
+            windows.add_up_listed_windows(context, _word_counts(draft, paired.words, "w"), window_bounds)
         else:
-            second.write_empty("window_pairs")
+            context.write_empty("window_pairs")
         if settings.positions:
-            spans_and_positions.count_positions(second)
+            spans_and_positions.count_positions(context)
         if settings.group_by:
-            _count_groups(second)
+            _count_groups(context)
     return summary, len(paired.words)
 
 
-def _count_groups(second: SecondPass) -> None:
+def _count_groups(context: CountContext) -> None:
     """Writes the table of groups, and every count table again for each group."""
-    settings = second.settings
-    totals = second.summary.groups
-    second.draft.write_table("groups", groups.group_table(settings.group_by, totals))
-    by_group = replace(second, paired=replace(second.paired, group_ids=groups.numbered(totals)))
+    settings = context.settings
+    totals = context.summary.groups
+    context.draft.write_table("groups", groups.group_table(settings.group_by, totals))
+    by_group = replace(context, paired=replace(context.paired, group_ids=groups.numbered(totals)))
 
     group_words.count_group_words(by_group)
     if settings.scope.knows_its_pairs:

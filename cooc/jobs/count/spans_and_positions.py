@@ -16,13 +16,13 @@ from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import Block
 from cooc.engine.progress import TaskProgress
 from cooc.jobs.count.batches import CHUNKS_PER_BATCH, BoundsOf, batches_of
-from cooc.jobs.count.second_pass import SecondPass
+from cooc.jobs.count.context import CountContext
 from cooc.jobs.count.summing import summed_rows
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.distances import DistanceCounter
 from cooc.kernels.neighbours import NeighbourCounter
-from cooc.scan.balance import equal_ranges, later_shares, merge_costs
+from cooc.scan.balance import equal_ranges, later_shares, summing_costs
 
 _PAIR_ROWS = "pair rows"
 
@@ -43,45 +43,48 @@ class _Counting(NamedTuple):
     buckets: list[_Bucket]
 
 
-def count_spans(second: SecondPass) -> None:
+def count_spans(context: CountContext) -> None:
     """Writes span_pairs, or its grouped table."""
-    settings = second.settings
-    table = second.table_for("span_pairs")
+    settings = context.settings
+    table = context.table_for("span_pairs")
     if not settings.spans:  # baskets have none
-        second.write_empty(table)
+        context.write_empty(table)
         return
     buckets = []
     for span in settings.spans:
-        buckets += _buckets_for(second, span, neighbours=2 * (span - 1), rows_per_word=1)
+        buckets += _buckets_for(context, span, neighbours=2 * (span - 1), rows_per_word=1)
     counting = _Counting(NeighbourCounter, partial(_span_bounds, settings), buckets)
-    with second.runtime.step(second.title_for("pairs")):
-        _count_and_write(second, counting, table, settings.min_pair_count)
+    with context.runtime.step(context.title_for("pairs")):
+        _count_and_write(context, counting, table, settings.min_pair_count)
 
 
-def count_positions(second: SecondPass) -> None:
-    """Writes position_pairs, or its grouped table. A word has a row for each distance."""
-    farthest = second.settings.positions
+def count_positions(context: CountContext) -> None:
+    """Writes position_pairs, or its grouped table. A word has a row for each distance.
+
+    `min_pair_count` does not apply, since a window's count is a sum of many small ones.
+    """
+    farthest = context.settings.positions
     assert farthest
-    buckets = _buckets_for(second, farthest, neighbours=2 * farthest, rows_per_word=2 * farthest)
-    counting = _Counting(DistanceCounter, partial(_position_bounds, second.settings), buckets)
-    with second.runtime.step(second.title_for("positions")):
-        _count_and_write(second, counting, second.table_for("position_pairs"), min_pair_count=1)
+    buckets = _buckets_for(context, farthest, neighbours=2 * farthest, rows_per_word=2 * farthest)
+    counting = _Counting(DistanceCounter, partial(_position_bounds, context.settings), buckets)
+    with context.runtime.step(context.title_for("positions")):
+        _count_and_write(context, counting, context.table_for("position_pairs"), min_pair_count=1)
 
 
-def _buckets_for(second: SecondPass, width: int, neighbours: int, rows_per_word: int) -> list[_Bucket]:
+def _buckets_for(context: CountContext, width: int, neighbours: int, rows_per_word: int) -> list[_Bucket]:
     """Cuts the vocabulary into ranges of equal work, given that each token meets so many `neighbours`."""
-    paired = second.paired
-    batches = math.ceil(second.summary.totals["chunks"] / CHUNKS_PER_BATCH)
-    whole_rows = merge_costs(second.frequencies, neighbours, batches, rows_per_word * paired.group_count)
-    counted_shares = later_shares(second.frequencies) if paired.is_listed is None else paired.is_listed
-    bounds = equal_ranges(whole_rows * counted_shares, second.runtime.engine.cores)
-    return [_Bucket(width, first, end) for first, end in pairwise(bounds)]
+    paired = context.paired
+    batches = math.ceil(context.summary.totals["chunks"] / CHUNKS_PER_BATCH)
+    whole_rows = summing_costs(context.frequencies, neighbours, batches, rows_per_word * paired.group_count)
+    counted_shares = later_shares(context.frequencies) if paired.is_listed is None else paired.is_listed
+    word_cuts = equal_ranges(whole_rows * counted_shares, context.runtime.engine.cores)
+    return [_Bucket(width, first, end) for first, end in pairwise(word_cuts)]
 
 
-def _count_and_write(second: SecondPass, counting: _Counting, table: str, min_pair_count: int) -> None:
-    count = partial(_row_blocks, second.paired, counting, second.summary.tokens_per_task)
-    add_up = partial(summed_rows, second.paired, table, min_pair_count)
-    second.chunks().send(count).shuffle(len(counting.buckets)).write(add_up, second.draft, table)
+def _count_and_write(context: CountContext, counting: _Counting, table: str, min_pair_count: int) -> None:
+    count = partial(_row_blocks, context.paired, counting, context.summary.tokens_per_task)
+    add_up = partial(summed_rows, context.paired, table, min_pair_count)
+    context.chunks().send(count).shuffle(len(counting.buckets)).write(add_up, context.draft, table)
 
 
 def _span_bounds(settings: CountSettings, chunk: Chunk) -> Array:
@@ -89,6 +92,7 @@ def _span_bounds(settings: CountSettings, chunk: Chunk) -> Array:
 
 
 def _position_bounds(settings: CountSettings, chunk: Chunk) -> Array:
+    """Returns the limits that no pair crosses. `max_doc_tokens` serves the document counts, which positions lack."""
     return chunk.sentences if settings.within_sentences else chunk.documents
 
 

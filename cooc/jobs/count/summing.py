@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cooc.counts.paired import PairedVocabulary, PairRows, is_among, pair_keys
+from cooc.counts.pair_keys import pair_keys
+from cooc.counts.paired import PairedVocabulary, PairTableEncoder, is_among
 from cooc.engine.blocks import Batches
 from cooc.kernels.arrays import Array
 from cooc.kernels.row_keys import words_in
@@ -21,10 +22,10 @@ def summed_rows(
         if width not in sums_by_width:
             sums_by_width[width] = RowSums(len(paired.words))
         sums_by_width[width].add(rows)
-    pair_rows = PairRows(paired.words, table)
+    encoder = PairTableEncoder(paired.words, table)
     for width in sorted(sums_by_width):
         for entries in _wanted_entries(paired, sums_by_width[width], min_pair_count):
-            yield from pair_rows.row_groups(entries, span=width)
+            yield from encoder.row_groups(entries, span=width)
 
 
 def _wanted_entries(paired: PairedVocabulary, sums: RowSums, min_pair_count: int) -> Iterator[Entries]:

@@ -7,12 +7,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from cooc.counts.paired import PairedVocabulary, PairRows
+from cooc.counts.paired import PairedVocabulary, PairTableEncoder
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress, task_number
 from cooc.engine.protocol import Partitions
+from cooc.jobs.count.context import CountContext
 from cooc.jobs.count.maxima import maxima_blocks, write_maxima
-from cooc.jobs.count.second_pass import SecondPass
 from cooc.jobs.count.summing import summed_rows
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, renumber
@@ -23,7 +23,7 @@ from cooc.kernels.sums import RowSums
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.kernels.windows import Windows
 from cooc.scan import first_pass
-from cooc.scan.balance import equal_ranges, later_shares, merge_costs
+from cooc.scan.balance import equal_ranges, later_shares, summing_costs
 from cooc.scan.windows import WINDOW_ROWS, UnpairedRows, WindowRows
 from cooc.scan.words import WordSums
 from cooc.store.draft import PartWriter
@@ -35,12 +35,12 @@ _TEXT_PER_BUCKET = 16 << 20
 _SlidingWindow = tuple[int, str]  # the width, and its unit
 
 
-def count_windows(second: SecondPass, word_windows: Array) -> None:
+def count_sliding_windows(context: CountContext, word_windows: Array) -> None:
     """Writes window_pairs and window_maxima from the kept chunks. `word_windows` has w of each paired word."""
-    window = _sliding_window(second)
-    bounds = _balanced_bounds(second)
-    count = partial(_window_blocks, second.paired, window, bounds, second.summary.tokens_per_task)
-    _write_pairs_and_maxima(second, second.chunks().send(count).shuffle(len(bounds) - 1), word_windows)
+    window = _sliding_window(context)
+    bounds = _balanced_bounds(context)
+    count = partial(_window_blocks, context.paired, window, bounds, context.summary.tokens_per_task)
+    _write_pairs_and_maxima(context, context.chunks().send(count).shuffle(len(bounds) - 1), word_windows)
 
 
 def listed_bounds(paired: PairedVocabulary, text_bytes: int) -> Array:
@@ -49,45 +49,45 @@ def listed_bounds(paired: PairedVocabulary, text_bytes: int) -> Array:
     return np.linspace(0, len(paired.words), buckets + 1).astype(np.int64)
 
 
-def add_up_listed_windows(second: SecondPass, word_windows: Array, bounds: Array) -> None:
+def add_up_listed_windows(context: CountContext, word_windows: Array, bounds: Array) -> None:
     """Writes window_pairs and window_maxima from the rows that the first pass sent."""
-    sent_bytes = second.summary.sent_bytes[WINDOW_ROWS]
-    tasks = first_pass.tasks_for(sent_bytes, len(bounds) - 1, second.runtime.engine.cores)
-    _write_pairs_and_maxima(second, second.blocks.of_kind(WINDOW_ROWS).shuffle(tasks), word_windows)
+    sent_bytes = context.summary.sent_bytes[WINDOW_ROWS]
+    tasks = first_pass.tasks_for(sent_bytes, len(bounds) - 1, context.runtime.engine.cores)
+    _write_pairs_and_maxima(context, context.blocks.of_kind(WINDOW_ROWS).shuffle(tasks), word_windows)
 
 
-def count_group_windows(second: SecondPass) -> None:
+def count_group_windows(context: CountContext) -> None:
     """Writes group_window_pairs."""
     table = "group_window_pairs"
-    bounds = _balanced_bounds(second)
-    window = _sliding_window(second)
-    count = partial(_group_window_blocks, second.paired, window, bounds, second.summary.tokens_per_task)
-    add_up = partial(summed_rows, second.paired, table, second.settings.min_pair_count)
-    with second.runtime.step(second.title_for("windows")):
-        second.chunks().send(count).shuffle(len(bounds) - 1).write(add_up, second.draft, table)
+    bounds = _balanced_bounds(context)
+    window = _sliding_window(context)
+    count = partial(_group_window_blocks, context.paired, window, bounds, context.summary.tokens_per_task)
+    add_up = partial(summed_rows, context.paired, table, context.settings.min_pair_count)
+    with context.runtime.step(context.title_for("windows")):
+        context.chunks().send(count).shuffle(len(bounds) - 1).write(add_up, context.draft, table)
 
 
-def _sliding_window(second: SecondPass) -> _SlidingWindow:
-    assert second.settings.sliding_window
-    return second.settings.sliding_window
+def _sliding_window(context: CountContext) -> _SlidingWindow:
+    assert context.settings.sliding_window
+    return context.settings.sliding_window
 
 
-def _balanced_bounds(second: SecondPass) -> Array:
+def _balanced_bounds(context: CountContext) -> Array:
     """Returns the bounds of ranges of words that take equal work."""
-    totals = second.summary.totals
-    width, _ = _sliding_window(second)
+    totals = context.summary.totals
+    width, _ = _sliding_window(context)
     neighbours = (2 * width - 1) * totals["tokens"] / totals["windows"]
-    whole_rows = merge_costs(second.frequencies, neighbours, totals["chunks"], second.paired.group_count)
-    return equal_ranges(whole_rows * later_shares(second.frequencies), second.runtime.engine.cores)
+    whole_rows = summing_costs(context.frequencies, neighbours, totals["chunks"], context.paired.group_count)
+    return equal_ranges(whole_rows * later_shares(context.frequencies), context.runtime.engine.cores)
 
 
-def _write_pairs_and_maxima(second: SecondPass, shuffled: Partitions, word_windows: Array) -> None:
-    paired = second.paired
-    draft = second.draft
-    windows = second.summary.totals["windows"]
+def _write_pairs_and_maxima(context: CountContext, shuffled: Partitions, word_windows: Array) -> None:
+    paired = context.paired
+    draft = context.draft
+    windows = context.summary.totals["windows"]
     writer = draft.writer("window_pairs")
-    add_up = partial(_add_up_windows, paired, word_windows, windows, second.settings.min_pair_count, writer)
-    with second.runtime.step(second.title_for("windows")), shuffled.send(add_up).kept() as added:
+    add_up = partial(_add_up_windows, paired, word_windows, windows, context.settings.min_pair_count, writer)
+    with context.runtime.step(context.title_for("windows")), shuffled.send(add_up).persisted() as added:
         draft.adopt("window_pairs", added.of_kind(_PARTS).collect(), SCHEMAS["window_pairs"])
         write_maxima(added, len(paired.words), lambda: paired.words, draft)
 
@@ -144,10 +144,10 @@ def _add_up_windows(
         maxima.add(entries, unpaired_windows.sums.ravel(), windows)
 
     def row_groups() -> Batches:
-        pair_rows = PairRows(paired.words, "window_pairs")
+        encoder = PairTableEncoder(paired.words, "window_pairs")
         for entries in paired_sums.drain_entries():
             maxima.add_both_ways(entries, word_windows, windows)
-            yield from pair_rows.row_groups(paired.wanted(entries, min_pair_count))
+            yield from encoder.row_groups(paired.wanted(entries, min_pair_count))
 
     yield Block(_PARTS, 0, writer.write(task_number(), row_groups()))
     yield from maxima_blocks(maxima)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from cooc.counts.pair_keys import pair_keys
 from cooc.kernels.arrays import Array
 from cooc.measures.arrays import measure_array
 from cooc.measures.catalog import FROM_POSITIONS, MEASURES, is_distance, uses_sliding_windows
@@ -35,7 +36,7 @@ class ScoreTable:
         y = table["y"].combine_chunks().dictionary_encode()
         self._x_ids = pd.Index(x.dictionary.to_pylist(), dtype=object)
         self._y_ids = pd.Index(y.dictionary.to_pylist(), dtype=object)
-        pair_of_row, keys = pd.factorize(_pair_keys(x.indices.to_numpy(), y.indices.to_numpy()))
+        pair_of_row, keys = pd.factorize(pair_keys(x.indices.to_numpy(), y.indices.to_numpy()))
         self._pairs = pd.Index(keys)
         rows = np.zeros((len(self.spans), len(keys)), np.int64)
         rows[span_of_row, pair_of_row] = np.arange(len(table))
@@ -51,7 +52,7 @@ class ScoreTable:
         """Returns the numbers by which the other methods know these pairs."""
         x = self._x_ids.get_indexer(pd.Index([x for x, _ in pairs], dtype=object))
         y = self._y_ids.get_indexer(pd.Index([y for _, y in pairs], dtype=object))
-        found = self._pairs.get_indexer(_pair_keys(x, y))
+        found = self._pairs.get_indexer(pair_keys(x, y))
         assert (found >= 0).all(), "the score job scores every pair of the benchmarks that it saves"
         return found
 
@@ -85,8 +86,8 @@ class ScoreTable:
         """Returns whether the count behind the measure is 0 for each pair."""
         if setting.measure not in MEASURES:  # context similarity needs no meeting
             return np.zeros(len(pairs), np.bool_)
-        meetings = "n_xy" if "n_xy" in self._columns else MEASURES[setting.measure].inputs[0]
-        return self.column(meetings, setting.span, pairs) == 0
+        joint = "n_xy" if "n_xy" in self._columns else MEASURES[setting.measure].inputs[0]
+        return self.column(joint, setting.span, pairs) == 0
 
 
 def _lacks_its_windows(table: pa.Table, measure: str) -> bool:
@@ -103,7 +104,3 @@ def _spans_of(table: pa.Table) -> tuple[list[int | None], Array]:
         return [None], np.zeros(len(table), np.int64)
     spans = sorted(table["span"].unique().to_pylist())
     return spans, np.searchsorted(spans, table["span"].to_numpy())
-
-
-def _pair_keys(x: Array, y: Array) -> Array:
-    return x.astype(np.int64) << 32 | y

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.paired import PairRows
+from cooc.counts.paired import PairTableEncoder
 from cooc.counts.row_groups import RangeReader, WordRange, row_groups_of, word_ranges
 from cooc.counts.stored import StoredCounts
 from cooc.counts.vocabulary import alphabetical
@@ -19,7 +19,7 @@ from cooc.jobs.count.maxima import maxima_blocks, write_maxima
 from cooc.kernels.arrays import Array
 from cooc.kernels.maxima import Maxima
 from cooc.scan.groups import GroupValues, group_table, numbered, require_few_groups
-from cooc.scan.words import blocks_by_word, word_rows
+from cooc.scan.words import blocks_by_word, word_table_batches
 from cooc.store.draft import Draft
 from cooc.store.parts import Part
 from cooc.store.stored import read_row_groups
@@ -27,7 +27,7 @@ from cooc.store.tables import (
     PAIR_TABLES,
     POSITION_PAIRS,
     SCHEMAS,
-    WINDOW_PAIRS,
+    SLIDING_WINDOW_PAIRS,
     WORD_TABLES,
     PairTable,
     grouped,
@@ -116,7 +116,7 @@ def _add_word_table(
     has_windows = holds_words and bool(summands[0].settings.sliding_window)
     if table in WORD_TABLES:
         read = partial(_word_blocks, tasks)
-        add_up = partial(word_rows, has_windows=has_windows)
+        add_up = partial(word_table_batches, has_windows=has_windows)
     else:
         read = partial(_group_word_blocks, new_groups, tasks)
         add_up = partial(group_word_rows, has_windows=has_windows)
@@ -132,7 +132,7 @@ def _add_pair_table(
     if not row_groups:
         draft.write_table(table, SCHEMAS[table].empty_table())
         return
-    all_kinds = [*map(span_pairs, summands[0].settings.spans), WINDOW_PAIRS, POSITION_PAIRS]
+    all_kinds = [*map(span_pairs, summands[0].settings.spans), SLIDING_WINDOW_PAIRS, POSITION_PAIRS]
     kinds = [kind for kind in all_kinds if table in (kind.name, grouped(kind.name))]
     has_distances_or_groups = table not in ("span_pairs", "window_pairs")
     add_up = partial(_pair_rows, words, table, kinds, new_groups if has_distances_or_groups else None)
@@ -193,11 +193,11 @@ def _pair_rows(
 ) -> Batches:
     """Yields the sums in the task's range as row groups."""
     words = vocabulary()
-    pair_rows = PairRows(words, table)
+    encoder = PairTableEncoder(words, table)
     for alignment in RangeReader(words, new_groups=new_groups).aligned(next(ranges)):
         for kind in kinds:
             summed = alignment.sums(kind)
-            yield from pair_rows.row_groups(summed.where(summed.counts > 0), kind.span)
+            yield from encoder.row_groups(summed.where(summed.counts > 0), kind.span)
 
 
 def _maxima_of(word_parts: list[Part], windows: int, ranges: Iterator[WordRange]) -> Iterator[Block]:

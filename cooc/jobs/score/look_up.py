@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from cooc.counts.groups import Subcorpora
 from cooc.counts.look_up import PairKeys, PairLookUp
+from cooc.counts.pair_keys import pair_keys
 from cooc.counts.pair_rows import PairSearch, SoughtWords, WordNumbers
 from cooc.counts.rules import ScoreRows
 from cooc.counts.stored import StoredCounts
@@ -67,14 +68,14 @@ class _StoredPairs:
         self.keys = PairKeys(np.zeros(len(x), np.int64), names.numbers_of(x), names.numbers_of(y))
         self._look_up = PairLookUp(counts, Subcorpora.single(counts.totals, counts.chosen), names, self.keys)
 
-        packed = self.keys.x << 32 | self.keys.y
+        packed = pair_keys(self.keys.x, self.keys.y)
         order = np.argsort(packed)
         words, partners = (SoughtWords({word: names[word] for word in side}) for side in (x, y))
         search = PairSearch(words, partners, packed[order], chosen=counts.chosen)
         self._tables: list[Columns] = []
         for table in counts.pair_tables:
             if rows := search.rows_in(counts.parts[table], names):
-                rows["pair"] = order[np.searchsorted(packed[order], rows["x"] << 32 | rows["y"])]
+                rows["pair"] = order[np.searchsorted(packed[order], pair_keys(rows["x"], rows["y"]))]
                 self._tables.append(rows)
 
     def rows_at(self, span: int | None) -> ScoreRows:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from cooc.counts.choice import USUAL_LEAST_PAIR_COUNT, choose_view, named_view
+from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT, choose_view, named_view
 from cooc.counts.settings import BENCHMARK_FORM
 from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ViewSettings
@@ -72,10 +72,10 @@ def settled(counts: StoredCounts, settings: ScoreSettings) -> tuple[StoredCounts
         ranked = choose_view(counts, settings, [settings.by], prefers_spans=needs_spans)
         if ranked.window:
             view = ranked
-        settings = replace(settings, min_pair_count=settings.min_pair_count or USUAL_LEAST_PAIR_COUNT)
+        settings = replace(settings, min_pair_count=settings.min_pair_count or DEFAULT_MIN_PAIR_COUNT)
     if view.window:
         settings = replace(settings, window=(view.window.left, view.window.right))
-    measures = list(_usual_measures(view) if settings.measures is None else settings.measures)
+    measures = list(_default_measures(view) if settings.measures is None else settings.measures)
     if settings.by:
         measures.append(settings.by)
     for name in measures:
@@ -83,7 +83,7 @@ def settled(counts: StoredCounts, settings: ScoreSettings) -> tuple[StoredCounts
     return view, replace(settings, measures=tuple(dict.fromkeys(measures)))
 
 
-def _usual_measures(view: StoredCounts) -> tuple[str, ...]:
+def _default_measures(view: StoredCounts) -> tuple[str, ...]:
     if view.window:
         return POSITION_MEASURES
     return BASKET_MEASURES if view.settings.has_baskets else DEFAULT_MEASURES

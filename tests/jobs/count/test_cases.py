@@ -10,7 +10,7 @@ import pytest
 from pyspark import TaskContext
 
 import cooc as api
-from cooc.scan.balance import equal_ranges, merge_costs
+from cooc.scan.balance import equal_ranges, summing_costs
 from tests import reference
 from tests.harness import BIN, run, scores, tables, write
 
@@ -18,7 +18,8 @@ EVERYTHING = ("--all-pairs", "--min-count", 1)
 
 
 def count(cooc, text, *options):
-    cooc("count", write("c.txt", text.replace(" / ", "\n")), "--out", "counts", *EVERYTHING, *options)
+    scope = ("--all-pairs",) if "--min-count" in options else EVERYTHING
+    cooc("count", write("c.txt", text.replace(" / ", "\n")), "--out", "counts", *scope, *options)
     return tables("counts")
 
 
@@ -61,7 +62,7 @@ def test_one_frequent_word_with_many_partners(cooc):
 
 def test_ranges_of_a_zipfian_vocabulary_hold_equal_work():
     frequencies = np.random.default_rng(0).permutation(10**8 // np.arange(1, 200_001))
-    costs = merge_costs(frequencies, neighbours=20, batches=30)
+    costs = summing_costs(frequencies, neighbours=20, batches=30)
     work = np.add.reduceat(costs, equal_ranges(costs, cores=2)[:-1])
     assert len(work) > 10
     assert work.max() < 1.5 * np.median(work)

@@ -72,7 +72,7 @@ def test_a_stored_mixed_merge_opens_but_is_merged_no_further(cooc):
     for name in ("mixed", "day"):
         cooc("count", write(f"{name}.txt", f"tea cup {name}\n"), "--all-pairs", "--min-count", 1, "--out", name)
     write("mixed/manifest.json", json.dumps(manifest("mixed") | {"mixes_token_rules": True}))
-    assert cooc.json("pair", "mixed", "tea", "cup")["f_xy"] == 1
+    assert cooc.json("pair", "mixed", "tea", "cup")["n_xy"] == 1
     assert "mixed was merged from counts of different token rules" in cooc.refuses(
         "merge", "day", "mixed", "--out", "o"
     )

@@ -17,12 +17,12 @@ from cooc.counts import paired, row_groups
 from cooc.jobs.score import counted
 from cooc.kernels import best
 from cooc.measures.catalog import MEASURES, is_distance
-from cooc.store.tables import WINDOW_PAIRS, span_pairs
+from cooc.store.tables import SLIDING_WINDOW_PAIRS, span_pairs
 from tests import reference
 from tests.harness import close_to, scores, write
 from tests.query.test_lookups import from_json
 
-SHOWN = "pmi,dice,sci,cpmid,ngd,llr_signed,nss,dn_xy,bcm"
+SHOWN = "pmi,dice,sci,cpmid,ngd,llr,nss,dn_xy,bcm"
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_row_groups_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch
             expected[(*pair, span)] = expected.get((*pair, span), 0) + n
         entries, table = (
             Entries(*np.array(pairs, np.int32).T.copy(), counts, counts),
-            paired.PairRows(words, "span_pairs" if span else "window_pairs"),
+            paired.PairTableEncoder(words, "span_pairs" if span else "window_pairs"),
         )
         runs = (Entries(*(field[at : at + 40] for field in entries)) for at in range(0, 120, 40))
         parts.append(
@@ -150,7 +150,7 @@ def test_row_groups_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch
         for task in row_groups.word_ranges(row_groups.row_groups_of(parts), cores=2)
         for alignment in row_groups.RangeReader(words).aligned(task)
         for span in (3, 7, None)
-        for x, y, n, _ in zip(*alignment.sums(span_pairs(span) if span else WINDOW_PAIRS), strict=True)
+        for x, y, n, _ in zip(*alignment.sums(span_pairs(span) if span else SLIDING_WINDOW_PAIRS), strict=True)
         if n
     ]
     assert (dict(found), len(found)) == (expected, len(expected))

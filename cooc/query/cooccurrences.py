@@ -20,17 +20,17 @@ from cooc.store.tables import PairTable
 _DENSE_KEYS = 20_000_000  # up to so many possible keys, marking those in use is quicker than sorting
 
 
-class Meetings(NamedTuple):
+class Cooccurrences(NamedTuple):
     """A row for each pair in each subcorpus, in the order of the subcorpora and then of x."""
 
     keys: PairKeys
     counts: Columns
 
-    def take(self, places: Array) -> "Meetings":
+    def take(self, places: Array) -> "Cooccurrences":
         keys = PairKeys(*(column[places] for column in self.keys))
-        return Meetings(keys, {name: values[places] for name, values in self.counts.items()})
+        return Cooccurrences(keys, {name: values[places] for name, values in self.counts.items()})
 
-    def totals(self) -> Array:
+    def joint_frequency(self) -> Array:
         """Returns how often each pair met."""
         if "n_left" in self.counts:
             return self.counts["n_left"] + self.counts["n_right"]
@@ -71,7 +71,8 @@ class PairFinder:
     def stored_rows(self, table: PairTable) -> Columns:
         """Returns the rows as they are stored: one for each form, group and distance.
 
-        Without `partners` it numbers the words that it finds, and so serves one table only.
+        Without `partners` it also sets `names` to the numbers of the words that it finds. So read `names` only after
+        this call, and use such a finder for one table only.
         """
         chosen = self._view.chosen
         partners = None if self._partners is None else self._sought(self._partners)
@@ -89,11 +90,11 @@ class PairFinder:
         self.names = fetched.names
         return fetched.rows
 
-    def meetings(self, table: PairTable) -> Meetings:
+    def find(self, table: PairTable) -> Cooccurrences:
         """Adds up each pair's stored rows. A pair that met only outside the collocation window has a count of 0."""
         rows = self.stored_rows(table)
         if not rows:
-            return Meetings(PairKeys(*np.zeros((3, 0), np.int64)), {})
+            return Cooccurrences(PairKeys(*np.zeros((3, 0), np.int64)), {})
         shape = (len(self._subcorpora.values), int(rows["x"].max()) + 1, len(self.names))
         keys = np.ravel_multi_index((self._subcorpora.of_rows(rows), rows["x"], rows["y"]), shape)
         pair_of_row: Array
@@ -105,25 +106,25 @@ class PairFinder:
         else:
             used, pair_of_row = np.unique(keys, return_inverse=True)
         sums = {name: np.bincount(pair_of_row, amounts) for name, amounts in self._view.amounts_in(rows).items()}
-        return Meetings(PairKeys(*np.unravel_index(used, shape)), sums)
+        return Cooccurrences(PairKeys(*np.unravel_index(used, shape)), sums)
 
-    def score_rows(self, meetings: Meetings) -> ScoreRows:
-        look_up = PairLookUp(self._view, self._subcorpora, self.names, meetings.keys, self._forms)
-        return look_up.score_rows(meetings.counts)
+    def score_rows(self, pairs: Cooccurrences) -> ScoreRows:
+        look_up = PairLookUp(self._view, self._subcorpora, self.names, pairs.keys, self._forms)
+        return look_up.score_rows(pairs.counts)
 
     def _sought(self, words: Sequence[QueryWord]) -> SoughtWords:
         return SoughtWords({form: self.names[word.name] for word in words for form in word.forms})
 
 
-def split(view: StoredCounts, settings: PerSettings) -> tuple[StoredCounts, Subcorpora]:
+def subcorpora_for(view: StoredCounts, settings: PerSettings) -> tuple[StoredCounts, Subcorpora]:
     """Returns the subcorpora that the settings ask for, and the view to read them from."""
     if not settings.per:
-        return view, whole(view)
+        return view, as_one_subcorpus(view)
     if view.chosen is None:
         view = view.of_groups(np.ones(view.groups.size, np.bool_))
     assert view.chosen is not None
     return view, view.groups.subcorpora(settings.per, settings.bin, view.chosen)
 
 
-def whole(view: StoredCounts) -> Subcorpora:
+def as_one_subcorpus(view: StoredCounts) -> Subcorpora:
     return Subcorpora.single(view.totals, view.chosen)

@@ -13,8 +13,8 @@ from cooc.store.tables import SCHEMAS, grouped
 
 
 @dataclass(frozen=True)
-class SecondPass:
-    """It stays on the driver. A task is handed only the fields that it needs.
+class CountContext:
+    """What the steps share. It stays on the driver, and a task is handed only the fields that it needs.
 
     If `paired` has group ids, the steps count each group apart and write the grouped tables.
     """
@@ -32,11 +32,11 @@ class SecondPass:
         return self.blocks.of_kind(CHUNKS).in_place()
 
     def table_for(self, name: str) -> str:
-        """Returns the name under which this pass stores a table."""
+        """Returns the name under which the steps store a table."""
         return grouped(name) if self.paired.group_ids else name
 
     def title_for(self, things: str) -> str:
-        """Returns what the user is told while this pass counts these things."""
+        """Returns what the user is told while a step counts these things."""
         if self.paired.group_ids:
             return f"Counting the {things} of each group"
         return f"Counting the {things}"
