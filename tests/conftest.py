@@ -118,4 +118,4 @@ def browser():
 def no_session_unless_asked(request, monkeypatch):
     """The API would otherwise take up the session that an earlier test has left active."""
     if not request.node.get_closest_marker("spark"):
-        monkeypatch.setattr("cooc.api.runtime._active_session", lambda: None)
+        monkeypatch.setattr("cooc.api.runtime.active_session", lambda: None)

@@ -1,6 +1,6 @@
 """A corpus in Python, and everything that reads its text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any
@@ -9,17 +9,20 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from cooc.api.counts import Counts
+from cooc.api.frames import frame_of
 from cooc.api.runtime import NotebookRuntime, scratch_path
 from cooc.api.values import (
     Conditions,
+    Entries,
     Names,
     Pairs,
     S,
     Window,
     checked_pairs,
+    checked_words,
     conditions_of,
-    frame_of,
     is_path,
+    list_file,
     settings_among,
 )
 from cooc.corpus.memory import documents_in, paths_in, table_of
@@ -121,7 +124,7 @@ class Corpus:
         *,
         pairs: Pairs | None = None,
         benchmark: Names = (),
-        words: PathLike | Iterable[str] | None = None,
+        words: Entries | None = None,
         all_pairs: bool = False,
         spans: int | Sequence[int] | None = None,
         sentence_window: int | None = None,
@@ -129,7 +132,7 @@ class Corpus:
         document_window: bool = False,
         positions: int | None = None,
         within_sentences: bool = False,
-        phrases: PathLike | None = None,
+        phrases: Entries | None = None,
         group_by: Names = (),
         max_doc_tokens: int | None = None,
         min_count: int | None = None,
@@ -140,7 +143,7 @@ class Corpus:
     ) -> Counts:
         """Counts the corpus into `out`, or else into a folder that lasts as long as this process.
 
-        `pairs` and `words` take a file or the entries themselves.
+        `pairs`, `words` and `phrases` take a file or the entries themselves.
 
         >>> counts = cooc.Corpus(["Green tea is hot."]).count(pairs=[("tea", "hot")], spans=[5])
         >>> counts.pair("tea", "hot")["f_xy"]
@@ -152,12 +155,10 @@ class Corpus:
         if pairs is not None and not is_path(pairs):
             listed_pairs = checked_pairs(pairs)
             keywords["pairs"] = _IN_MEMORY
-        if isinstance(words, Iterable) and not is_path(words):
-            listed_words = list(words)
+        if words is not None and not is_path(words):
+            listed_words = checked_words("words", words)
             keywords["words"] = _IN_MEMORY
-            if not listed_words:
-                raise CoocError("The list of words is empty. Give at least one.")
-        settings = self._settings(keywords, CountSettings)
+        settings = self._settings(keywords, CountSettings, phrases=list_file("phrases", phrases))
         require_scope(settings)
         runtime = self._runtime()
         with runtime.working():
@@ -177,7 +178,7 @@ class Corpus:
         partitions: int | None = None,
         overwrite: bool = False,
     ) -> pd.DataFrame:
-        """Returns the chosen multi-word terms, the best first. `attrs["file"]` is their list, for `count(phrases=...)`.
+        """Returns the chosen multi-word terms, the best first. `count(phrases=...)` takes the column `phrase`.
 
         >>> texts = [f"Cup{n} holds ice cream." for n in range(300)]
         >>> "holds ice cream" in set(cooc.Corpus(texts).phrases().phrase)
@@ -201,7 +202,7 @@ class Corpus:
         *,
         top_n: int = 10,
         measures: Names | None = None,
-        phrases: PathLike | None = None,
+        phrases: Entries | None = None,
         partitions: int | None = None,
     ) -> pd.DataFrame:
         """Returns a row for each topic, with its coverage and its coherence.
@@ -211,7 +212,7 @@ class Corpus:
         >>> cooc.Corpus(["Green tea is hot."]).coherence([["tea", "coffee"]]).coverage.tolist()
         [0.5]
         """
-        settings = self._settings(locals(), CoherenceSettings)
+        settings = self._settings(locals(), CoherenceSettings, phrases=list_file("phrases", phrases))
         runtime = self._runtime()
         with runtime.working():
             listed = read_topics(runtime.locate_list(topics), runtime.notify) if is_path(topics) else topics_in(topics)

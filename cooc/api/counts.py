@@ -1,27 +1,31 @@
 """Stored counts in Python, and every question that they answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from cooc.api.frames import attrs_of, frame_of
 from cooc.api.runtime import NotebookRuntime, scratch_path
 from cooc.api.scores import Scores
 from cooc.api.values import (
     Conditions,
+    Entries,
     Names,
     Pairs,
     S,
     Window,
-    attrs_of,
     checked_pairs,
     conditions_of,
-    frame_of,
     is_path,
+    list_file,
+    require_paths,
+    require_text,
     settings_among,
 )
 from cooc.counts.choice import choose_view
-from cooc.counts.stored import StoredCounts
+from cooc.counts.stored import StoredCounts, open_counts
 from cooc.errors import CoocError
 from cooc.export.settings import ExportSettings
 from cooc.jobs.score.job import score_counts
@@ -41,6 +45,7 @@ from cooc.query.similar import similar
 from cooc.query.top import top
 from cooc.query.trend import trend
 from cooc.store.environment import PathLike
+from cooc.store.manifest import peek_manifest
 from cooc.store.tables import SCHEMAS
 
 if TYPE_CHECKING:
@@ -98,7 +103,7 @@ class Counts:
         1
         """
         narrowed = (*self._conditions, *conditions_of(conditions), *conditions_of(fields))
-        with self._runtime.working():
+        with self._working():
             self._stored.where(narrowed)  # a mistake surfaces now
         return Counts(self._runtime, self._stored, narrowed)
 
@@ -116,7 +121,7 @@ class Counts:
         per: Names = (),
         bin: float | None = None,
         tag: Names = (),
-        stop_words: PathLike | None = None,
+        stop_words: Entries | None = None,
         delta: float = DEFAULT_DELTA,
     ) -> pd.DataFrame:
         """Returns a word's strongest collocates. `*` and `?` are wildcards.
@@ -124,8 +129,9 @@ class Counts:
         >>> counts.top("tea", window=(1, 0)).y.tolist()
         ['green', 'hot']
         """
+        require_text("word", word)
         settings = self._settings(locals(), TopSettings)
-        with self._runtime.working():
+        with self._working():
             return frame_of(top(self._runtime, self._stored, word, settings))
 
     def pair(
@@ -146,8 +152,10 @@ class Counts:
         >>> counts.pair("tea", "hot")["n_xy"]
         2
         """
+        require_text("x", x)
+        require_text("y", y)
         settings = self._settings(locals(), PairSettings)
-        with self._runtime.working():
+        with self._working():
             answer = pair(self._stored, x, y, settings)
         series = frame_of(answer).set_index("distance")["n"] if by_distance else pd.Series(answer.rows[0])
         series.attrs = attrs_of(answer)
@@ -174,8 +182,13 @@ class Counts:
         >>> counts.trend("milk", per="year").f.tolist()
         [0, 1, 1]
         """
+        require_text("x", x)
+        if y is not None:
+            require_text("y", y)
+        if plot is not None:
+            require_paths("plot", plot)
         settings = self._settings(locals(), TrendSettings)
-        with self._runtime.working():
+        with self._working():
             answer = trend(self._stored, x, y, settings)
             if plot is not None:
                 from cooc.export.plots import write_trend_plot
@@ -185,7 +198,7 @@ class Counts:
 
     def keywords(
         self,
-        other: "Counts | None" = None,
+        other: "Counts | PathLike | None" = None,
         *,
         against: Conditions = (),
         near: str | None = None,
@@ -198,16 +211,20 @@ class Counts:
         weight: str | None = None,
         span: int | None = None,
         tag: Names = (),
-        stop_words: PathLike | None = None,
+        stop_words: Entries | None = None,
     ) -> pd.DataFrame:
         """Returns the words that are typical of these groups against the rest, against others, or against `other`.
 
         >>> counts.where(year=2010).keywords(all_words=True, n=2).word.tolist()
         ['coffee', 'in']
         """
+        if other is not None and not isinstance(other, Counts):
+            require_paths("other", other)
+            with self._working():
+                other = Counts(self._runtime, open_counts(self._runtime.locate(other), self._runtime.notify))
         reference = conditions_of(against) + (other._conditions if other else ())
         settings = self._settings(locals(), KeywordSettings, against=reference)
-        with self._runtime.working():
+        with self._working():
             return frame_of(keywords(self._runtime, self._stored, other._stored if other else None, settings))
 
     def similar(
@@ -226,8 +243,9 @@ class Counts:
         >>> list(counts.similar("tea"))
         ['x', 'y', 'embedding_cosine']
         """
+        require_text("word", word)
         settings = self._settings(locals(), SimilarSettings)
-        with self._runtime.working():
+        with self._working():
             return frame_of(similar(self._runtime, self._stored, word, settings))
 
     def matrix(
@@ -249,7 +267,7 @@ class Counts:
         settings = self._settings(locals(), MeasureSettings)
         from cooc.export.matrix import measure_matrix
 
-        with self._runtime.working():
+        with self._working():
             view = choose_view(self._stored, settings, [measure])
             view.require_inputs_of(measure)
             return measure_matrix(view, measure, delta)
@@ -261,7 +279,7 @@ class Counts:
         format: str = "matrix",
         measure: str | None = None,
         word: Names = (),
-        words: PathLike | None = None,
+        words: Entries | None = None,
         n: int = 20,
         min_pair_count: int | None = None,
         where: Conditions = (),
@@ -269,7 +287,7 @@ class Counts:
         weight: str | None = None,
         span: int | None = None,
         tag: Names = (),
-        stop_words: PathLike | None = None,
+        stop_words: Entries | None = None,
         delta: float = DEFAULT_DELTA,
         dimensions: int | None = None,
         context_words: int = 50_000,
@@ -283,7 +301,7 @@ class Counts:
         settings = self._settings(locals(), ExportSettings)
         from cooc.export.job import export
 
-        with self._runtime.working():
+        with self._working():
             stored = export(self._runtime, self._stored, out, settings, overwrite)
         return [str(stored.folder / name) for name in stored.parts]
 
@@ -317,26 +335,29 @@ class Counts:
         settings = self._settings(locals(), ScoreSettings, pairs=pairs if is_path(pairs) else None)
         given = None if pairs is None or is_path(pairs) else checked_pairs(pairs)
         folder = scratch_path("scores").uri if out is None else out
-        with self._runtime.working():
+        with self._working():
             stored = score_counts(self._runtime, self._stored, folder, settings, overwrite, given=given)
         return Scores(self._runtime, stored)
 
-    def explore(self, corpus: PathLike | Sequence[PathLike] = (), *, port: int | None = None) -> "Explorer":
+    def explore(self, corpus: Any = None, *, port: int | None = None) -> "Explorer":
         """Starts the explorer in the background. Open its `address`, or call `open_in_browser()`.
 
-        `corpus` has the files that were counted, for their lines.
+        `corpus` is what was counted, for its lines: a `Corpus`, or its documents.
 
         >>> explorer = counts.explore(port=0)
         >>> explorer.address.startswith("http://127.0.0.1:")
         True
         >>> explorer.stop()
         """
+        from cooc.api.corpus import Corpus
         from cooc.explorer.server import Explorer
         from cooc.explorer.site import Site
 
         self._refuse_groups("The explorer")
-        paths = corpus if isinstance(corpus, list | tuple) else [corpus]
-        with self._runtime.working():
+        if corpus is not None and not isinstance(corpus, Corpus):
+            corpus = Corpus(corpus, text_column=self._stored.settings.text_column)
+        paths = [] if corpus is None else corpus._files
+        with self._working():
             return Explorer(Site(self._runtime, str(self._stored.folder), list(map(str, paths))), port)
 
     def __repr__(self) -> str:
@@ -350,11 +371,26 @@ class Counts:
 
     def _settings(self, keywords: Mapping[str, Any], kind: type[S], **changes: Any) -> S:
         where = self._conditions + conditions_of(keywords["where"])
-        return settings_among(keywords, kind, where=where, **changes)
+        lists = {name: list_file(name, keywords[name]) for name in ("stop_words", "words") if name in keywords}
+        return settings_among(keywords, kind, where=where, **lists, **changes)
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        """Surrounds a question. A notebook's cell that is run again may have replaced these counts meanwhile."""
+        try:
+            with self._runtime.working():
+                yield
+        except CoocError:
+            now = peek_manifest(self._stored.folder)
+            if now and now.get("id") != self.manifest.get("id"):
+                raise CoocError(
+                    f"The counts at {self._stored.folder} have been replaced. Open the new ones with cooc.open_counts."
+                ) from None
+            raise
 
     def _table(self, name: str) -> "DataFrame":
         self._refuse_groups(f"The table {name}")
-        with self._runtime.working():
+        with self._working():
             return self._runtime.spark_engine.read(self._stored.parts[name], SCHEMAS[name])
 
     def _refuse_groups(self, what: str) -> None:

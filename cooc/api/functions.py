@@ -1,16 +1,27 @@
 """The public functions. The examples use the `counts` of the class `Counts`."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from cooc.api.corpus import Corpus
 from cooc.api.counts import Counts
-from cooc.api.runtime import NotebookRuntime, scratch_path
+from cooc.api.frames import frame_of
+from cooc.api.runtime import NotebookRuntime, active_session, scratch_path
 from cooc.api.scores import Scores
-from cooc.api.values import Conditions, Names, Pairs, Window, checked_pairs, frame_of, is_path, settings_among
+from cooc.api.values import (
+    Conditions,
+    Entries,
+    Names,
+    Pairs,
+    Window,
+    checked_pairs,
+    is_path,
+    require_paths,
+    settings_among,
+)
 from cooc.corpus.settings import ReadSettings
 from cooc.counts import stored as stored_counts
 from cooc.engine.runtime import is_spark_frame
@@ -38,7 +49,7 @@ def count(
     *,
     pairs: Pairs | None = None,
     benchmark: Names = (),
-    words: PathLike | Iterable[str] | None = None,
+    words: Entries | None = None,
     all_pairs: bool = False,
     spans: int | Sequence[int] | None = None,
     sentence_window: int | None = None,
@@ -46,7 +57,7 @@ def count(
     document_window: bool = False,
     positions: int | None = None,
     within_sentences: bool = False,
-    phrases: PathLike | None = None,
+    phrases: Entries | None = None,
     group_by: Names = (),
     max_doc_tokens: int | None = None,
     min_count: int | None = None,
@@ -89,7 +100,7 @@ def coherence(
     *,
     top_n: int = 10,
     measures: Names | None = None,
-    phrases: PathLike | None = None,
+    phrases: Entries | None = None,
     partitions: int | None = None,
     format: str | None = None,
     text_column: str | None = None,
@@ -169,11 +180,16 @@ def merge(
     >>> cooc.merge(days).pair("green", "tea")["n_xy"]
     2
     """
-    paths = []
+    if isinstance(parts, Counts) or is_path(parts):
+        raise CoocError("Give the counts as one list, as in cooc.merge([first, second]).")
+    paths: list[PathLike] = []
     for part in parts:
         if isinstance(part, Counts):
             part._refuse_groups("A merge")
-        paths.append(part._stored.folder.uri if isinstance(part, Counts) else part)
+            paths.append(part._stored.folder.uri)
+        else:
+            require_paths("parts", part)
+            paths.append(part)
     runtime = NotebookRuntime(EngineSettings(engine, cores))
     with runtime.working():
         merged = merge_job.merge(runtime, paths, scratch_path("counts").uri if out is None else out, overwrite)
@@ -199,9 +215,13 @@ def evaluate(
     [1.0]
     """
     settings = settings_among(locals(), EvaluateSettings)
+    if isinstance(scores, Counts):
+        raise CoocError("These are counts. Score them first, as in cooc.evaluate(counts.score(benchmark=...)).")
     if isinstance(scores, Scores):
-        runtime, scores = scores._runtime, scores._stored.folder.uri
+        runtime = scores._runtime
+        scores = scores._stored.folder.uri
     else:
+        require_paths("scores", scores)
         runtime = NotebookRuntime(EngineSettings())
     with runtime.working():
         folder = scratch_path("results").uri if out is None else out
@@ -226,6 +246,7 @@ def run(
     'study/results/report.html'
     """
     inputs = corpus if isinstance(corpus, list | tuple) else [corpus]
+    require_paths("corpus", *inputs)
     folder, destination = (None if path is None else str(path) for path in (benchmarks, out))
     runtime = NotebookRuntime(EngineSettings(engine, cores))
     with runtime.working():
@@ -327,6 +348,8 @@ def measure(
     inputs = {key: value for key, value in locals().items() if key not in ("name", "delta") and value is not None}
     from cooc.measures.columns import measure_of_inputs
 
+    if active_session() is None:
+        raise CoocError("A Column needs an active Spark session. Start one, or use Counts.score, which needs none.")
     return measure_of_inputs(name, inputs, delta)
 
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 class NotebookRuntime(Runtime):
     def __init__(self, settings: EngineSettings, spark: "SparkSession | None" = None) -> None:
-        super().__init__(settings, spark or _active_session())
+        super().__init__(settings, spark or active_session())
         self._has_told_of_compiling = False
 
     @classmethod
@@ -49,7 +49,7 @@ class NotebookRuntime(Runtime):
 
         from cooc.engine.spark.local import LocalSpark
 
-        if session := _active_session():
+        if session := active_session():
             return session
         if is_submitted() or SparkContext._gateway is not None:  # a JVM is running already
             return SparkSession.builder.getOrCreate()
@@ -61,7 +61,7 @@ class NotebookRuntime(Runtime):
         return local.session()
 
 
-def _active_session() -> "SparkSession | None":
+def active_session() -> "SparkSession | None":
     if "pyspark" not in sys.modules:
         return None
     from pyspark.errors import PySparkException

@@ -5,6 +5,8 @@ from typing import Any
 import pandas as pd
 
 from cooc.api.runtime import NotebookRuntime
+from cooc.api.values import Names
+from cooc.errors import CoocError, suggest
 from cooc.store.stored import Stored
 
 
@@ -24,14 +26,20 @@ class Scores:
         """The content of manifest.json: the measures, δ, and the settings of the count and of the scoring."""
         return self._stored.manifest
 
-    def to_pandas(self, columns: list[str] | None = None) -> pd.DataFrame:
+    def to_pandas(self, columns: Names | None = None) -> pd.DataFrame:
         """Reads the whole table, or some of its columns, into memory.
 
         >>> counts.score(measures="pmi").to_pandas(["x", "y", "pmi"]).shape
         (16, 3)
         """
+        names = [columns] if isinstance(columns, str) else list(columns or ())
         with self._runtime.working():
-            return self._stored.read("scores", columns).to_pandas()
+            with self._stored.parts["scores"][0].open() as reader:
+                known = reader.columns
+            for name in names:
+                if name not in known:
+                    raise CoocError(f"These scores have no column {name!r}. {suggest(name, known)}")
+            return self._stored.read("scores", names or None).to_pandas()
 
     def __repr__(self) -> str:
         rows = sum(part.rows or 0 for part in self._stored.parts["scores"])

@@ -12,11 +12,14 @@ from cooc.corpus.fields import text_of
 from cooc.corpus.source import choose_text_column
 from cooc.errors import CoocError, suggest
 
+_MOST_WORDS_IN_A_PATH = 40
 _PATH = re.compile(r"(?!http)(\S*/\S*|\S+\.(txt|csv|tsv|jsonl?|parquet|xml|vrt|conllu|gz|bz2|xz|zst))")
 
 
 def documents_in(documents: Any) -> Any:
     """Returns a path or a DataFrame as it is, and any other iterable as a list, which can be read twice."""
+    if isinstance(documents, str) and len(documents.split()) > _MOST_WORDS_IN_A_PATH:
+        raise CoocError("A single string is taken for a path. To count one text, put it in a list.")
     if isinstance(documents, str | os.PathLike) or hasattr(type(documents), "columns"):
         return documents
     if isinstance(documents, Mapping | bytes) or not isinstance(documents, Iterable):
@@ -45,6 +48,9 @@ def table_of(documents: Any, text_column: str | None, fields: Sequence[str] | No
     if frame.empty:
         raise CoocError("The corpus is empty: it has no documents.")
     names = list(frame.columns)
+    if frame.columns.has_duplicates:
+        twice = frame.columns[frame.columns.duplicated()][0]
+        raise CoocError(f"The DataFrame has several columns called {twice!r}. Rename or drop one.")
     may_hold_tokens = () if "text" in names else names
     column = choose_text_column("The DataFrame", names, names, text_column, may_hold_tokens)
     columns = {column: _texts_in(frame[column])}

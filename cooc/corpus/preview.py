@@ -13,6 +13,7 @@ from cooc.text.documents import Documents, Fields
 
 
 class Previewed(NamedTuple):
+    number: int  # within the file, as `lines` numbers it
     sentences: list[list[str]]
     fields: Fields
 
@@ -20,14 +21,16 @@ class Previewed(NamedTuple):
 def preview(file: CorpusFile, settings: ReadSettings, tally: Counter[str]) -> Iterator[Previewed]:
     """Yields each document that has a token, and adds what is skipped or repaired to the tally."""
     tokenizer = Tokenizer(settings.spelling, settings.sentences, tally)
+    number = 0
     for documents in _documents_of(file, settings):
         tally.update(documents.tally)
         for at in range(len(documents.texts)):  # one by one, since a document without a token makes no chunk
+            number += 1
             document = Documents(documents.texts[at : at + 1], documents.sentence_per_line)
             for chunk in tokenizer.chunks([document], 1):
                 words = chunk.words.take(chunk.tokens).to_pylist()
                 sentences = [words[start:end] for start, end in pairwise(chunk.sentences)]
-                yield Previewed(sentences, documents.fields[at] if documents.fields else {})
+                yield Previewed(number, sentences, documents.fields[at] if documents.fields else {})
 
 
 def field_names(file: CorpusFile, settings: ReadSettings) -> list[str]:

@@ -114,6 +114,10 @@ def apply_measure(ops: Operations, name: str, column_of: Callable[[str], Value],
 
 
 def checked_measure(name: str, known: Collection[str] = (*MEASURES, *CONTEXT_MEASURES)) -> str:
+    if name not in known and name in CONTEXT_MEASURES:
+        raise CoocError(f"{name} compares two words' contexts. Use it with `similar()`, `score()` or `export()`.")
+    if name not in known and name in MEASURES:
+        raise CoocError(f"{name} measures how often two words meet. Use it with `top()`. {suggest(name, known)}")
     if name not in known:
         raise CoocError(f"Unknown measure {name!r}. {suggest(name, known)} `list_measures()` lists them all.")
     return name

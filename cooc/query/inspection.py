@@ -32,7 +32,7 @@ def inspect(environment: Environment, paths: Sequence[PathLike], settings: ReadS
     rows: list[Row] = []
     tally: Counter[str] = Counter()
     for file in samples.values():
-        for number, (sentences, fields) in enumerate(islice(preview(file, settings, tally), limit), 1):
+        for number, sentences, fields in islice(preview(file, settings, tally), limit):
             row = {"file": str(file.entry.location), "document": number, "tokens": sum(map(len, sentences))}
             rows.append(row | {"sentences": sentences, "fields": dict(fields)})
 

@@ -1,6 +1,7 @@
 """Declares a setting once, for the flags, the study file, the Python API and the manifest."""
 
 import os
+import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -62,7 +63,8 @@ class Option:
                 return self.kind(str(value))  # by way of text, so that 2.5 and True are no whole numbers
         elif isinstance(value, self.kind):
             return value
-        raise CoocError(f"{name} takes {_KIND_NAMES[self.kind]}, not {value!r}.")
+        wanted = "a file's path" if self.metavar == "FILE" else _KIND_NAMES[self.kind]
+        raise CoocError(f"{name} takes {wanted}, not {reprlib.repr(value)}.")
 
 
 def option(default: Any, help: str, kind: type = str, **details: Any) -> Any:

@@ -12,7 +12,8 @@ _OLDEST = 17
 _NEWEST_BY_SPARK = {"3.5": 20, "4.0": 22, "4.1": 22}  # later ones break those versions' Arrow or Hadoop
 _ADVICE = (
     "Install Java 17 (apt install openjdk-17-jre-headless, brew install openjdk@17, or conda install openjdk=17), "
-    "and put it on the PATH or point JAVA_HOME at it. On local files, `engine='process'` needs no Java."
+    "and put it on the PATH or point JAVA_HOME at it. On local files, `engine='process'` needs no Java, and neither "
+    "does reading the Parquet tables with pandas. In Python, Counts.score does without it too."
 )
 
 
