@@ -112,4 +112,7 @@ def choose_text_column(
         candidates = [column for column in textual if column.strip().lower() in usual]
         if len(candidates) == 1:
             return candidates[0]
-    raise CoocError(f"{name} has no one column named 'text'. {found} Name the text's column with `text_column`.")
+    raise CoocError(
+        f"{name} has no one column named 'text'. {found} Name the text's column with `text_column`, "
+        "or if each line is a set of items, pass `format='baskets'`."
+    )

@@ -47,6 +47,8 @@ def field_of(condition: str) -> str:
     field, sign, _ = condition.partition("=")
     if not (sign and field.strip()):
         raise CoocError(f"A condition is FIELD=VALUE, FIELD=A,B or FIELD=LOW..HIGH, not {condition!r}.")
+    if field.rstrip().endswith(("!", "<", ">")):
+        raise CoocError(f"A condition has no {field.rstrip()[-1]}=. List the values, or write FIELD=LOW..HIGH.")
     return field.strip()
 
 

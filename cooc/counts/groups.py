@@ -101,7 +101,10 @@ class Groups:
         values = [shown(value) or '""' for value in in_order(set(self.fields[field]))]
         if len(values) > _VALUES_SHOWN:
             values = [*values[: _VALUES_SHOWN - _LAST_VALUES_SHOWN], "…", *values[-_LAST_VALUES_SHOWN:]]
-        return f"Its values are {', '.join(values)}."
+        listing = f"Its values are {', '.join(values)}."
+        if any(map(ordinal, self.fields[field])):
+            listing += f" A range is written {field}=LOW..HIGH."
+        return listing
 
 
 def _binned(field: str, values: Values, width: float) -> Values:

@@ -14,6 +14,7 @@ _ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøœùúûüßÀÁÂÃ�
 _LETTER = f"[A-Za-z{_ACCENTED}]"
 _SIGNS_BESIDE_WORDS = "\xa0\xad\u2018\u2019\u201a“”„«»\u2013—…¡¿°ºª®™€·\xb4"
 # Almost any bytes can be read as Windows-1252. These come of doing that to text in another encoding.
+# A statistical detector is no help: on a few words it often takes western text for central European.
 _MISREAD = re.compile(
     "|".join(
         [

@@ -44,12 +44,31 @@ def read_phrases(file: Location, spelling: Spelling, notify: Notify) -> list[str
     return phrases
 
 
+def read_stop_words(file: Location, spelling: Spelling, notify: Notify) -> set[str]:
+    """Returns the words to hide. An entry such as "don't" stands for each of its tokens, but a phrase is refused."""
+    entries = _read_entries(file, spelling, notify)
+    terms = terms_of(entries, spelling, file, notify)
+    for entry, term in zip(entries, terms, strict=True):
+        if len(entry.split()) > 1 and spelling.is_phrase(term):
+            raise CoocError(
+                f"{file} has the phrase {entry!r}, and only single words can be hidden. "
+                "Put each word on a line, or count with `phrases` that lists it."
+            )
+    return {word for term in terms for word in term.split(spelling.separator)}
+
+
 def read_terms(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
-    """Returns the different terms of a list with one on each line, sorted. Other columns are numbers, or have names."""
+    """Returns the different terms of a list, sorted."""
+    return sorted(set(terms_of(_read_entries(file, spelling, notify), spelling, file, notify)) - {""})
+
+
+def _read_entries(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
+    """Returns the entries of a list with one on each line. Other columns are numbers, or have names."""
     sheet = read_sheet(file, notify)
     header_at = _header_position(sheet, spelling)
-    entries = _entries_without_header(sheet) if header_at is None else _entries_below(sheet, header_at, notify)
-    return sorted(set(terms_of(entries, spelling, file, notify)) - {""})
+    if header_at is None:
+        return _entries_without_header(sheet)
+    return _entries_below(sheet, header_at, notify)
 
 
 def _header_position(sheet: Sheet, spelling: Spelling) -> int | None:

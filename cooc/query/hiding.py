@@ -48,7 +48,6 @@ def _tags_among(counts: StoredCounts, patterns: Sequence[str]) -> set[str]:
 
 
 def _read_stop_words(environment: Environment, counts: StoredCounts, path: str) -> set[str]:
-    from cooc.lists.readers import read_terms  # deferred: most questions read no list
+    from cooc.lists.readers import read_stop_words  # deferred: most questions read no list
 
-    terms = read_terms(environment.locate_list(path), replace(counts.spelling, has_tags=False), environment.notify)
-    return {word for term in terms for word in term.split(counts.spelling.separator)}
+    return read_stop_words(environment.locate_list(path), replace(counts.spelling, has_tags=False), environment.notify)

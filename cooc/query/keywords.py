@@ -38,13 +38,14 @@ def keywords(
         focus, reference = _parts_of_one_count(counts, settings)
     else:
         focus, reference = _parts_of_two_counts(counts, other, settings)
-    title = "Keywords"
+    title = "Underused words" if settings.reverse else "Keywords"
     about: dict[str, Any] = {}
     if settings.near:
         views = _views_near(focus.view, reference.view, settings)
         tables = _comparable_collocates(views, settings.near)
         counting, about = describe_counting(views[0])
-        title = f"Typical collocates of {query_word(counts, settings.near).described()} {counting},"
+        kind = "Underused" if settings.reverse else "Typical"
+        title = f"{kind} collocates of {query_word(counts, settings.near).described()} {counting},"
     else:
         tables = [_frequencies(part.view) for part in (focus, reference)]
     rows, total = _ranked(environment, counts, tables, settings)
@@ -54,8 +55,6 @@ def keywords(
         for part in (focus, reference)
     ]
     one, another = (f"{size['name']} ({size['tokens']:,} tokens)" for size in sizes)
-    if settings.reverse:
-        one, another = another, one
     if settings.all_words:
         extent = f"{describe_extent(len(rows), total)} words"
     elif total:

@@ -1,5 +1,6 @@
 """A word's nearest neighbours. The first question works out the vectors, and later ones find them kept."""
 
+from dataclasses import replace
 from difflib import get_close_matches
 
 from cooc.counts.stored import StoredCounts, open_counts
@@ -17,6 +18,10 @@ from cooc.text.wildcards import has_wildcards
 from cooc.vectors.kept import kept_vectors, vectors_of
 from cooc.vectors.space import Space
 
+_SMALL_VOCABULARY = 4000
+_WORDS_PER_DIMENSION = 8
+_FEWEST_DIMENSIONS = 4
+
 
 def similar(environment: Environment, counts: StoredCounts, entry: str, settings: SimilarSettings) -> Answer:
     """Ranks words by how alike their contexts are. `counts` may also be an export of vectors."""
@@ -28,6 +33,7 @@ def similar(environment: Environment, counts: StoredCounts, entry: str, settings
         view = counts
         space = _exported_vectors(counts, term, settings)
     else:
+        settings = _with_fitting_dimensions(counts, settings)
         view, measure = _vector_view(counts, settings)
         word, span = query_word(view, entry), view.span
         require_paired(view, word)
@@ -41,6 +47,8 @@ def similar(environment: Environment, counts: StoredCounts, entry: str, settings
     total = len(set(space.words[: settings.context_words]) - {term})
     corpus_label, parts = describe_parts(view, settings.where, as_one_subcorpus(view))
     by = f"{measure} at span {span}" if span else measure
+    if settings.dimensions and counts.manifest["kind"] == "counts":
+        by += f" with {settings.dimensions:,} dimensions"
     headline = (
         f"Words with contexts like those of {term}, in {corpus_label}, by {by}: {describe_extent(len(rows), total)}."
     )
@@ -58,7 +66,18 @@ def open_counts_or_vectors(environment: Environment, path: PathLike) -> StoredCo
 def has_kept_vectors(counts: StoredCounts, settings: SimilarSettings) -> bool:
     """Tells whether `similar` would answer at once."""
     view, measure = _vector_view(counts, settings)
-    return kept_vectors(view, measure, view.span, settings) is not None
+    return kept_vectors(view, measure, view.span, _with_fitting_dimensions(counts, settings)) is not None
+
+
+def _with_fitting_dimensions(counts: StoredCounts, settings: SimilarSettings) -> SimilarSettings:
+    """Lowers the dimensions for a small vocabulary, unless the user named them or a measure.
+
+    An SVD that keeps about as many dimensions as there are words makes every word unlike every other.
+    """
+    words = counts.manifest.get("paired_words", _SMALL_VOCABULARY)
+    if settings.measure or settings.dimensions or words >= _SMALL_VOCABULARY:
+        return settings
+    return replace(settings, dimensions=max(_FEWEST_DIMENSIONS, words // _WORDS_PER_DIMENSION))
 
 
 def _vector_view(counts: StoredCounts, settings: SimilarSettings) -> tuple[StoredCounts, str]:

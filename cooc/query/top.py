@@ -67,6 +67,8 @@ def top(environment: Environment, counts: StoredCounts, entry: str, settings: To
     headline = (
         f"{partners} of {word.described()} {counting}, in {corpus_label}, by {measure}: {_extent(ranking, settings)}."
     )
+    if view.settings.min_count > 1:
+        headline += f" Words that occur fewer than {view.settings.min_count} times were not paired."
     about |= {
         "measure": measure,
         "word": word.name,
@@ -74,6 +76,7 @@ def top(environment: Environment, counts: StoredCounts, entry: str, settings: To
         "occurrences": int(found.sum()),
         "per": list(subcorpora.fields),
         "parts": parts,
+        "min_count": view.settings.min_count,
         "min_pair_count": ranking.least,
         "total_rows": ranking.total,
     }

@@ -1,5 +1,6 @@
 """From what a user types to the stored words: one, or several that are added up by a wildcard or over a word's tags."""
 
+import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from cooc.store.buffers import Array
 from cooc.text.wildcards import has_wildcards, pattern_of
 
 _SPELLINGS_TRIED = 100_000
+_SUGGESTED = 5
 _FORMS_NAMED = 6
 
 
@@ -147,8 +149,14 @@ def unknown_word(counts: StoredCounts, word: QueryWord) -> CoocError:
         known += zip(rows["f"].to_pylist(), rows["word"].to_pylist(), strict=True)
     commonest = sorted(known, reverse=True)[:_SPELLINGS_TRIED]
     spellings = dict.fromkeys(counts.spelling.untagged(spelled) for _, spelled in commonest)
+    if counts.spelling.has_tags and (bare := counts.spelling.untagged(word.name)) in spellings:
+        return UnknownWord(word.name, _matching_words(counts, bare, least=1)[:_SUGGESTED])
+    # An item or a joined phrase may hold the word, as "whole milk" holds "milk".
+    holding = [other for other in spellings if word.name in re.split("[ _/]", other)]
     alike = [other for other in spellings if abs(len(other) - len(word.name)) <= 2]
-    return UnknownWord(word.name, get_close_matches(word.name, alike, n=5, cutoff=0.7))
+    return UnknownWord(
+        word.name, [*holding, *get_close_matches(word.name, alike, cutoff=0.7, n=_SUGGESTED)][:_SUGGESTED]
+    )
 
 
 def least_of_frequent_words(counts: StoredCounts) -> int:

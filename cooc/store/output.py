@@ -13,7 +13,7 @@ from cooc.store.local import LocalPath
 from cooc.store.location import Location
 from cooc.store.manifest import MANIFEST, Manifest, check_manifest, peek_manifest
 from cooc.store.ownership import current_owner
-from cooc.store.parts import ATTEMPT_PART
+from cooc.store.parts import ATTEMPT_PART, digest_of
 from cooc.store.stored import Stored, read_output
 
 # Files that hold nobody's data: checksums, markers, and what an interrupted write leaves.
@@ -72,6 +72,13 @@ class Output:
             else:
                 continue
             raise CoocError(f"The output {self._folder} {relation} the input {source}. Choose an `out` elsewhere.")
+
+    def refuse_if_edited(self, name: str) -> None:
+        """Refuses to replace an output whose file of that name, which is meant to be edited, has been changed."""
+        file = self._folder / name
+        for listed in (peek_manifest(self._folder) or {}).get("files", []):
+            if listed["path"] == name and file.exists() and digest_of(file.read_bytes()) != listed["check"]:
+                raise CoocError(f"{file} has been edited, and `overwrite` would lose that. Move it out first.")
 
     @contextmanager
     def draft(self) -> Iterator[Draft]:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import shutil
 import tracemalloc
 from collections import Counter
@@ -269,3 +270,36 @@ def test_a_statistic_on_spans_is_given_only_with_its_span_named(cooc):
     assert not {"llr", "llr_signed", "chi2", "ttest"} & set(cooc.json("pair", "plain", "tea", "milk"))
     assert {"llr", "chi2", "ttest"} <= set(cooc.json("pair", "plain", "tea", "milk", "--span", 10))
     assert "at span 10" in cooc("top", "plain", "tea", "--measure", "llr", "--span", 10).out
+
+
+def test_the_lines_of_a_pair_take_in_the_whole_basket(cooc):
+    write("b.csv", "tea," + ",".join(f"item{n}" for n in range(30)) + ",milk\ntea,bread\nmilk,tea\n")
+    asked = ("lines", "b.csv", "--format", "baskets", "--word", "tea", "--near", "milk")
+    assert [line.split()[-1] for line in cooc(*asked).out.splitlines()] == ["b.csv:1", "b.csv:3"]
+    assert len(cooc(*asked, "--window", 5).out.splitlines()) == 1
+
+
+def test_similar_finds_the_like_items_of_a_small_vocabulary(cooc):
+    """Each of 12 aisles has 8 items, and a basket is filled in one aisle."""
+    rng = random.Random(1)
+    aisles = [[f"aisle{aisle} item{item}" for item in range(8)] for aisle in range(12)]
+    write("b.csv", "".join(",".join(rng.sample(rng.choice(aisles), 3)) + "\n" for _ in range(2000)))
+    cooc("count", "b.csv", "--format", "baskets", "--all-pairs", "--out", "counts")
+    nearest = cooc.json("similar", "counts", aisles[3][0], "-n", 7)
+    assert {row["y"] for row in nearest} == set(aisles[3][1:]) and nearest[-1]["svd_cosine"] > 0.9
+    assert "Near spellings: aisle3 item" in cooc.refuses("top", "counts", "aisle3")
+
+
+def test_an_answer_tells_of_the_words_that_were_not_paired(cooc):
+    cooc("count", write("c.txt", "north carolina\n" * 4 + "north sea\n" * 5), "--all-pairs", "--out", "counts")
+    assert "all 1 seen at least 3 times. Words that occur fewer than 5 times" in cooc("top", "counts", "north").out
+    assert "Give the corpus" in cooc.refuses("lines", "counts", "--word", "north")
+    stop_words = write("stop.txt", "the\nnorth sea\n")
+    assert "the phrase 'north sea'" in cooc.refuses("top", "counts", "north", "--stop-words", stop_words)
+
+
+def test_reversed_keywords_keep_the_parts_in_the_order_of_the_columns(cooc):
+    count_records(cooc, "party", {"a": "tea " * 90 + "x", "b": "tea " * 9 + "x " * 90})
+    headline, _, row = cooc("keywords", "own", "--where", "party=a", "--reverse").out.splitlines()
+    assert headline.startswith("Underused words of party=a (91 tokens) against") and row.split()[:3] == ["x", "1", "90"]
+    assert "has no !=" in cooc.refuses("keywords", "own", "--where", "party!=a")

@@ -63,7 +63,6 @@ class LocalSpark:
             "spark.sql.files.maxPartitionBytes": "16m",  # a stored pair takes about four bytes
             "spark.python.sql.dataFrameDebugging.enabled": "false",
         } | overrides
-        self._is_verbose = is_verbose
         self._is_customised = bool(overrides) or is_verbose
         os.environ["PYSPARK_PYTHON"] = sys.executable  # whatever else is on the PATH lacks cooc
         os.environ["SPARK_HOME"] = _spark_home()

@@ -91,8 +91,8 @@ def _notice_of(lacking: list[str], spelling: Spelling) -> str:
     if len(lacking) > _NAMED_WORDS:
         named.append("…")
     notice = f"The corpus lacks {len(lacking):,} of the topics' words, which earn nothing: {', '.join(named)}."
-    if any(spelling.is_phrase(term) for term in lacking):
-        notice += " `phrases` counts terms of several words."
+    if any(spelling.is_phrase(spelling.term(term)) for term in lacking):
+        notice += " Some are several tokens to cooc, as U.S. is, and count only if `phrases` lists them."
     return notice
 
 

@@ -28,6 +28,7 @@ def find_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, ou
     if text.spelling.has_items:
         raise CoocError("Phrases are found in running text, and these tokens are final. Pass `tokenizer='whitespace'`.")
     output.refuse_overlap(text.locations)
+    output.refuse_if_edited(CHOSEN)
     with output.draft() as draft:
         from cooc.jobs.phrases.counting import count_phrases
         from cooc.jobs.phrases.scoring import chosen_rows

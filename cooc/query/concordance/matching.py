@@ -15,7 +15,7 @@ from cooc.text.characters import ITEM_SEPARATOR, LIGATURES, SOFT_HYPHEN, is_ideo
 from cooc.text.terms import Place, Spelling
 from cooc.text.wildcards import compiled_pattern, has_wildcards
 
-_USUAL_WINDOW = (5,)
+_DEFAULT_WINDOW = (5,)
 _BATCH_TOKENS = 10_000  # of a document are held at a time
 _WILDCARDS, _RARE_LETTERS = "*?", "\ua7fb\ua7fc"
 _HIDE_WILDCARDS = str.maketrans(_WILDCARDS, _RARE_LETTERS)
@@ -100,8 +100,9 @@ class Matcher:
         self._width = settings.width
         self._query = _Phrase("`word`", settings.word, spelling)
         self._near = None if settings.near is None else _Phrase("`near`", settings.near, spelling)
-        window = settings.window or _USUAL_WINDOW
+        window = settings.window or _DEFAULT_WINDOW
         self._left, self._right = window[0], window[-1]
+        self._takes_whole_basket = settings.format == "baskets" and settings.window is None
         self._prefilters = list(self._query.prefilters)
         self._context_tokens = len(self._query.words)  # on each side of a token, these decide whether it starts a match
         if self._near:
@@ -119,7 +120,8 @@ class Matcher:
     def lines_in(self, document: bytes) -> Iterator[Line]:
         """Yields a line for each match. The document is cut into words only as far as lines are asked for."""
         text = self._spelling.cleaned(document.decode(errors="replace"))
-        for places, own in _overlapping_batches(self._spelling.places(text), self._context_tokens):
+        context_tokens = len(text) if self._takes_whole_basket else self._context_tokens
+        for places, own in _overlapping_batches(self._spelling.places(text), context_tokens):
             for first in self._match_starts([word for word, _, _ in places]):
                 if first in own:
                     _, start, _ = places[first]
@@ -133,6 +135,9 @@ class Matcher:
             yield from starts
             return
         near_starts = set(self._near.starts_in(words))
+        if self._takes_whole_basket:
+            yield from (first for first in starts if near_starts - {first})
+            return
         for first in starts:
             just_before = first - len(self._near.words)
             just_after = first + len(self._query.words)

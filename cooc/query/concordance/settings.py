@@ -15,7 +15,7 @@ class LineSettings(ReadSettings, WhereSettings):
     near: str | None = option(None, "only lines that also have this word", metavar="Y")
     window: tuple[int, ...] | None = option(
         None,
-        "how near: tokens to the left and right (default: 5)",
+        "how near: tokens to the left and right (default: 5, or the whole basket)",
         int,
         metavar="L,R",
         low=0,

@@ -20,3 +20,12 @@ def test_every_frequent_ngram_is_counted_exactly(cooc, monkeypatch):
     expected = {ngram: (ngram.count(" ") + 1, n, d[ngram]) for ngram, n in f.items() if n >= 2}
     assert {phrase: row[:3] for phrase, row in keyed("found/phrases", 1).items()} == expected
     assert max(length for length, _, _ in expected.values()) == 5
+
+
+def test_an_edited_list_is_not_overwritten(cooc):
+    command = ("phrases", write("c.txt", "Ice cream melts.\n" * 9), "--out", "found", "--overwrite")
+    cooc(*command)
+    cooc(*command)
+    edited = write("found/phrases.txt", "my own term\n")
+    assert "has been edited" in cooc.refuses(*command)
+    assert edited.read_text() == "my own term\n"
