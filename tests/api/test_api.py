@@ -57,7 +57,7 @@ def test_mistakes_raise_the_one_exception(documents, tmp_path):
         "'ice cream' is none": lambda: api.count(
             documents, tmp_path / "c", words=["tea", "ice cream"], text_column="my.body"
         ),
-        "words is empty": lambda: api.count(documents, tmp_path / "c", words=[], all_pairs=True),
+        "`words` is empty": lambda: api.count(documents, tmp_path / "c", words=[], all_pairs=True),
         "Did you mean 'pmi'": lambda: api.measure("pmmi"),
     }
     for message, mistake in mistakes.items():

@@ -284,18 +284,18 @@ def test_similar_finds_the_like_items_of_a_small_vocabulary(cooc):
     rng = random.Random(1)
     aisles = [[f"aisle{aisle} item{item}" for item in range(8)] for aisle in range(12)]
     write("b.csv", "".join(",".join(rng.sample(rng.choice(aisles), 3)) + "\n" for _ in range(2000)))
-    cooc("count", "b.csv", "--format", "baskets", "--all-pairs", "--out", "counts")
-    nearest = cooc.json("similar", "counts", aisles[3][0], "-n", 7)
+    cooc("count", "b.csv", "--format", "baskets", "--all-pairs", "--out", "own")
+    nearest = cooc.json("similar", "own", aisles[3][0], "-n", 7)
     assert {row["y"] for row in nearest} == set(aisles[3][1:]) and nearest[-1]["svd_cosine"] > 0.9
-    assert "Near spellings: aisle3 item" in cooc.refuses("top", "counts", "aisle3")
+    assert "Near spellings: aisle3 item" in cooc.refuses("top", "own", "aisle3")
 
 
 def test_an_answer_tells_of_the_words_that_were_not_paired(cooc):
-    cooc("count", write("c.txt", "north carolina\n" * 4 + "north sea\n" * 5), "--all-pairs", "--out", "counts")
-    assert "all 1 seen at least 3 times. Words that occur fewer than 5 times" in cooc("top", "counts", "north").out
-    assert "Give the corpus" in cooc.refuses("lines", "counts", "--word", "north")
+    cooc("count", write("c.txt", "north carolina\n" * 4 + "north sea\n" * 5), "--all-pairs", "--out", "own")
+    assert "all 1 seen at least 3 times. Words that occur fewer than 5 times" in cooc("top", "own", "north").out
+    assert "Give the corpus" in cooc.refuses("lines", "own", "--word", "north")
     stop_words = write("stop.txt", "the\nnorth sea\n")
-    assert "the phrase 'north sea'" in cooc.refuses("top", "counts", "north", "--stop-words", stop_words)
+    assert "the phrase 'north sea'" in cooc.refuses("top", "own", "north", "--stop-words", stop_words)
 
 
 def test_reversed_keywords_keep_the_parts_in_the_order_of_the_columns(cooc):
