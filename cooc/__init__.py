@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from cooc.errors import CoocError
 
 if TYPE_CHECKING:
+    from cooc.api.comparison import Comparison
     from cooc.api.corpus import Corpus
     from cooc.api.counts import Counts
     from cooc.api.functions import (
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.4.0"
 __all__ = [
+    "Comparison",
     "CoocError",
     "Corpus",
     "Counts",

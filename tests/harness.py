@@ -15,7 +15,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 WITHOUT_JAVA = {"PATH": str(BIN), "JAVA_HOME": "/none"}
-JOBS = ["count", "score", "evaluate", "run", "merge", "phrases", "coherence"]
+JOBS = ["count", "score", "evaluate", "run", "merge", "compare", "phrases", "coherence"]
 
 
 class Outcome(NamedTuple):

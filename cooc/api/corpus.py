@@ -51,7 +51,8 @@ class Corpus:
     """Documents, and how to read them. Nothing is read until a method needs it.
 
     `documents` is a path or a list of paths; a list of texts or of token lists; or a pandas or Spark DataFrame with a
-    document in each row. The keywords are the reading options of `cooc count`, and where its jobs run.
+    document in each row. `table` names a table of Spark's catalog instead. The other keywords
+    are the reading options of `cooc count`, and where its jobs run.
 
     >>> corpus = cooc.Corpus(["Green tea is hot.", "Hot tea, cold milk."])
     >>> corpus.count(all_pairs=True, min_count=1).totals["tokens"]
@@ -60,8 +61,9 @@ class Corpus:
 
     def __init__(
         self,
-        documents: Any,
+        documents: Any = None,
         *,
+        table: str | None = None,
         format: str | None = None,
         text_column: str | None = None,
         encoding: str | None = None,
@@ -74,6 +76,7 @@ class Corpus:
         tag_column: int | None = None,
         path_pattern: str | None = None,
         metadata: PathLike | None = None,
+        date_format: str | None = None,
         skip_bad_records: bool = False,
         tokenizer: str = "auto",
         keep_case: bool = False,
@@ -84,7 +87,10 @@ class Corpus:
     ) -> None:
         self._reading = settings_among(locals(), ReadSettings)
         self._engine = EngineSettings(engine, cores)
+        if (documents is None) == (table is None):
+            raise CoocError("Give the corpus either as documents or their paths, or as a `table`.")
         self._documents = documents_in(documents)
+        self._table = table
 
     def inspect(self, *, n: int = 3) -> pd.DataFrame:
         """Returns the first `n` documents of each format, as sentences of words. `attrs` has the files and fields.
@@ -113,7 +119,7 @@ class Corpus:
         >>> cooc.Corpus(["Green tea is hot.", "No coffee."]).lines("tea").right[0]
         ' is hot.'
         """
-        settings = self._settings(locals(), LineSettings, where=conditions_of(where))
+        settings = self._settings(locals(), LineSettings)
         runtime = self._runtime()
         with runtime.working():
             return frame_of(lines(runtime, self._files, settings))
@@ -138,8 +144,12 @@ class Corpus:
         min_count: int | None = None,
         min_pair_count: int | None = None,
         seed: int = 0,
+        where: Conditions = (),
+        deduplicate: bool = False,
+        allow_empty: bool = False,
         partitions: int | None = None,
         overwrite: bool = False,
+        reuse: bool = False,
     ) -> Counts:
         """Counts the corpus into `out`, or else into a folder that lasts as long as this process.
 
@@ -166,7 +176,7 @@ class Corpus:
                 runtime, TextInput.of_anything(runtime, self._documents, settings), listed_pairs, listed_words
             )
             folder = scratch_path("counts") if out is None else runtime.locate(out)
-            counted = job.run(Output(folder, "counts", overwrite, [], runtime.notify))
+            counted = job.run(Output(folder, "counts", overwrite, [], runtime.notify, reuse))
         return Counts(runtime, StoredCounts.of(counted))
 
     def phrases(
@@ -175,8 +185,11 @@ class Corpus:
         *,
         max_length: int = 4,
         min_count: int = 5,
+        where: Conditions = (),
+        deduplicate: bool = False,
         partitions: int | None = None,
         overwrite: bool = False,
+        reuse: bool = False,
     ) -> pd.DataFrame:
         """Returns the chosen multi-word terms, the best first. `count(phrases=...)` takes the column `phrase`.
 
@@ -189,7 +202,9 @@ class Corpus:
         with runtime.working():
             text = TextInput.of_anything(runtime, self._documents, CountSettings.for_reading(settings))
             folder = scratch_path("phrases") if out is None else runtime.locate(out)
-            stored = find_phrases(runtime, text, settings, Output(folder, "phrases", overwrite, [], runtime.notify))
+            stored = find_phrases(
+                runtime, text, settings, Output(folder, "phrases", overwrite, [], runtime.notify, reuse)
+            )
             from cooc.jobs.phrases.scoring import chosen_rows
 
             chosen = pd.DataFrame(chosen_rows(stored.parts["phrases"]), columns=["phrase", "length", "f", "d", "score"])
@@ -203,6 +218,8 @@ class Corpus:
         top_n: int = 10,
         measures: Names | None = None,
         phrases: Entries | None = None,
+        where: Conditions = (),
+        deduplicate: bool = False,
         partitions: int | None = None,
     ) -> pd.DataFrame:
         """Returns a row for each topic, with its coverage and its coherence.
@@ -221,6 +238,8 @@ class Corpus:
         return pd.DataFrame(rows).astype(dict.fromkeys(settings.measures, float))
 
     def __repr__(self) -> str:
+        if self._table:
+            return f"<cooc.Corpus of the table {self._table}>"
         if is_spark_frame(self._documents):
             return "<cooc.Corpus of a Spark DataFrame>"
         if paths := paths_in(self._documents):
@@ -229,7 +248,8 @@ class Corpus:
         return f"<cooc.Corpus of {len(self._documents):,} documents in memory>"
 
     def _settings(self, keywords: dict[str, Any], kind: type[S], **changes: Any) -> S:
-        return settings_among(asdict(self._reading) | keywords, kind, **changes)
+        own = asdict(self._reading) | {"table": self._table}
+        return settings_among(own | keywords, kind, where=conditions_of(keywords["where"]), **changes)
 
     def _runtime(self) -> NotebookRuntime:
         return NotebookRuntime.for_documents(self._documents, self._engine)
@@ -237,7 +257,7 @@ class Corpus:
     @cached_property
     def _files(self) -> Sequence[PathLike]:
         """The questions about text read files, so documents in memory are written to a temporary one."""
-        if is_spark_frame(self._documents):
+        if self._table or is_spark_frame(self._documents):
             raise CoocError("Lines are read without Spark. Give the files' paths, or a pandas frame.")
         if paths := paths_in(self._documents):
             return paths

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from cooc.api.comparison import Comparison
 from cooc.api.frames import attrs_of, frame_of
 from cooc.api.runtime import NotebookRuntime, scratch_path
 from cooc.api.scores import Scores
@@ -28,6 +29,8 @@ from cooc.counts.choice import choose_view
 from cooc.counts.stored import StoredCounts, open_counts
 from cooc.errors import CoocError
 from cooc.export.settings import ExportSettings
+from cooc.jobs.compare.job import compare
+from cooc.jobs.compare.settings import CompareSettings
 from cooc.jobs.score.job import score_counts
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.measures.catalog import DEFAULT_DELTA
@@ -315,6 +318,9 @@ class Counts:
         top_k: int | None = None,
         by: str | None = None,
         min_pair_count: int | None = None,
+        both_orders: bool = False,
+        per: Names = (),
+        bin: float | None = None,
         where: Conditions = (),
         window: Window | None = None,
         weight: str | None = None,
@@ -324,6 +330,7 @@ class Counts:
         context_words: int = 50_000,
         seed: int | None = None,
         overwrite: bool = False,
+        reuse: bool = False,
     ) -> Scores:
         """Stores the score table in `out`, or else in a folder that lasts as long as this process.
 
@@ -336,8 +343,33 @@ class Counts:
         given = None if pairs is None or is_path(pairs) else checked_pairs(pairs)
         folder = scratch_path("scores").uri if out is None else out
         with self._working():
-            stored = score_counts(self._runtime, self._stored, folder, settings, overwrite, given=given)
+            stored = score_counts(self._runtime, self._stored, folder, settings, overwrite, reuse, given)
         return Scores(self._runtime, stored)
+
+    def compare(
+        self,
+        out: PathLike | None = None,
+        *,
+        where: Conditions = (),
+        against: Conditions = (),
+        min_pair_count: int = 1,
+        both_orders: bool = False,
+        window: Window | None = None,
+        weight: str | None = None,
+        span: int | None = None,
+        overwrite: bool = False,
+        reuse: bool = False,
+    ) -> Comparison:
+        """Stores what changed for every word and every pair, between these groups and the rest or `against`.
+
+        >>> changes = counts.where(year=2010).compare(against={"year": 1990})
+        >>> changes.words().set_index("word").loc["hot", ["f_focus", "f_reference"]].tolist()
+        [1.0, 1.0]
+        """
+        settings = self._settings(locals(), CompareSettings, against=conditions_of(against))
+        folder = scratch_path("comparison").uri if out is None else out
+        with self._working():
+            return Comparison(self._runtime, compare(self._runtime, self._stored, folder, settings, overwrite, reuse))
 
     def explore(self, corpus: Any = None, *, port: int | None = None) -> "Explorer":
         """Starts the explorer in the background. Open its `address`, or call `open_in_browser()`.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from cooc.api.comparison import Comparison  # noqa: F401 (the package looks for its public names here)
 from cooc.api.corpus import Corpus
 from cooc.api.counts import Counts
 from cooc.api.frames import frame_of
@@ -18,6 +19,7 @@ from cooc.api.values import (
     Pairs,
     Window,
     checked_pairs,
+    conditions_of,
     is_path,
     require_paths,
     settings_among,
@@ -30,6 +32,7 @@ from cooc.errors import CoocError
 from cooc.jobs.evaluate import job as evaluate_job
 from cooc.jobs.evaluate.settings import EvaluateSettings
 from cooc.jobs.merge import job as merge_job
+from cooc.jobs.merge.settings import MergeSettings
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.jobs.study.file import read_study
 from cooc.jobs.study.job import run_study
@@ -44,7 +47,7 @@ if TYPE_CHECKING:
 
 
 def count(
-    documents: Any,
+    documents: Any = None,
     out: PathLike | None = None,
     *,
     pairs: Pairs | None = None,
@@ -63,8 +66,13 @@ def count(
     min_count: int | None = None,
     min_pair_count: int | None = None,
     seed: int = 0,
+    where: Conditions = (),
+    deduplicate: bool = False,
+    allow_empty: bool = False,
     partitions: int | None = None,
     overwrite: bool = False,
+    reuse: bool = False,
+    table: str | None = None,
     format: str | None = None,
     text_column: str | None = None,
     encoding: str | None = None,
@@ -77,6 +85,7 @@ def count(
     tag_column: int | None = None,
     path_pattern: str | None = None,
     metadata: PathLike | None = None,
+    date_format: str | None = None,
     skip_bad_records: bool = False,
     tokenizer: str = "auto",
     keep_case: bool = False,
@@ -101,7 +110,10 @@ def coherence(
     top_n: int = 10,
     measures: Names | None = None,
     phrases: Entries | None = None,
+    where: Conditions = (),
+    deduplicate: bool = False,
     partitions: int | None = None,
+    table: str | None = None,
     format: str | None = None,
     text_column: str | None = None,
     encoding: str | None = None,
@@ -114,6 +126,7 @@ def coherence(
     tag_column: int | None = None,
     path_pattern: str | None = None,
     metadata: PathLike | None = None,
+    date_format: str | None = None,
     skip_bad_records: bool = False,
     tokenizer: str = "auto",
     keep_case: bool = False,
@@ -170,16 +183,26 @@ def merge(
     parts: Sequence[Counts | PathLike],
     out: PathLike | None = None,
     *,
+    replace: Names = (),
+    where: Conditions = (),
+    min_count: int = 1,
+    min_pair_count: int = 1,
+    allow_overlap: bool = False,
+    allow_empty: bool = False,
     overwrite: bool = False,
+    reuse: bool = False,
     engine: str = "auto",
     cores: int | None = None,
 ) -> Counts:
     """Adds up the counts of separate corpora, which were counted alike and with `min_count=1`.
 
+    `out` may be one of the parts, as a running total is.
+
     >>> days = [cooc.count([text], all_pairs=True, min_count=1) for text in ("Green tea.", "Hot green tea.")]
     >>> cooc.merge(days).pair("green", "tea")["n_xy"]
     2
     """
+    settings = settings_among(locals(), MergeSettings, where=conditions_of(where))
     if isinstance(parts, Counts) or is_path(parts):
         raise CoocError("Give the counts as one list, as in cooc.merge([first, second]).")
     paths: list[PathLike] = []
@@ -192,7 +215,8 @@ def merge(
             paths.append(part)
     runtime = NotebookRuntime(EngineSettings(engine, cores))
     with runtime.working():
-        merged = merge_job.merge(runtime, paths, scratch_path("counts").uri if out is None else out, overwrite)
+        folder = scratch_path("counts").uri if out is None else out
+        merged = merge_job.merge(runtime, paths, folder, settings, overwrite, reuse)
     return Counts(runtime, stored_counts.StoredCounts.of(merged))
 
 
@@ -206,6 +230,7 @@ def evaluate(
     order_threshold: float = 0.4,
     semantic_weight: float = 0.85,
     overwrite: bool = False,
+    reuse: bool = False,
 ) -> pd.DataFrame:
     """Returns how well each measure does on the scores' benchmarks. `attrs["report"]` is the path of the report.
 
@@ -225,7 +250,7 @@ def evaluate(
         runtime = NotebookRuntime(EngineSettings())
     with runtime.working():
         folder = scratch_path("results").uri if out is None else out
-        return _results_in(evaluate_job.evaluate(runtime, scores, folder, settings, overwrite))
+        return _results_in(evaluate_job.evaluate(runtime, scores, folder, settings, overwrite, reuse))
 
 
 def run(
@@ -289,6 +314,9 @@ def score(
     top_k: int | None = None,
     by: str | None = None,
     min_pair_count: int | None = None,
+    both_orders: bool = False,
+    per: Names = (),
+    bin: float | None = None,
     where: Conditions = (),
     window: Window | None = None,
     weight: str | None = None,
@@ -355,7 +383,7 @@ def measure(
 
 def _corpus_among(keywords: Mapping[str, Any]) -> tuple[Corpus, dict[str, Any]]:
     """Returns the corpus that some of a function's `locals()` describe, and the others."""
-    of_corpus = ["documents", *ReadSettings.options(), "engine", "cores"]
+    of_corpus = ["documents", "table", *ReadSettings.options(), "engine", "cores"]
     others = {name: value for name, value in keywords.items() if name not in of_corpus}
     return Corpus(**{name: keywords[name] for name in of_corpus}), others
 

@@ -53,7 +53,7 @@ class NotebookRuntime(Runtime):
             return session
         if is_submitted() or SparkContext._gateway is not None:  # a JVM is running already
             return SparkSession.builder.getOrCreate()
-        local = LocalSpark(self.settings)
+        local = LocalSpark(self.settings, needs_metastore=self.needs_metastore)
         atexit.register(local.stop)
         # This runs first. Py4J goes on freeing objects in the JVM, and would log a stack when that has ended.
         atexit.register(logging.root.addFilter, lambda record: "py4j" not in record.pathname)

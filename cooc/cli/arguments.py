@@ -13,7 +13,9 @@ from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError, suggest
 from cooc.export.settings import ExportSettings
 from cooc.jobs.coherence.settings import CoherenceSettings
+from cooc.jobs.compare.settings import CompareSettings
 from cooc.jobs.evaluate.settings import EvaluateSettings
+from cooc.jobs.merge.settings import MergeSettings
 from cooc.jobs.phrases.settings import PhraseSettings
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.query.concordance.settings import LineSettings
@@ -111,8 +113,16 @@ def _add_jobs(commands: Any) -> None:
     run.add_argument("--out", metavar="OUT", help="instead of the file's")
 
     merge = _command(commands, "merge", "jobs:merge", "add up the counts of separate corpora")
-    merge.add_argument("parts", nargs="+", metavar="COUNTS", help="counted alike, and with no cut-off")
+    merge.add_argument(
+        "parts", nargs="+", metavar="COUNTS", help="counted alike, and with no cut-off; one may be --out"
+    )
     _add_output(merge, "MERGED")
+    _add_settings(merge, MergeSettings)
+
+    compare = _command(commands, "compare", "jobs:compare", "tell what changed, for every word and every pair")
+    compare.add_argument("counts", metavar="COUNTS")
+    _add_output(compare, "FOLDER")
+    _add_settings(compare, CompareSettings)
 
     phrases = _command(commands, "phrases", "jobs:phrases", "find multi-word terms")
     coherence = _command(commands, "coherence", "jobs:coherence", "score the topics of a topic model")
@@ -123,7 +133,12 @@ def _add_jobs(commands: Any) -> None:
         _add_corpus(job, settings)
         _add_output(job, "FOLDER")
 
-    for job in (count, score, evaluate, run, merge, phrases, coherence):
+    for job in (count, score, evaluate, run, merge, compare, phrases, coherence):
+        if job is not run:  # which always does
+            job.add_argument(
+                "--reuse", action="store_true", help="keep an output that is up to date, and replace any other"
+            )
+        job.add_argument("--json", action="store_true", help="print the summary as one line of JSON")
         _add_settings(job.add_argument_group("where it runs (spark-submit has its own flags)"), EngineSettings)
 
 
@@ -179,7 +194,10 @@ def _add_queries(commands: Any) -> None:
 
 
 def _add_corpus(command: argparse.ArgumentParser, settings: type[ReadSettings]) -> None:
-    command.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders or globs; local or Hadoop URIs")
+    how_many = "*" if "table" in settings.options() else "+"
+    command.add_argument(
+        "inputs", nargs=how_many, metavar="INPUT", help="files, folders or globs; local or Hadoop URIs"
+    )
     _add_settings(command, settings, skip=ReadSettings)
     _add_settings(command.add_argument_group("reading the corpus"), ReadSettings)
 
@@ -200,7 +218,7 @@ def _add_settings(group: Any, settings: type[Settings], skip: type[Settings] = S
     for name, declared in settings.options().items():
         if name in skip.options():
             continue
-        purpose = respelled(declared.help)
+        purpose = respelled(declared.help).replace("%", "%%")
         default = getattr(settings, name)
         flags = [flag_of(name)]
         if declared.alias:

@@ -12,7 +12,8 @@ def count(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.count.job import count_files
 
     settings = settings_from(arguments, CountSettings)
-    summarise(count_files(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime)
+    stored = count_files(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite, arguments.reuse)
+    summarise(stored, runtime)
 
 
 def score(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -20,7 +21,8 @@ def score(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.score.settings import ScoreSettings
 
     settings = settings_from(arguments, ScoreSettings)
-    summarise(job.score(runtime, arguments.counts, arguments.out, settings, arguments.overwrite), runtime)
+    stored = job.score(runtime, arguments.counts, arguments.out, settings, arguments.overwrite, arguments.reuse)
+    summarise(stored, runtime)
 
 
 def evaluate(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -28,13 +30,27 @@ def evaluate(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.evaluate.settings import EvaluateSettings
 
     settings = settings_from(arguments, EvaluateSettings)
-    summarise(job.evaluate(runtime, arguments.scores, arguments.out, settings, arguments.overwrite), runtime)
+    stored = job.evaluate(runtime, arguments.scores, arguments.out, settings, arguments.overwrite, arguments.reuse)
+    summarise(stored, runtime)
 
 
 def merge(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.merge import job
+    from cooc.jobs.merge.settings import MergeSettings
 
-    summarise(job.merge(runtime, arguments.parts, arguments.out, arguments.overwrite), runtime)
+    settings = settings_from(arguments, MergeSettings)
+    stored = job.merge(runtime, arguments.parts, arguments.out, settings, arguments.overwrite, arguments.reuse)
+    summarise(stored, runtime)
+
+
+def compare(runtime: TerminalRuntime, arguments: Namespace) -> None:
+    from cooc.counts.stored import open_counts
+    from cooc.jobs.compare import job
+    from cooc.jobs.compare.settings import CompareSettings
+
+    settings = settings_from(arguments, CompareSettings)
+    counts = open_counts(runtime.locate(arguments.counts), runtime.notify)
+    summarise(job.compare(runtime, counts, arguments.out, settings, arguments.overwrite, arguments.reuse), runtime)
 
 
 def run(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -51,7 +67,8 @@ def phrases(runtime: TerminalRuntime, arguments: Namespace) -> None:
     from cooc.jobs.phrases.settings import PhraseSettings
 
     settings = settings_from(arguments, PhraseSettings)
-    summarise(phrases_of_files(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite), runtime)
+    stored = phrases_of_files(runtime, arguments.inputs, arguments.out, settings, arguments.overwrite, arguments.reuse)
+    summarise(stored, runtime)
 
 
 def coherence(runtime: TerminalRuntime, arguments: Namespace) -> None:
@@ -60,7 +77,7 @@ def coherence(runtime: TerminalRuntime, arguments: Namespace) -> None:
 
     settings = settings_from(arguments, CoherenceSettings)
     stored = coherence_of_files(
-        runtime, arguments.inputs, arguments.topics, arguments.out, settings, arguments.overwrite
+        runtime, arguments.inputs, arguments.topics, arguments.out, settings, arguments.overwrite, arguments.reuse
     )
     summarise(stored, runtime)
 

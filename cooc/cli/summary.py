@@ -1,5 +1,6 @@
 """The few lines with which a job ends."""
 
+import json
 from typing import Any
 
 from cooc.cli.terminal import show, show_rows
@@ -16,16 +17,20 @@ def summarise(stored: Stored, runtime: TerminalRuntime) -> None:
     kind = stored.manifest["kind"]
     totals = stored.manifest["totals"]
     seconds = runtime.lap()
+    if runtime.prints_json:
+        print(json.dumps(_facts(stored, runtime, seconds)))
+        return
     if stored.was_reused:
         show(f"Skipped {stored.folder}: its inputs and settings are unchanged.")
     else:
-        engine = "in process" if kind == "results" else runtime.engine.description  # evaluating has no tasks
         corpus = ", ".join(f"{totals[name]:,} {name}" for name in ("tokens", "documents", "windows") if totals[name])
-        show(f"Wrote {stored.folder} in {seconds:.1f} s, {engine}, from {corpus}.")
+        show(f"Wrote {stored.folder} in {seconds:.1f} s, {_engine_of(stored, runtime)}, from {corpus or 'no text'}.")
     if kind == "counts" and not stored.was_reused:
         _show_counts(StoredCounts.of(stored))
     elif kind == "scores" and not stored.was_reused:
         _show_scores(stored)
+    elif kind == "comparison":
+        _show_comparison(stored)
     elif kind == "results":
         _show_results(stored)
     elif kind == "phrases":
@@ -44,11 +49,54 @@ def summarise_export(stored: Stored, runtime: TerminalRuntime) -> None:
     show(f"It holds {stored.manifest['about']}.")
 
 
+def _engine_of(stored: Stored, runtime: TerminalRuntime) -> str:
+    return "in process" if stored.manifest["kind"] == "results" else runtime.engine.description  # that has no tasks
+
+
+def _facts(stored: Stored, runtime: TerminalRuntime, seconds: float) -> dict[str, Any]:
+    """Returns the summary for a scheduler. The manifest has all the rest."""
+    manifest = stored.manifest
+    tables = {name: parts for name, parts in stored.parts.items() if manifest["contents"][name] is not None}
+    return {
+        "out": str(stored.folder),
+        "kind": manifest["kind"],
+        "id": manifest["id"],
+        "reused": stored.was_reused,
+        "seconds": round(seconds, 3),
+        "totals": manifest["totals"],
+        "rows": {name: sum(part.rows or 0 for part in parts) for name, parts in tables.items()},
+        "skipped": manifest.get("skipped", {}),
+        "repaired": manifest.get("repaired", {}),
+        "dropped_tokens": manifest.get("dropped_tokens", 0),
+        "warnings": runtime.warnings,
+    }
+
+
+def _show_comparison(stored: Stored) -> None:
+    manifest = stored.manifest
+    focus, reference = (f"{part['name']} ({part['tokens']:,} tokens)" for part in manifest["parts"])
+    words, pairs = (sum(part.rows or 0 for part in stored.parts[table]) for table in ("words", "pairs"))
+    if window := manifest["window"]:
+        counting = f"within {window['left']} words to the left and {window['right']} to the right"
+    else:
+        counting = f"at span {manifest['span']}" if manifest["span"] else "in whole baskets"
+    show(f"It compares {focus} with {reference}.")
+    show(f"The table words has {words:,} rows, and the table pairs {pairs:,}, counted {counting}.")
+    _show_orders(stored)
+
+
+def _show_orders(stored: Stored) -> None:
+    if not stored.manifest["has_both_orders"]:
+        show("A pair stands once, so look for a word in both x and y. --both-orders puts it under either word.")
+
+
 def _show_counts(counts: StoredCounts) -> None:
     for what in ("skipped", "repaired"):
         if counts.manifest[what]:
             reasons = (f"{reason.replace('_', ' ')} {number:,}" for reason, number in counts.manifest[what].items())
             show(f"{what.capitalize()}: {', '.join(reasons)}.")
+    if dropped := counts.manifest.get("dropped_tokens"):
+        show(f"Replaced or dropped: {dropped:,} tokens.")
     if counts.has("groups"):
         show(f"Groups by {' and '.join(counts.settings.group_by)}: {counts.groups.size:,}.")
     ways = []
@@ -77,8 +125,10 @@ def _show_scores(stored: Stored) -> None:
         shown = [name for name in dict.fromkeys((*_SHOWN_MEASURES, by)) if name in measures]
     counted = ["status", "n_xy"] if "n_xy" in rows[0] else ["span", "status", "f_xy"]
     rows.sort(key=lambda row: (row["x"] == row["y"], not row[counted[-1]]))  # pairs that met are more telling
+    fields = list(rows[0])[: list(rows[0]).index("x")]
+    _show_orders(stored)
     show(f"Some of the rows, which have {plural(len(measures), 'measure')}:")
-    show_rows(rows[:_SHOWN_ROWS], columns=["x", "y", *counted, *(shown or measures[: len(_SHOWN_MEASURES)])])
+    show_rows(rows[:_SHOWN_ROWS], columns=[*fields, "x", "y", *counted, *(shown or measures[: len(_SHOWN_MEASURES)])])
 
 
 def _sample_of_scores(stored: Stored) -> list[dict[str, Any]]:

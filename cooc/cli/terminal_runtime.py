@@ -15,10 +15,11 @@ from cooc.cli.arguments import settings_from
 from cooc.cli.progress import showing_progress
 from cooc.cli.terminal import tell
 from cooc.engine.protocol import Stage
-from cooc.engine.runtime import Runtime, is_submitted
+from cooc.engine.runtime import Runtime, is_in_metastore, is_submitted
 from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError
 from cooc.kernels.compiling import COMPILING
+from cooc.settings.mentions import respelled
 
 if TYPE_CHECKING:
     from cooc.engine.spark.local import LocalSpark
@@ -43,6 +44,9 @@ class TerminalRuntime(Runtime):
     def __init__(self, arguments: argparse.Namespace) -> None:
         super().__init__(settings_from(arguments, EngineSettings))
         self.is_verbose = arguments.verbose
+        self.prints_json = getattr(arguments, "json", False)
+        self.needs_metastore = is_in_metastore(getattr(arguments, "table", None))
+        self.warnings: list[str] = []
         self.was_interrupted = False
         if is_submitted() and (self.settings.cores or self.settings.sets_up_spark):
             raise CoocError(
@@ -87,6 +91,7 @@ class TerminalRuntime(Runtime):
     def notify(self, message: str) -> None:
         if message not in self._told:
             self._told.add(message)
+            self.warnings.append(respelled(message))
             tell(f"cooc: warning: {message}")
 
     @contextmanager
@@ -121,8 +126,8 @@ class TerminalRuntime(Runtime):
         if self.settings.remote:
             return remote_session(self.settings.remote)
         if is_submitted():
-            return submitted_session(self.is_verbose)
-        self._local = LocalSpark(self.settings, self.is_verbose, self._needs_sql_joins)
+            return submitted_session(self.is_verbose, self.needs_metastore)
+        self._local = LocalSpark(self.settings, self.is_verbose, self._needs_sql_joins, self.needs_metastore)
         return self._local.session()
 
     def _running_stage(self) -> Stage | None:

@@ -3,8 +3,10 @@
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import date, datetime, timezone
+from decimal import Decimal
 from urllib.parse import unquote
 
 from cooc.corpus.settings import ReadSettings
@@ -19,27 +21,36 @@ def text_of(value: object) -> Value:
     """Returns a field's value as text, spelled the same whichever format it came from."""
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return None
+    if isinstance(value, Decimal):
+        return f"{value.normalize():f}"
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        value = value.decode(errors="replace")
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, datetime) and value.tzinfo:  # Spark gives a moment in its session's zone, and Parquet in UTC
+        value = value.astimezone(timezone.utc)
     if isinstance(value, date):
         return value.isoformat()
-    return str(value).encode(errors="replace").decode()
+    return _composed(str(value))
+
+
+def _composed(text: str) -> str:
+    """Returns valid text in NFC. macOS, for one, stores the names of files decomposed."""
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())
 
 
 def with_file_fields(
     files: list[CorpusFile], settings: ReadSettings, table: Sequence[Sequence[str]], notify: Notify
 ) -> list[CorpusFile]:
     """Returns the files with the fields that each one's documents share. `table` is `metadata`, the header first."""
-    paths = [file.entry.location.uri.removeprefix("file:") for file in files]
+    paths = [unicodedata.normalize("NFC", file.entry.location.uri.removeprefix("file:")) for file in files]
     by_path: dict[str, dict[str, Value]] = {
-        path: {"file": os.path.basename(path), **_partitions_of(path)} for path in paths
+        path: {"file": os.path.basename(path), **partitions_of(os.path.dirname(path))} for path in paths
     }
     if settings.path_pattern:
-        pattern = re.compile(settings.path_pattern)
+        pattern = re.compile(_composed(settings.path_pattern))
         matched = {path: match.groupdict() for path in paths if (match := pattern.search(path))}
         _add_fields(by_path, matched, list(pattern.groupindex), "`path_pattern`", notify)
     if table:
@@ -48,10 +59,10 @@ def with_file_fields(
     return [file._replace(fields=by_path[path]) for file, path in zip(files, paths, strict=True)]
 
 
-def _partitions_of(path: str) -> dict[str, Value]:
+def partitions_of(folders: str) -> dict[str, Value]:
     """Returns the fields of the folders that are named `key=value`, as Hive and Spark name them."""
     fields: dict[str, Value] = {}
-    for folder in path.split("/")[:-1]:
+    for folder in folders.split("/"):
         key, equals, value = folder.partition("=")
         if equals:
             fields[unquote(key)] = None if value == _HIVE_NULL else unquote(value)
@@ -101,7 +112,7 @@ def _keys_of(table: Sequence[Sequence[str]], paths: list[str], file_names: set[s
     """
     header, *rows = table
     whole_names = {ending for path in paths for ending in _endings_of(path)}
-    columns = [[row[at].replace("\\", "/").removeprefix("./") for row in rows] for at in range(len(header))]
+    columns = [[_composed(row[at]).replace("\\", "/").removeprefix("./") for row in rows] for at in range(len(header))]
     merits = []
     for title, cells in zip(header, columns, strict=True):
         named = len(file_names.intersection(cells))

@@ -22,8 +22,8 @@ _LOGS = {
 }
 
 
-def corpus_files(inputs: Sequence[Location], notify: Notify) -> list[Entry]:
-    """Returns the files that the inputs stand for. Raises an error if there are none."""
+def corpus_files(inputs: Sequence[Location], notify: Notify, may_be_none: bool = False) -> list[Entry]:
+    """Returns the files that the inputs stand for. By default it raises an error if there are none."""
     entries = [entry for location in inputs for entry in location.files()]
     _refuse_repeated(entries)
     named = {location.uri for location in inputs}
@@ -31,7 +31,7 @@ def corpus_files(inputs: Sequence[Location], notify: Notify) -> list[Entry]:
     if len(entries) > 1 or any(entry.location.uri not in named for entry in entries):
         _refuse_managed_folders(entries)
     entries = _without_unfinished(entries, named, notify)
-    if not entries:
+    if not entries and not may_be_none:
         raise CoocError(f"The corpus is empty: there are no files in {', '.join(map(str, inputs))}.")
     for entry in entries:
         file = entry.location

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
+from cooc.corpus.field_names import is_needed
 from cooc.corpus.fields import text_of
 from cooc.corpus.source import choose_text_column
 from cooc.errors import CoocError, suggest
@@ -20,7 +21,7 @@ def documents_in(documents: Any) -> Any:
     """Returns a path or a DataFrame as it is, and any other iterable as a list, which can be read twice."""
     if isinstance(documents, str) and len(documents.split()) > _MOST_WORDS_IN_A_PATH:
         raise CoocError("A single string is taken for a path. To count one text, put it in a list.")
-    if isinstance(documents, str | os.PathLike) or hasattr(type(documents), "columns"):
+    if documents is None or isinstance(documents, str | os.PathLike) or hasattr(type(documents), "columns"):
         return documents
     if isinstance(documents, Mapping | bytes) or not isinstance(documents, Iterable):
         raise CoocError(f"A {type(documents).__name__} is no corpus. Give paths, a list of texts, or a DataFrame.")
@@ -45,8 +46,6 @@ def table_of(documents: Any, text_column: str | None, fields: Sequence[str] | No
     """Returns the text or the tokens, and then the fields as text. With None, every other column is a field."""
     frame = documents if hasattr(documents, "columns") else pd.DataFrame({"text": pd.Series(documents, dtype=object)})
     frame = frame.rename(columns=str)
-    if frame.empty:
-        raise CoocError("The corpus is empty: it has no documents.")
     names = list(frame.columns)
     if frame.columns.has_duplicates:
         twice = frame.columns[frame.columns.duplicated()][0]
@@ -54,14 +53,35 @@ def table_of(documents: Any, text_column: str | None, fields: Sequence[str] | No
     may_hold_tokens = () if "text" in names else names
     column = choose_text_column("The DataFrame", names, names, text_column, may_hold_tokens)
     columns = {column: _texts_in(frame[column])}
-    if fields is None:
-        fields = [name for name in names if name != column]
-    for name in fields:
-        if name not in names:
-            raise CoocError(f"The DataFrame has no column {name!r} to group by. {suggest(name, names)}")
-        values = [None if pd.isna(value) is True else text_of(value) for value in frame[name].tolist()]
-        columns[name] = pa.array(values, pa.string())
+    kept = [name for name in names if name != column] if fields is None else columns_for(fields, names, "The DataFrame")
+    for name in kept:
+        columns[name] = _field_values_in(frame[name])
     return pa.table(columns)
+
+
+def columns_for(fields: Sequence[str], columns: Sequence[str], frame_name: str) -> tuple[str, ...]:
+    """Returns the columns of a frame that hold these fields, and refuses a field that none holds."""
+    for field in fields:
+        if not any(is_needed(column, [field]) for column in columns):
+            raise CoocError(f"{frame_name} has no column {field!r}. {suggest(field, columns)}")
+    return tuple(column for column in columns if is_needed(column, fields))
+
+
+def _field_values_in(column: pd.Series) -> pa.Array:
+    """Returns a column as text. One of mappings becomes a map, whose keys are the paths to the nested values."""
+    values = [None if pd.isna(value) is True else value for value in column.tolist()]
+    if not any(isinstance(value, Mapping) for value in values):
+        return pa.array(list(map(text_of, values)), pa.string())
+    return pa.array([dict(_leaves_of(value)) for value in values], pa.map_(pa.string(), pa.string()))
+
+
+def _leaves_of(nested: object, prefix: str = "") -> Iterator[tuple[str, str | None]]:
+    if isinstance(nested, Mapping):
+        for name, value in nested.items():
+            if isinstance(value, Mapping):
+                yield from _leaves_of(value, f"{prefix}{name}.")
+            else:
+                yield f"{prefix}{name}", text_of(value)
 
 
 def _texts_in(column: pd.Series) -> pa.Array:

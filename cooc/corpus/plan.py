@@ -46,7 +46,9 @@ def corpus_of_frame(
 
 def corpus_of_table(engine: Engine, table: pa.Table, partitions: int | None) -> Corpus:
     """Returns the documents of a table that has the text in its first column, and fields in the others."""
-    texts = engine.distribute_rows(table, partitions or _reading_tasks(table.nbytes, engine.cores))
+    if not len(table):
+        return Corpus([], 0)
+    texts = engine.distribute_rows(table, partitions or reading_tasks(table.nbytes, engine.cores))
     return Corpus([texts.map(partial(_documents_of_batches, tuple(table.column_names[1:])))], table.nbytes)
 
 
@@ -54,8 +56,10 @@ def corpus_of_files(
     engine: Engine, files: list[CorpusFile], settings: ReadSettings, fields: tuple[str, ...], partitions: int | None
 ) -> Corpus:
     """Returns the documents of the files, with at least the `fields`."""
+    if not files:
+        return Corpus([], 0)
     sizes = _estimated_text_bytes(files)
-    tasks = partitions or _reading_tasks(sum(sizes), engine.cores)
+    tasks = partitions or reading_tasks(sum(sizes), engine.cores)
     task_bytes = sum(sizes) // tasks + 1
 
     worth_cutting = [at for at, size in enumerate(sizes) if size > task_bytes // 2]
@@ -86,7 +90,7 @@ def _estimated_text_bytes(files: list[CorpusFile]) -> list[int]:
     return [file.source.text_bytes if file.source else int(file.entry.size * growth) for file in files]
 
 
-def _reading_tasks(text_bytes: int, cores: int) -> int:
+def reading_tasks(text_bytes: int, cores: int) -> int:
     return task_count(text_bytes, cores, _TASK_BYTES, _SMALLEST_TASK_BYTES)
 
 

@@ -32,6 +32,12 @@ def _checked_pattern(text: str) -> str:
     raise CoocError("`path_pattern` names no field. Write one as (?P<name>...).")
 
 
+def _checked_date_format(text: str) -> str:
+    if not re.search("%[Yys]", text) or re.search("%[^%aAbBcdfHIjmMpSsxXyYzZ]", text):
+        raise CoocError(f"`date_format` takes strftime's codes, with a year, as in '%m/%d/%Y'. {text!r} is not that.")
+    return text
+
+
 @dataclass(frozen=True)
 class ReadSettings(Settings):
     """How a file is decoded may differ between counts that are merged. What is counted in it may not."""
@@ -77,6 +83,9 @@ class ReadSettings(Settings):
     )
     metadata: str | None = option(
         None, "fields from a table with a row for each file", metavar="FILE", needs_files=True
+    )
+    date_format: str | None = option(
+        None, "of the fields' dates that are not ISO's, as in '%m/%d/%Y'", metavar="FORMAT", check=_checked_date_format
     )
     skip_bad_records: bool = option(False, "tally malformed records instead of stopping", bool, needs_files=True)
     tokenizer: str = option(

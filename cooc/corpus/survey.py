@@ -29,8 +29,12 @@ class CorpusFile(NamedTuple):
 
 def survey(inputs: Sequence[Location], settings: ReadSettings, notify: Notify) -> list[CorpusFile]:
     """Returns the corpus's files, of which a sample has been examined. Refuses settings that fit none of those."""
-    entries = corpus_files(inputs, notify)
-    files = examined([CorpusFile(entry) for entry in entries], _sample_of(entries), settings)
+    return surveyed([CorpusFile(entry) for entry in corpus_files(inputs, notify)], settings, notify)
+
+
+def surveyed(files: list[CorpusFile], settings: ReadSettings, notify: Notify) -> list[CorpusFile]:
+    """Does the same as `survey`, for files that have been listed already."""
+    files = examined(files, _sample_of([file.entry for file in files]), settings)
     sources = [file.source for file in files if file.source]
     formats = {source.format for source in sources if source.text_bytes}
     if settings.text_column and not any(format_named(name).is_table for name in formats):

@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from cooc.counts.range_reader import RangeReader
 from cooc.counts.rules import ScoreRows, strongest
 from cooc.counts.stored import StoredCounts
 from cooc.counts.vocabulary import alphabetical
@@ -50,6 +51,21 @@ class Lexicon:
             listed = self.vocabulary.find(counts.read("listed_words")["word"].combine_chunks())
             self.is_listed = np.isin(np.arange(len(self.words)), listed)
 
+    def __len__(self) -> int:
+        return len(self._columns["f"])
+
+    def reader(self) -> RangeReader:
+        """Returns a reader of the view's pairs, as ids of this lexicon."""
+        counts = self._counts
+        return RangeReader(self.words, self.vocabulary, counts.subcorpora.of_group, window=counts.window)
+
+    def words_of(self, ids: Array) -> Array:
+        """Returns the places in `words` of these terms."""
+        return ids
+
+    def subcorpora_of(self, ids: Array) -> Array | None:
+        return None
+
     def rows(self, x: Array, y: Array, pair_counts: dict[str, Array]) -> ScoreRows:
         """Returns the score rows of pairs that some table holds. `pair_counts` has NaN where a table lacks one."""
         ids = {"x": x, "y": y}
@@ -61,7 +77,11 @@ class Lexicon:
                 return self._columns[column].take(ids[side])
             return (_TRUE_OF_STORED_PAIRS | pair_counts).get(name, NUMPY.number(None))
 
-        return ScoreRows(NUMPY, self._counts, stored)
+        subcorpora = self.subcorpora_of(x)
+        if subcorpora is None:
+            return ScoreRows(NUMPY, self._counts, stored)
+        totals = {name: totals.take(subcorpora) for name, totals in self._counts.subcorpora.totals.items()}
+        return ScoreRows(NUMPY, self._counts, stored, totals)
 
     def _by_id(self, table: str, names: list[str]) -> Array:
         """Returns the named columns of a table with a row for some of the words, by id. Other words have NaN."""

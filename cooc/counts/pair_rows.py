@@ -90,6 +90,7 @@ class PairSearch:
             and self.words.may_be_in(reader, row_group, side)
             and (self.partners is None or self.partners.may_be_in(reader, row_group, other))
             and reader.may_hold(row_group, "span", self.span)
+            and (self.chosen is None or bool(self.chosen[reader.group_ids(row_group)].any()))
         )
 
     def _search_row_group(self, reader: PartReader, row_group: int, side: str, other: str) -> _Found:

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cooc.counts.row_groups import RangeReader, WordRange, row_groups_of, word_ranges
+from cooc.counts.range_reader import RangeReader
+from cooc.counts.row_groups import WordRange, row_groups_of, word_ranges
 from cooc.counts.stored import StoredCounts
 from cooc.kernels.alignment import Alignment
 from cooc.kernels.arrays import Array
 from cooc.kernels.rows import Entries
 from cooc.measures.window import CollocationWindow
-from cooc.store.tables import ROW_GROUP_ROWS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
+from cooc.store.tables import POSITION_PAIRS, ROW_GROUP_ROWS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
 
 
 class Pairs(NamedTuple):
@@ -91,12 +92,14 @@ def _as_pairs(table: PairTable, entries: Entries) -> Pairs:
 def _within_window(alignment: Alignment, window: CollocationWindow) -> Iterator[Pairs]:
     """Yields the pairs as they are stored, and then the other way round."""
     x, y = alignment.rows, alignment.columns
-    left, right = (alignment.weighted_sums(window.weights(side)) for side in ("left", "right"))
+    left, right = (alignment.weighted_sums(POSITION_PAIRS, window.weights(side)) for side in ("left", "right"))
     yield _that_met(x, y, left, right, np.True_)
     if window.left == window.right:
         left, right = right, left
     else:
-        left, right = (alignment.weighted_sums(window.weights(side, mirrored=True)) for side in ("left", "right"))
+        left, right = (
+            alignment.weighted_sums(POSITION_PAIRS, window.weights(side, mirrored=True)) for side in ("left", "right")
+        )
     yield _that_met(y, x, left, right, x != y)
 
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from cooc.corpus.settings import ReadSettings
+from cooc.counts.conditions import field_of
 from cooc.counts.scopes import AllPairs, ListedPairs, ListedWords, Scope
+from cooc.counts.text_settings import TextSettings
 from cooc.errors import CoocError
 from cooc.limits import MAX_POSITIONS, MAX_SENTENCE_WINDOW, MAX_SPAN, MAX_TOKEN_WINDOW
 from cooc.settings.options import option
@@ -13,7 +14,7 @@ GROUP_COLUMNS = ("group_id", "tokens", "documents", "windows")  # of the table o
 
 
 @dataclass(frozen=True)
-class CountSettings(ReadSettings):
+class CountSettings(TextSettings):
     """A setting whose default depends on the others is None until `with_defaults` fills it in.
 
     After that, None in `positions` means that there are none, as it does in every stored manifest.
@@ -77,7 +78,7 @@ class CountSettings(ReadSettings):
         None, "with `words` or `all_pairs`, keep no rarer pair of spans or sliding windows (default: 1)", int, low=1
     )
     seed: int = option(0, "for the benchmarks' random distractors", int, low=0)
-    partitions: int | None = option(None, "tasks that read the corpus (default: by its size)", int, low=1, high=10**6)
+    allow_empty: bool = option(False, "write empty counts if there is no text, instead of stopping", bool)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -95,8 +96,8 @@ class CountSettings(ReadSettings):
         for name in self.group_by:
             if not name or name in GROUP_COLUMNS:
                 raise CoocError(f"`group_by` cannot take a field called {name!r}. Rename it in the corpus.")
-        if (self.path_pattern or self.metadata) and not self.group_by:
-            raise CoocError("`path_pattern` and `metadata` only supply fields. Name those to count by with `group_by`.")
+        if (self.path_pattern or self.metadata) and not self.fields:
+            raise CoocError("`path_pattern` and `metadata` only supply fields. Name some with `group_by` or `where`.")
         self._settle("group_by", tuple(dict.fromkeys(self.group_by)))
         if self.spans:
             self._settle("spans", tuple(sorted(set(self.spans))))
@@ -104,7 +105,7 @@ class CountSettings(ReadSettings):
             self._settle("positions", None)
 
     @classmethod
-    def for_reading(cls, settings: ReadSettings) -> "CountSettings":
+    def for_reading(cls, settings: TextSettings) -> "CountSettings":
         """Returns the settings for a job that runs only the first pass, from those of its own that bear on that."""
         shared = {name: getattr(settings, name) for name in cls.options() if name in settings.options()}
         return cls(all_pairs=True, sentence_window=0, **shared)
@@ -130,6 +131,11 @@ class CountSettings(ReadSettings):
             raise CoocError("`within_sentences` applies to positions alone. Add `positions=10`.")
         spans = self.spans or scope.spans
         return replace(settings, spans=spans, positions=positions, sentence_window=sentence_window)
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The fields that have to be read: those to group by, and those of the conditions."""
+        return tuple(dict.fromkeys([*self.group_by, *map(field_of, self.where)]))
 
     @property
     def has_baskets(self) -> bool:

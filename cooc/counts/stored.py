@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from cooc.counts.groups import Groups
+from cooc.counts.groups import Groups, Subcorpora
 from cooc.counts.scopes import Scope
 from cooc.counts.settings import CountSettings
 from cooc.counts.vocabulary import frequent_words, selected_words
@@ -52,6 +53,7 @@ class StoredCounts(Stored):
     chosen: Array | None = field(default=None, compare=False)  # for each group, whether the view has it
     window: CollocationWindow | None = None
     span: int | None = None
+    per: Subcorpora | None = field(default=None, compare=False)  # that the chosen groups are kept apart in
 
     @classmethod
     def of(cls, stored: Stored) -> "StoredCounts":
@@ -68,6 +70,10 @@ class StoredCounts(Stored):
     @property
     def scope(self) -> Scope:
         return self.settings.scope
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.manifest["totals"]["tokens"]
 
     @property
     def token_rules(self) -> int:
@@ -87,6 +93,11 @@ class StoredCounts(Stored):
     @cached_property
     def totals(self) -> dict[str, Any]:
         return self.manifest["totals"] if self.chosen is None else self.groups.totals(self.chosen)
+
+    @property
+    def subcorpora(self) -> Subcorpora:
+        """The parts that are kept apart, or else the whole view as the only one."""
+        return self.per or Subcorpora.single(self.totals, self.chosen)
 
     @property
     def spans(self) -> tuple[int, ...]:
@@ -117,6 +128,13 @@ class StoredCounts(Stored):
             if self.has(grouped(name)):
                 parts[name] = self.parts[grouped(name)]
         return self._changed(parts=parts, chosen=chosen)
+
+    def apart(self, fields: Sequence[str], bin_width: float | None) -> "StoredCounts":
+        """Returns the view that has a subcorpus for each combination of these fields' values, if any are named."""
+        if not fields:
+            return self
+        chosen = np.ones(self.groups.size, np.bool_) if self.chosen is None else self.chosen
+        return self.of_groups(chosen)._changed(per=self.groups.subcorpora(fields, bin_width, chosen))
 
     def within(self, window: CollocationWindow, purpose: str = "This `window`") -> "StoredCounts":
         """Returns the view of a collocation window. `purpose` starts the message if the positions do not suffice."""
@@ -167,6 +185,10 @@ class StoredCounts(Stored):
             return f"Use `window={min(5, self.settings.positions)}`, without `span`."
         return f"Count {self.folder} again with `positions=10`, and use `window=5`."
 
+    def require_text(self) -> None:
+        if self.is_empty:
+            raise CoocError(f"{self.folder} holds no text, so it has no answers. Merge it with counts that have some.")
+
     def require_all_pairs(self, purpose: str) -> None:
         if not self.scope.has_whole_rows:
             raise CoocError(
@@ -213,7 +235,7 @@ def open_counts(folder: Location, notify: Notify) -> StoredCounts:
         needed.append("position_pairs")
     if counts.settings.group_by:
         needed.append("groups")
-    windows_fit = bool(counts.totals["windows"]) == bool(counts.settings.sliding_window)
+    windows_fit = (counts.totals["windows"] is not None) == bool(counts.settings.sliding_window)
     spans_fit = bool(counts.settings.spans) or counts.settings.has_baskets
     if not (all(map(counts.has, needed)) and windows_fit and spans_fit):
         raise damaged_manifest(folder, "its tables, totals and settings do not fit together")

@@ -12,7 +12,10 @@ from cooc.settings.options import Settings, option
 @dataclass(frozen=True)
 class WhereSettings(Settings):
     where: tuple[str, ...] = option(
-        (), "only these groups; also A,B or LOW..HIGH; repeat it to narrow down", metavar="FIELD=VALUE", repeatable=True
+        (),
+        "only these groups; also A,B or LOW..HIGH, or != for all others; repeat it to narrow down",
+        metavar="FIELD=VALUE",
+        repeatable=True,
     )
 
     def __post_init__(self) -> None:
@@ -42,3 +45,30 @@ class ViewSettings(WhereSettings):
             raise CoocError("`window` takes one or two numbers, not both 0, as in `window=5` or `window=(3, 0)`.")
         if self.span is not None and (self.window or self.weight):
             raise CoocError("`span` is one way of counting, and `window` with `weight` is another. Give one of them.")
+
+
+@dataclass(frozen=True)
+class PerSettings(Settings):
+    per: tuple[str, ...] = option((), "apart for each value of these fields", metavar="FIELD,FIELD", commas=True)
+    bin: float | None = option(None, "join numbers or years in steps of N", float, metavar="N", low=0.000001)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.bin and not self.per:
+            raise CoocError("`bin` goes with `per`, as in `per='year'` and `bin=10`.")
+        self._settle("per", tuple(dict.fromkeys(self.per)))
+
+
+@dataclass(frozen=True)
+class ComparisonSettings(ViewSettings):
+    against: tuple[str, ...] = option(
+        (),
+        "the groups to compare with; it keeps what `where` says of other fields (default: all other groups)",
+        metavar="FIELD=VALUE",
+        repeatable=True,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for condition in self.against:
+            field_of(condition)

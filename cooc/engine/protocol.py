@@ -17,6 +17,7 @@ import pyarrow as pa
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import task_number
 from cooc.store.draft import Draft, PartWriter
+from cooc.store.parts import Part
 from cooc.store.tables import SCHEMAS
 
 if TYPE_CHECKING:
@@ -36,10 +37,15 @@ class Partitions(ABC):
     def send(self, task: Task) -> "Blocks":
         """Returns the blocks that the task makes of each partition."""
 
-    def write(self, task: Task, draft: Draft, table: str, schema: pa.Schema | None = None) -> None:
-        """Stores the row groups that the task makes. Spark's own writer would cost more than counting them did."""
+    def write(
+        self, task: Task, draft: Draft, table: str, schema: pa.Schema | None = None, beside: Sequence[Part] = ()
+    ) -> None:
+        """Stores the row groups that the task makes. Spark's own writer would cost more than counting them did.
+
+        `beside` has further files of the table, which its writer has made already.
+        """
         written = self.map(task).send(partial(_write_part, draft.writer(table))).collect()
-        draft.adopt(table, written, schema or SCHEMAS[table])
+        draft.adopt(table, [*beside, *written], schema or SCHEMAS[table])
 
 
 class Blocks(ABC):

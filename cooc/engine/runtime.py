@@ -11,7 +11,7 @@ from cooc.store.environment import Environment, PathLike, is_uri
 from cooc.store.location import Location
 
 if TYPE_CHECKING:  # importing pyspark takes longer than a small job, so it waits until Spark is needed
-    from pyspark.sql import SparkSession
+    from pyspark.sql import DataFrame, SparkSession
 
     from cooc.engine.spark.engine import SparkEngine
     from cooc.engine.spark.hadoop_client import HadoopClient
@@ -22,12 +22,18 @@ def is_submitted() -> bool:
     return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
+def is_in_metastore(table: str | None) -> bool:
+    """Returns whether a table goes by a name, and not by its format and path as delta.`/data/news` does."""
+    return bool(table) and "/" not in str(table)
+
+
 class Runtime(Environment):
     """Chooses the engine. `spark` is the caller's own session; each front end knows how to start another."""
 
     def __init__(self, settings: EngineSettings, spark: "SparkSession | None" = None) -> None:
         self.settings, self._spark = settings, spark
         self.used_engine: Engine | None = None
+        self.needs_metastore = False  # a session that starts after this is set gets Hive's
         self._is_connect = bool(settings.remote) or type(spark).__module__.startswith("pyspark.sql.connect")
         is_in_spark_application = spark is not None or is_submitted()
         self._uses_default_file_system = is_in_spark_application and not self._is_connect
@@ -56,6 +62,11 @@ class Runtime(Environment):
         if self._spark is None:
             self._spark = self._start_spark()
         return self._spark
+
+    def catalog_table(self, name: str) -> "DataFrame":
+        """Returns a table of Spark's catalog. From here on the job runs on Spark."""
+        self.needs_metastore = is_in_metastore(name)
+        return self.spark_engine.table(name)
 
     def close(self) -> None:
         if self.used_engine:

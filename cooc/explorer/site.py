@@ -20,6 +20,7 @@ class Site:
     def __init__(self, environment: Environment, path: str, corpus: Sequence[str]) -> None:
         self.environment, self.path, self.corpus = environment, path, list(corpus)
         self.counts = open_counts(environment.locate(path), environment.notify)
+        self.counts.require_text()
         for entry in corpus:
             environment.locate(entry).files()  # a wrong path is refused now, not on the first page that needs it
         self.fields = self.counts.groups.fields if self.counts.has("groups") else {}

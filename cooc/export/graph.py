@@ -41,7 +41,7 @@ def write_network(
 
 
 def _graph_of(links: Answer) -> networkx.Graph:
-    graph = networkx.Graph()
+    graph = networkx.DiGraph() if links.about["is_directed"] else networkx.Graph()
     (kind,) = (kind for kind in ("f", "d", "w") if f"{kind}_x" in links.columns)
     of_pair = [name for name in links.columns if name.endswith("_xy") or name in (links.about["measure"], "weight")]
     for link in links.rows:

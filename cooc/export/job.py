@@ -13,7 +13,6 @@ from cooc.export.settings import ExportSettings
 from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, FROM_POSITIONS
 from cooc.measures.window import CollocationWindow
 from cooc.query.answer import describe_counting, describe_parts
-from cooc.query.cooccurrences import as_one_subcorpus
 from cooc.store.draft import Draft
 from cooc.store.environment import Environment, PathLike
 from cooc.store.output import Output
@@ -25,6 +24,7 @@ from cooc.vectors.space import Space
 
 Shape = tuple[int, int]
 _GLOVE_WINDOW = 10
+_GLOVE_UNKNOWN = "<unk>"
 _GLOVE_RECORD = np.dtype([("x", "<i4"), ("y", "<i4"), ("value", "<f8")])
 
 
@@ -32,6 +32,7 @@ def export(
     environment: Environment, counts: StoredCounts, out: PathLike, settings: ExportSettings, overwrite: bool
 ) -> Stored:
     """Writes a matrix, vectors, GloVe's files or a network."""
+    counts.require_text()
     view = _exported_view(counts, settings)
     measure = settings.measure or default_measure(view)
     view.require_inputs_of(measure)
@@ -58,7 +59,7 @@ def export(
         counting, facts = describe_counting(view, measure)
         if measure in FROM_POSITIONS:
             counting, facts = "from the positions", {}
-        corpus_label, _ = describe_parts(view, settings.where, as_one_subcorpus(view))
+        corpus_label, _ = describe_parts(view, settings.where, view.subcorpora)
         content = asdict(settings) | facts | {"measure": measure, "span": span, "shape": shape}
         inherited = {"totals": view.totals, "settings": view.manifest["settings"], "token_rules": view.token_rules}
         return draft.finish(content | inherited | {"about": f"{measure} {counting}, in {corpus_label}"})
@@ -87,7 +88,12 @@ def _write_space(space: Space, measure: str, settings: ExportSettings, draft: Dr
 def _write_for_glove(counts: StoredCounts, draft: Draft) -> Shape:
     """Writes the files that GloVe's vocab_count and cooccur would. Its words are numbered from 1."""
     ranked = RankedWords(counts)
-    spelled = map(without_spaces, ranked.words.to_pylist())
+    spelled = list(map(without_spaces, ranked.words.to_pylist()))
+    if _GLOVE_UNKNOWN in spelled:  # GloVe keeps that word for itself, and refuses a vocabulary that has it
+        name = "<raw_unk>"
+        while name in spelled:
+            name += "_"
+        spelled[spelled.index(_GLOVE_UNKNOWN)] = name
     draft.files["vocab.txt"] = "".join(
         f"{word} {f}\n" for word, f in zip(spelled, ranked.frequencies, strict=True)
     ).encode()

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.jit import kernel
@@ -15,7 +16,7 @@ class Alignment:
     def __init__(self, row_groups: Sequence[tuple[Hashable, Entries]], words: int) -> None:
         rows, columns = (np.concatenate([entries[side] for _, entries in row_groups]) for side in (0, 1))
         if rows.dtype == np.int64:  # composite keys lie far apart
-            keys, rows = np.unique(rows, return_inverse=True)
+            keys, rows = _ranked(rows)
         else:
             keys = np.arange(rows.min(), rows.max() + 1, dtype=np.int32)
             rows -= keys[0]
@@ -38,12 +39,23 @@ class Alignment:
                 _add_at(pairs, entries.documents, documents)
         return Entries(self.rows, self.columns, counts, documents)
 
-    def weighted_sums(self, weights: Array) -> Array:
+    def weighted_sums(self, table: Hashable, weights: Array) -> Array:
         """For positions, whose entries have a distance in place of documents. It indexes `weights`, from either end."""
         sums = np.zeros(len(self.rows))
-        for (_, entries), pairs in zip(self._row_groups, self._pairs_of_row_group, strict=True):
-            _add_weighted_at(pairs, entries.counts, entries.documents, weights, sums)
+        for (own_table, entries), pairs in zip(self._row_groups, self._pairs_of_row_group, strict=True):
+            if own_table == table:
+                _add_weighted_at(pairs, entries.counts, entries.documents, weights, sums)
         return sums
+
+
+def _ranked(keys: Array) -> tuple[Array, Array]:
+    """Returns the different keys in order, and each key's place among them. Hashing first leaves few to sort."""
+    encoded = pa.array(keys).dictionary_encode()
+    different = encoded.dictionary.to_numpy()
+    order = np.argsort(different)
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    return different[order], ranks.take(encoded.indices.to_numpy())
 
 
 @kernel

@@ -8,16 +8,20 @@ from cooc.measures.catalog import DEFAULT_DELTA
 from cooc.measures.contingency import Value
 
 ALPHA = 0.05
+KEYNESS_COLUMNS = ("llr_signed", "log_ratio", "simple_maths", "lrc")
 
 
-def keyness(focus: Value, reference: Value, focus_total: float, reference_total: float) -> dict[str, Value]:
-    """Returns each keyness measure, given the frequencies of all words in the focus and in the reference corpus."""
+def keyness(focus: Value, reference: Value, focus_total: float, reference_total: float, tests: int) -> dict[str, Value]:
+    """Returns each keyness measure, given some words' frequencies in the focus and in the reference corpus.
+
+    `tests` is the number of all words that are compared, among which the error of `lrc` is shared out.
+    """
     table = {"f_xy": focus, "f_x": focus_total, "f_y": focus + reference, "tokens": focus_total + reference_total}
     return {
         "llr_signed": measure_array("llr_signed", table, DEFAULT_DELTA),
         "log_ratio": measure_array("log_ratio", table, DEFAULT_DELTA),
         "simple_maths": (focus / focus_total * 1e6 + 1) / (reference / reference_total * 1e6 + 1),
-        "lrc": conservative_log_ratio(focus, reference, focus_total, reference_total, ALPHA / max(1, len(focus))),
+        "lrc": conservative_log_ratio(focus, reference, focus_total, reference_total, ALPHA / max(1, tests)),
     }
 
 

@@ -78,8 +78,3 @@ def describe_extent(listed: int, total: int) -> str:
 
 def plural(number: float, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def field_columns(fields: Sequence[str], others: Sequence[str]) -> list[str]:
-    """Returns the columns for these fields. One that another column already bears gets a suffix."""
-    return [f"{name}_value" if name in others else name for name in fields]

@@ -12,7 +12,6 @@ from cooc.counts.pair_rows import PairSearch, SoughtWords, WordNumbers
 from cooc.counts.rules import ScoreRows
 from cooc.counts.stored import StoredCounts
 from cooc.counts.word_rows import Columns
-from cooc.query.settings import PerSettings
 from cooc.query.words import QueryWord, require_summable
 from cooc.store.buffers import Array
 from cooc.store.tables import PairTable
@@ -114,17 +113,3 @@ class PairFinder:
 
     def _sought(self, words: Sequence[QueryWord]) -> SoughtWords:
         return SoughtWords({form: self.names[word.name] for word in words for form in word.forms})
-
-
-def subcorpora_for(view: StoredCounts, settings: PerSettings) -> tuple[StoredCounts, Subcorpora]:
-    """Returns the subcorpora that the settings ask for, and the view to read them from."""
-    if not settings.per:
-        return view, as_one_subcorpus(view)
-    if view.chosen is None:
-        view = view.of_groups(np.ones(view.groups.size, np.bool_))
-    assert view.chosen is not None
-    return view, view.groups.subcorpora(settings.per, settings.bin, view.chosen)
-
-
-def as_one_subcorpus(view: StoredCounts) -> Subcorpora:
-    return Subcorpora.single(view.totals, view.chosen)

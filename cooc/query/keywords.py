@@ -1,42 +1,39 @@
 """The words, or one word's collocates, that are typical of one part of a corpus against another."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from cooc.counts.choice import choose_view
-from cooc.counts.conditions import field_of
+from cooc.counts.comparison import Side, focus_and_reference, reference_conditions
 from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
-from cooc.measures.keyness import keyness
+from cooc.measures.keyness import KEYNESS_COLUMNS, keyness
 from cooc.query.answer import Answer, Row, describe_counting, describe_extent
-from cooc.query.cooccurrences import PairFinder, as_one_subcorpus
+from cooc.query.cooccurrences import PairFinder
 from cooc.query.hiding import hiding
 from cooc.query.settings import KeywordSettings
 from cooc.query.words import query_word, require_paired
 from cooc.store.environment import Environment
 
-_COLUMNS = ["word", "f_focus", "f_reference", "llr_signed", "log_ratio", "simple_maths", "lrc"]
-
-
-class _Part(NamedTuple):
-    name: str
-    view: StoredCounts
-    where: Sequence[str] = ()  # conditions that choose just this part, if there are any
+_COLUMNS = ["word", "f_focus", "f_reference", *KEYNESS_COLUMNS]
 
 
 def keywords(
     environment: Environment, counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings
 ) -> Answer:
     """Compares the focus, which `where` chooses, with a reference in the same counts or in `other`."""
+    counts.require_text()
     if other is None or other.manifest["id"] == counts.manifest["id"]:
-        focus, reference = _parts_of_one_count(counts, settings)
+        if not settings.where:
+            raise CoocError("Say which part to compare with `where`, or give a second count.")
+        focus, reference = focus_and_reference(counts, settings)
     else:
+        other.require_text()
         focus, reference = _parts_of_two_counts(counts, other, settings)
     title = "Underused words" if settings.reverse else "Keywords"
     about: dict[str, Any] = {}
@@ -50,10 +47,7 @@ def keywords(
         tables = [_frequencies(part.view) for part in (focus, reference)]
     rows, total = _ranked(environment, counts, tables, settings)
 
-    sizes = [
-        {"name": part.name, "tokens": part.view.totals["tokens"], "where": list(part.where)}
-        for part in (focus, reference)
-    ]
+    sizes = [focus.described(), reference.described()]
     one, another = (f"{size['name']} ({size['tokens']:,} tokens)" for size in sizes)
     if settings.all_words:
         extent = f"{describe_extent(len(rows), total)} words"
@@ -75,7 +69,7 @@ def _ranked(
     in_focus, in_reference = (
         np.bincount(own, table["f"].to_numpy(), len(words)) for own, table in zip(ids, tables, strict=True)
     )
-    scores = keyness(in_focus, in_reference, in_focus.sum(), in_reference.sum())
+    scores = keyness(in_focus, in_reference, in_focus.sum(), in_reference.sum(), tests=len(words))
 
     direction = -1 if settings.reverse else 1
     place_in_alphabet = np.argsort(pc.sort_indices(words).to_numpy())
@@ -93,23 +87,7 @@ def _ranked(
     return rows, len(order)
 
 
-def _parts_of_one_count(counts: StoredCounts, settings: KeywordSettings) -> tuple[_Part, _Part]:
-    if not settings.where:
-        raise CoocError("Say which part to compare with `where`, or give a second count.")
-    in_focus = counts.groups.select(settings.where)
-    focus = _Part(" and ".join(settings.where), counts.of_groups(in_focus), settings.where)
-    conditions = _reference_conditions(counts, settings) if settings.against else []
-    chosen = counts.groups.select(conditions)
-    in_reference = chosen & ~in_focus
-    if not in_reference.any():
-        raise CoocError("The focus takes every group of the reference. Narrow `where`, or choose another `against`.")
-    if not (chosen & in_focus).any():
-        return focus, _Part(" and ".join(conditions), counts.of_groups(in_reference), conditions)
-    name = f"the rest of {' and '.join(conditions)}" if conditions else "the rest"
-    return focus, _Part(name, counts.of_groups(in_reference))
-
-
-def _parts_of_two_counts(counts: StoredCounts, other: StoredCounts, settings: KeywordSettings) -> tuple[_Part, _Part]:
+def _parts_of_two_counts(counts: StoredCounts, other: StoredCounts, settings: KeywordSettings) -> tuple[Side, Side]:
     both = f"{counts.folder} and {other.folder}"
     for name in ("tokenizer", "keep_case", "turkish", "lemma", "tags"):
         if getattr(counts.settings, name) != getattr(other.settings, name):
@@ -126,15 +104,9 @@ def _parts_of_two_counts(counts: StoredCounts, other: StoredCounts, settings: Ke
             f"{both} both counted {min(shared)[0]}, and a part cannot be its own reference. "
             "Count the reference without it, or count all with `group_by` and choose with `where`."
         )
-    conditions = _reference_conditions(other, settings) if settings.against else []
-    focus = _Part(" and ".join([str(counts.folder), *settings.where]), counts.where(settings.where))
-    return focus, _Part(" and ".join([str(other.folder), *conditions]), other.where(conditions))
-
-
-def _reference_conditions(reference: StoredCounts, settings: KeywordSettings) -> list[str]:
-    """Returns `against`, and the focus's conditions on the fields that it does not name."""
-    other_fields = reference.groups.fields.keys() - set(map(field_of, settings.against))
-    return [*settings.against, *(condition for condition in settings.where if field_of(condition) in other_fields)]
+    conditions = reference_conditions(other, settings) if settings.against else []
+    focus = Side(" and ".join([str(counts.folder), *settings.where]), counts.where(settings.where))
+    return focus, Side(" and ".join([str(other.folder), *conditions]), other.where(conditions))
 
 
 def _frequencies(view: StoredCounts) -> pa.Table:
@@ -178,7 +150,7 @@ def _collocates(view: StoredCounts, entry: str) -> pa.Table:
         raise CoocError(f"`near` needs a word's every collocate, and {view.folder} has listed pairs. Use `all_pairs`.")
     word = query_word(view, entry)
     require_paired(view, word)
-    finder = PairFinder(view, as_one_subcorpus(view), [word])
+    finder = PairFinder(view, view.subcorpora, [word])
     pairs = finder.find(view.pair_table(view.span))
     pairs = pairs.take(pairs.joint_frequency() > 0)
     partners = pa.array(list(finder.names), pa.string()).take(pairs.keys.y)

@@ -7,7 +7,6 @@ from cooc.counts.choice import choose_view, default_measure
 from cooc.counts.stored import StoredCounts
 from cooc.measures.catalog import is_distance
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, plural
-from cooc.query.cooccurrences import as_one_subcorpus
 from cooc.query.hiding import hiding
 from cooc.query.settings import RankingSettings
 from cooc.query.top import Ranking, rank_partners, ranking_columns
@@ -26,18 +25,22 @@ def network(
         require_paired(view, centres[0])
     else:  # sums of forms could overlap, or be each other's partners
         centres = [QueryWord.plain(form) for form in dict.fromkeys(form for word in centres for form in word.forms)]
-    best = rank_partners(view, as_one_subcorpus(view), centres, settings, hiding(environment, view, settings))
+    best = rank_partners(view, view.subcorpora, centres, settings, hiding(environment, view, settings))
 
-    links: dict[frozenset[str], Row] = {}
+    # In a window with unequal sides, x with y is not y with x.
+    is_directed = view.window is not None and view.window.left != view.window.right
+    links: dict[tuple[str, ...], Row] = {}
     for row, strength in (*zip(best.rows, best.strengths, strict=True), *_inner_links(view, best, settings)):
         weight = 1 / (1 + row[measure]) if is_distance(measure) else strength
         if row["x"] != row["y"]:
-            links.setdefault(frozenset((row["x"], row["y"])), row | {"weight": weight})
+            words = [row["x"], row["y"]]
+            links.setdefault(tuple(words if is_directed else sorted(words)), row | {"weight": weight})
 
     counting, about = describe_counting(view, measure)
-    corpus_label, about["parts"] = describe_parts(view, settings.where, as_one_subcorpus(view))
+    corpus_label, about["parts"] = describe_parts(view, settings.where, view.subcorpora)
     names = [word.name for word in centres]
     about |= {"measure": measure, "centres": names, "min_pair_count": best.least, "total_rows": len(links)}
+    about["is_directed"] = is_directed
     headline = f"{plural(len(links), 'link')} among the best collocates {counting}, in {corpus_label}, by {measure}."
     return Answer([*ranking_columns(view, measure), "weight"], list(links.values()), headline, about)
 
@@ -49,7 +52,7 @@ def _inner_links(view: StoredCounts, best: Ranking, settings: RankingSettings) -
         return []
     words = [QueryWord.plain(word) for word in collocates]
     every_link = replace(settings, n=len(words), min_pair_count=best.least)
-    found = rank_partners(view, as_one_subcorpus(view), words, every_link, is_hidden=None, partners=words)
+    found = rank_partners(view, view.subcorpora, words, every_link, is_hidden=None, partners=words)
     weakest = min(best.strengths)
     strong = [(row, strength) for row, strength in zip(found.rows, found.strengths, strict=True) if strength >= weakest]
     return sorted(strong, key=lambda link: -link[1])

@@ -13,7 +13,7 @@ from cooc.errors import CoocError
 from cooc.measures.catalog import BASKET_MEASURES, DEFAULT_MEASURES, MISLEADING_ON_SPANS, POSITION_MEASURES
 from cooc.measures.window import CollocationWindow
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, number_at
-from cooc.query.cooccurrences import Cooccurrences, PairFinder, as_one_subcorpus
+from cooc.query.cooccurrences import Cooccurrences, PairFinder
 from cooc.query.settings import PairSettings
 from cooc.query.words import QueryWord, occurrences, query_word, require_paired, unknown_word
 from cooc.store.tables import POSITION_PAIRS, SLIDING_WINDOW_PAIRS
@@ -21,25 +21,26 @@ from cooc.store.tables import POSITION_PAIRS, SLIDING_WINDOW_PAIRS
 
 def pair(counts: StoredCounts, first: str, second: str, settings: PairSettings) -> Answer:
     """Returns one row with a pair's counts and measures, or with `by_distance` a row for each distance."""
+    counts.require_text()
     x = query_word(counts, first)
     y = query_word(counts, second, is_partner=True)
     if settings.by_distance:
         return _by_distance(counts, x, y, settings)
     view = choose_view(counts, settings, settings.measures, prefers_spans=has_phrase(counts, x, y))
-    scored = score_pair(view, as_one_subcorpus(view), x, y)
+    scored = score_pair(view, view.subcorpora, x, y)
     row: Row = {"x": x.name, "y": y.name}
     if not view.window:
         row["span"] = view.span
     row["status"] = status_of(view, scored, x, y)
     row |= {name: number_at(scored[name], 0, kind) for name, kind in count_columns(view.window).items()}
     for side, word in (("x", x), ("y", y)):
-        if (found := occurrences(view, as_one_subcorpus(view), word.all_forms)) is not None:
+        if (found := occurrences(view, view.subcorpora, word.all_forms)) is not None:
             row = with_all_occurrences(row, side, word, int(found[0]))
     for name in settings.measures or _default_measures(view, settings):
         row[name] = number_at(scored.measure(name, settings.delta), 0, float)
 
     counting, about = describe_counting(view)
-    corpus_label, about["parts"] = describe_parts(view, settings.where, as_one_subcorpus(view))
+    corpus_label, about["parts"] = describe_parts(view, settings.where, view.subcorpora)
     headline = f"{x.described()} with {y.described()} {counting}, in {corpus_label}"
     if row["status"] == "not_counted":
         headline += ": not counted. A count with `pairs` covers any pair or phrase"
@@ -98,20 +99,20 @@ def _by_distance(counts: StoredCounts, x: QueryWord, y: QueryWord, settings: Pai
     window = CollocationWindow(sides[0], sides[-1])
     view = counts.where(settings.where).within(window, "`by_distance`")
     require_counted(view, x, y)
-    stored = PairFinder(view, as_one_subcorpus(view), [x], [y]).stored_rows(POSITION_PAIRS)
+    stored = PairFinder(view, view.subcorpora, [x], [y]).stored_rows(POSITION_PAIRS)
     rows = []
     for distance in (*range(-window.left, 0), *range(1, window.right + 1)):
         n = int(stored["n"][stored["distance"] == distance].sum()) if stored else 0
         rows.append({"distance": distance, "n": n})
     _, about = describe_counting(view)
-    corpus_label, about["parts"] = describe_parts(view, settings.where, as_one_subcorpus(view))
+    corpus_label, about["parts"] = describe_parts(view, settings.where, view.subcorpora)
     headline = f"How often {y.described()} stands at each distance after {x.described()}, in {corpus_label}."
     return Answer(["distance", "n"], rows, headline, about | {"total_rows": len(rows)})
 
 
 def require_counted(view: StoredCounts, x: QueryWord, y: QueryWord) -> None:
     """Refuses a pair whose count is not known."""
-    if status_of(view, score_pair(view, as_one_subcorpus(view), x, y), x, y) == "ok":
+    if status_of(view, score_pair(view, view.subcorpora, x, y), x, y) == "ok":
         return
     if not view.has("listed_words"):  # where only one of the two need be listed
         require_paired(view, x)

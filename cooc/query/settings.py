@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from cooc.counts.conditions import field_of
-from cooc.counts.view import ViewSettings, WhereSettings
+from cooc.counts.view import ComparisonSettings, PerSettings, ViewSettings, WhereSettings
 from cooc.errors import CoocError
 from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, MEASURES, checked_delta, checked_measure
 from cooc.settings.options import Settings, option
@@ -25,18 +24,6 @@ class HidingSettings(Settings):
         (), "only words with one of these tags; NN* has a wildcard", metavar="TAG,TAG", commas=True
     )
     stop_words: str | None = option(None, "hide the words in this list", metavar="FILE")
-
-
-@dataclass(frozen=True)
-class PerSettings(Settings):
-    per: tuple[str, ...] = option((), "apart for each value of these fields", metavar="FIELD,FIELD", commas=True)
-    bin: float | None = option(None, "join numbers or years in steps of N", float, metavar="N", low=0.000001)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.bin and not self.per:
-            raise CoocError("`bin` goes with `per`, as in `per='year'` and `bin=10`.")
-        self._settle("per", tuple(dict.fromkeys(self.per)))
 
 
 @dataclass(frozen=True)
@@ -91,13 +78,7 @@ class PairSettings(_Scoring):
 
 
 @dataclass(frozen=True)
-class KeywordSettings(HidingSettings, _Limit, ViewSettings):
-    against: tuple[str, ...] = option(
-        (),
-        "the groups to compare with; it keeps what `where` says of other fields (default: all other groups)",
-        metavar="FIELD=VALUE",
-        repeatable=True,
-    )
+class KeywordSettings(HidingSettings, _Limit, ComparisonSettings):
     near: str | None = option(None, "compare the collocates of this word", metavar="WORD")
     measure: str = option(KEYNESS[0], "what to rank by", choices=KEYNESS)
     reverse: bool = option(False, "those that are typical of the other part", bool)
@@ -105,8 +86,6 @@ class KeywordSettings(HidingSettings, _Limit, ViewSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for condition in self.against:
-            field_of(condition)
         if (self.window or self.weight or self.span) and not self.near:
             raise CoocError("`window`, `weight` and `span` say what is near a word. Name that with `near`.")
 

@@ -8,7 +8,6 @@ from cooc.errors import CoocError
 from cooc.measures.catalog import CONTEXT_MEASURES, FROM_POSITIONS
 from cooc.measures.window import EMBEDDING_WINDOW
 from cooc.query.answer import Answer, describe_extent, describe_parts
-from cooc.query.cooccurrences import as_one_subcorpus
 from cooc.query.settings import SimilarSettings
 from cooc.query.words import query_word, require_paired
 from cooc.store.environment import Environment, PathLike
@@ -25,6 +24,7 @@ _FEWEST_DIMENSIONS = 4
 
 def similar(environment: Environment, counts: StoredCounts, entry: str, settings: SimilarSettings) -> Answer:
     """Ranks words by how alike their contexts are. `counts` may also be an export of vectors."""
+    counts.require_text()
     term = counts.spelling.term(entry)
     if has_wildcards(entry) and not has_wildcards(term):
         raise CoocError(f"This look-up has no wildcards, and {entry!r} would find {term!r} alone. Give one word.")
@@ -45,7 +45,7 @@ def similar(environment: Environment, counts: StoredCounts, entry: str, settings
     nearest = space.nearest(term, settings.context_words, settings.n)
     rows = [{"x": term, "y": other, measure: score} for other, score in nearest]
     total = len(set(space.words[: settings.context_words]) - {term})
-    corpus_label, parts = describe_parts(view, settings.where, as_one_subcorpus(view))
+    corpus_label, parts = describe_parts(view, settings.where, view.subcorpora)
     by = f"{measure} at span {span}" if span else measure
     if settings.dimensions and counts.manifest["kind"] == "counts":
         by += f" with {settings.dimensions:,} dimensions"

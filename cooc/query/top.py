@@ -16,11 +16,10 @@ from cooc.query.answer import (
     describe_counting,
     describe_extent,
     describe_parts,
-    field_columns,
     number_at,
     plural,
 )
-from cooc.query.cooccurrences import Cooccurrences, PairFinder, subcorpora_for
+from cooc.query.cooccurrences import Cooccurrences, PairFinder
 from cooc.query.hiding import IsHidden, hiding
 from cooc.query.pair import with_all_occurrences
 from cooc.query.settings import RankingSettings, TopSettings
@@ -41,9 +40,11 @@ class Ranking(NamedTuple):
 
 def top(environment: Environment, counts: StoredCounts, entry: str, settings: TopSettings) -> Answer:
     """Ranks the partners of a word, in the chosen groups or in each subcorpus."""
+    counts.require_text()
     word = query_word(counts, entry)
     view = choose_view(counts, settings, settings.named_measures, prefers_spans=counts.spelling.is_phrase(word.name))
-    view, subcorpora = subcorpora_for(view, settings)
+    view = view.apart(settings.per, settings.bin)
+    subcorpora = view.subcorpora
     measure = settings.measure or default_measure(view)
     require_paired(view, word)
     ranking = rank_partners(view, subcorpora, [word], settings, hiding(environment, view, settings))
@@ -53,7 +54,7 @@ def top(environment: Environment, counts: StoredCounts, entry: str, settings: To
     columns = ranking_columns(view, measure)
     if word.unpaired_forms:
         columns.insert(columns.index(measure), "f_x_paired")
-    fields = field_columns(subcorpora.fields, columns)
+    fields = subcorpora.columns_beside(columns)
     rows = []
     for row, subcorpus in zip(ranking.rows, ranking.subcorpus, strict=True):
         row = with_all_occurrences(row, "x", word, int(found[subcorpus]))

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cooc.counts.choice import choose_view, default_measure
-from cooc.counts.conditions import ordinal, shown
+from cooc.counts.conditions import Ordinal, ordinals_of, shown
 from cooc.counts.groups import Subcorpora
 from cooc.counts.rules import count_columns
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.measures.catalog import MEASURES
 from cooc.measures.trend import mann_kendall_p, poisson_growth
-from cooc.query.answer import Answer, Row, describe_counting, describe_parts, field_columns, number_at, plural, sizes_of
-from cooc.query.cooccurrences import subcorpora_for
+from cooc.query.answer import Answer, Row, describe_counting, describe_parts, number_at, plural, sizes_of
 from cooc.query.pair import has_phrase, require_counted, score_pair, with_all_occurrences
 from cooc.query.settings import TrendSettings
 from cooc.query.words import QueryWord, occurrences, query_word, require_summable, unknown_word
@@ -60,6 +59,7 @@ class _Measured(NamedTuple):
 
 def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendSettings) -> Trend:
     """Measures a word or a pair in each subcorpus, and tests each series over numbers or dates for a trend."""
+    counts.require_text()
     if not settings.per:
         raise CoocError(f"Say what the trend runs over with `per`. The fields are {', '.join(counts.groups.fields)}.")
     x = query_word(counts, first)
@@ -68,14 +68,16 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
             raise CoocError(
                 "`measure`, `window`, `weight` and `span` are for a pair. Give a second word, or drop them."
             )
-        view, subcorpora = subcorpora_for(counts.where(settings.where), settings)
+        view = counts.where(settings.where).apart(settings.per, settings.bin)
+        subcorpora = view.subcorpora
         measured = _rates(view, subcorpora, x)
         title = f"The rate of {x.described()}"
         about: dict[str, Any] = {"occurrences": int(measured.counts.sum())}
     else:
         y = query_word(counts, second, is_partner=True)
         view = choose_view(counts, settings, settings.named_measures, prefers_spans=has_phrase(counts, x, y))
-        view, subcorpora = subcorpora_for(view, settings)
+        view = view.apart(settings.per, settings.bin)
+        subcorpora = view.subcorpora
         measured = _scores(view, subcorpora, x, y, settings)
         counting, about = describe_counting(view, measured.measure)
         title = f"{measured.measure} of {x.described()} with {y.described()} {counting}"
@@ -83,20 +85,22 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
     unit, sizes = sizes_of(view, subcorpora)
     time_field = _time_field(subcorpora)
     rows = [{unit: size} | row for size, row in zip(sizes.tolist(), measured.rows, strict=True)]
+    places = ordinals_of([None if time_field is None else values[time_field] for values in subcorpora.values])
     series = []
     for name, members in _members_of_series(subcorpora, time_field).items():
-        times = [None if time_field is None else _time(subcorpora.values[member][time_field]) for member in members]
+        times = [_time(places[member]) for member in members]
         series.append(_tested(name, members, times, measured, sizes))
         for member in members:
             rows[member] |= {"p_value": series[-1].p_value, "growth": series[-1].growth}
 
-    fields = field_columns(subcorpora.fields, list(rows[0]))
+    fields = subcorpora.columns_beside(list(rows[0]))
     rows = [dict(zip(fields, values, strict=True)) | row for values, row in zip(subcorpora.values, rows, strict=True)]
     corpus_label, parts = describe_parts(view, settings.where, subcorpora)
     over = subcorpora.fields[time_field or 0]
     about |= {"name": measured.name, "measure": measured.measure, "per": list(subcorpora.fields), "over": over}
     about |= {"parts": parts, "total_rows": len(rows)}
-    remarks = [_verdict(one, over, is_pair=second is not None) for one in series]
+    step = "a year" if any(place and len(place) > 1 for place in places) else f"for each step of 1 in {over}"
+    remarks = [_verdict(one, step, is_pair=second is not None) for one in series]
     return Trend(list(rows[0]), rows, f"{title}, in {corpus_label}.", about, remarks, series)
 
 
@@ -144,7 +148,7 @@ def _scores(
 def _time_field(subcorpora: Subcorpora) -> int | None:
     """Returns the index of the first field that has numbers or dates."""
     for index in range(len(subcorpora.fields)):
-        places = list(filter(None, (ordinal(values[index]) for values in subcorpora.values)))
+        places = list(filter(None, ordinals_of([values[index] for values in subcorpora.values])))
         # Seasons and weeks, such as 1998-99, only look like months.
         if places and all(len(place) == 1 or 1 <= place[1] <= 12 for place in places):
             return index
@@ -161,8 +165,7 @@ def _members_of_series(subcorpora: Subcorpora, time_field: int | None) -> dict[s
     return members
 
 
-def _time(value: str | None) -> float | None:
-    place = ordinal(value)
+def _time(place: Ordinal | None) -> float | None:
     if place is None:
         return None
     return sum((part - start) / unit for part, start, unit in zip(place, _DATE_STARTS, _DATE_UNITS, strict=False))
@@ -183,7 +186,7 @@ def _tested(name: str, members: list[int], times: Sequence[float | None], measur
     return Series(name, points, p_value, poisson_growth(when, measured.counts[timed], sizes[timed]))
 
 
-def _verdict(series: Series, over: str, is_pair: bool) -> str:
+def _verdict(series: Series, step: str, is_pair: bool) -> str:
     start = f"{series.name}: " if series.name else ""
     if series.p_value is None:
         return f"{start}No test of trend, which needs at least {plural(_FEWEST_PERIODS, 'number')} or dates."
@@ -195,7 +198,6 @@ def _verdict(series: Series, over: str, is_pair: bool) -> str:
     elif series.growth == -1:
         change = "is 0 after the first period"
     else:
-        change = f"{'grows' if series.growth >= 0 else 'falls'} by {abs(series.growth) * 100:.3g}% "
-        change += f"for each step of 1 in {over}"
+        change = f"{'grows' if series.growth >= 0 else 'falls'} by {abs(series.growth) * 100:.3g}% {step}"
     tested = " for the score" if is_pair else ""
     return f"{start}{rate} {change}. Mann-Kendall's p{tested}: {series.p_value:.3g}."

@@ -17,7 +17,9 @@ from cooc.kernels.arrays import Array
 from cooc.limits import MAX_VOCABULARY
 from cooc.scan import words
 from cooc.scan.balance import MAX_BUCKETS
+from cooc.scan.selection import selected
 from cooc.scan.task import SUMMARY, Scan, Summary
+from cooc.scan.text_input import TextInput
 from cooc.scan.topic_windows import TOPIC_WINDOWS, TopicCounter
 from cooc.store.draft import Draft
 
@@ -26,27 +28,31 @@ _SMALLEST_MERGE_BYTES = 4 << 20
 _TEXT_PER_WORD_BUCKET = 128 << 20
 
 
+class EmptyCorpus(CoocError):
+    """No document has a token. A count may take that for a result."""
+
+    def __init__(self, message: str, summary: Summary) -> None:
+        super().__init__(message)
+        self.summary = summary
+
+
 @contextmanager
-def scanned(runtime: Runtime, corpus: Corpus, scan: Scan) -> Iterator[tuple[Blocks, Summary]]:
+def scanned(runtime: Runtime, text: TextInput, corpus: Corpus, scan: Scan) -> Iterator[tuple[Blocks, Summary]]:
     """Reads the corpus, and keeps the blocks for as long as the context lasts."""
     summary = Summary()
+    if not corpus.documents:
+        raise EmptyCorpus(text.why_empty(summary), summary)
     with ExitStack() as cleanup:
         with runtime.step("Reading the corpus"):
-            sent = reduce(Blocks.union, (documents.send(scan) for documents in corpus.documents))
+            chosen = selected(runtime.engine, corpus, text.settings)
+            sent = reduce(Blocks.union, (documents.send(scan) for documents in chosen.documents))
             blocks = cleanup.enter_context(sent.persisted())
             for part in blocks.of_kind(SUMMARY).collect():
                 summary.add(part)
+        text.require_fields(summary)
         if not summary.totals["tokens"]:
-            raise _empty_corpus(summary)
+            raise EmptyCorpus(text.why_empty(summary), summary)
         yield blocks, summary
-
-
-def _empty_corpus(summary: Summary) -> CoocError:
-    facts = ["it has no tokens"]
-    for reason, times in summary.tally.items():
-        if times > 0:
-            facts.append(f"{reason.replace('_', ' ')}: {times:,}")
-    return CoocError(f"The corpus is empty: {'; '.join(facts)}. `inspect()` shows what is read.")
 
 
 def word_buckets(corpus: Corpus) -> int:

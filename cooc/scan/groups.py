@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from cooc.corpus.fields import Value, text_of
+from cooc.corpus.field_names import FieldName
+from cooc.corpus.fields import Value
 from cooc.counts.settings import GROUP_COLUMNS
 from cooc.errors import CoocError
 from cooc.kernels.arrays import Array
@@ -25,29 +25,19 @@ class GroupNumbering:
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
         self._numbers: dict[GroupValues, int] = {}
-        self.seen_fields: set[str] = set()  # those that some document has
 
-    def with_groups(self, corpus: Iterable[Documents]) -> Iterator[Documents]:
-        """Yields the documents, with the number of each one's group."""
+    def renumbered(self, corpus: Iterable[Documents]) -> Iterator[Documents]:
+        """Yields the documents, with numbers for their groups that hold throughout the task."""
         for documents in corpus:
-            groups = []
-            previous_fields = None
-            for fields in documents.fields or ():
-                if fields is not previous_fields:  # a file's documents share one mapping
-                    number = self._number_for(fields)
-                    previous_fields = fields
-                groups.append(number)
-            require_few_groups(self._names, self._numbers)
-            yield documents._replace(groups=np.array(groups, np.int32))
+            if documents.groups is not None:
+                own = [self._numbers.setdefault(values, len(self._numbers)) for values in documents.group_values]
+                require_few_groups(self._names, self._numbers)
+                documents = documents._replace(groups=np.array(own, np.int32)[documents.groups])
+            yield documents
 
     def with_values(self, chunk: Chunk) -> Chunk:
         """Returns the chunk, with the field values that its groups' numbers stand for."""
         return replace(chunk, group_values=tuple(self._numbers))
-
-    def _number_for(self, fields: Mapping[str, Any]) -> int:
-        self.seen_fields.update(name for name in self._names if name in fields)
-        values = tuple(text_of(fields.get(name)) for name in self._names)
-        return self._numbers.setdefault(values, len(self._numbers))
 
 
 def require_few_groups(names: Sequence[str], groups: Collection[GroupValues]) -> None:
@@ -58,7 +48,7 @@ def require_few_groups(names: Sequence[str], groups: Collection[GroupValues]) ->
     most_values, name = max(zip(values_per_field, names, strict=True))
     raise CoocError(
         f"`group_by` makes more than {MAX_GROUPS:,} groups, which is the limit: {name!r} has at least {most_values:,} "
-        "values. Group by a coarser field, such as a month for a date."
+        f"values. Group by a coarser field, such as {FieldName.of(name).path}:month for a date."
     )
 
 
@@ -83,7 +73,7 @@ def numbered(groups: Iterable[GroupValues]) -> dict[GroupValues, int]:
 def group_table(names: Sequence[str], totals: Mapping[GroupValues, Array]) -> pa.Table:
     """Returns the table of groups: each one's id, its totals and its field values."""
     groups = list(numbered(totals))
-    tokens, documents, windows = np.array([totals[values] for values in groups]).T
+    tokens, documents, windows = np.array([totals[values] for values in groups], np.int64).reshape(-1, 3).T
     numbers = [np.arange(len(groups)), tokens, documents, pa.array(windows, mask=windows == 0)]
-    fields = [pa.array(column, pa.string()) for column in zip(*groups, strict=True)]
+    fields = [pa.array([values[at] for values in groups], pa.string()) for at in range(len(names))]
     return pa.table([*numbers, *fields], names=[*GROUP_COLUMNS, *names])

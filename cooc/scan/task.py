@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from cooc.corpus.fields import Value
 from cooc.corpus.source import Source
 from cooc.counts.paired import PairedVocabulary
+from cooc.counts.sample import GREATEST_HASH
 from cooc.counts.settings import CountSettings
 from cooc.engine.blocks import UNSHUFFLED, Block
 from cooc.kernels.arrays import Array
@@ -19,6 +21,7 @@ from cooc.kernels.windows import Windows
 from cooc.limits import LONG_DOCUMENT_TOKENS
 from cooc.scan.groups import GroupNumbering, GroupValues, group_totals
 from cooc.scan.listed import counter_for, listed_blocks
+from cooc.scan.sampling import SAMPLES, TaskSample, joined_samples, sample_of
 from cooc.scan.topic_windows import TOPIC_WINDOWS, TopicCounter
 from cooc.scan.windows import WindowRows
 from cooc.scan.words import word_blocks
@@ -40,7 +43,8 @@ class Summary:
     phrases: dict[str, tuple[int, int]] = field(default_factory=dict)  # f and d
     sources: dict[str, Source] = field(default_factory=dict)  # by URI
     groups: dict[GroupValues, Array] = field(default_factory=dict)  # tokens, documents and windows
-    fields: set[str] = field(default_factory=set)  # those of `group_by` that some document has
+    seen_values: dict[str, set[Value]] = field(default_factory=dict)  # a few of each named field that was met
+    sample_limit: int = GREATEST_HASH  # the greatest hash that the sample of documents takes in
 
     @property
     def tokens_per_task(self) -> float:
@@ -52,7 +56,7 @@ class Summary:
         self.tally.update(other.tally)
         self.sent_bytes.update(other.sent_bytes)
         self.sources |= other.sources
-        self.fields |= other.fields
+        self.seen_values |= other.seen_values
         self.add_groups(other.groups)
         for phrase, (f, d) in other.phrases.items():
             f_so_far, d_so_far = self.phrases.get(phrase, (0, 0))
@@ -73,10 +77,11 @@ class Summary:
         )
 
     def noting_sources(self, corpus: Iterator[Documents]) -> Iterator[Documents]:
-        """Passes the documents on, and notes the files that they come from."""
+        """Passes the documents on, and notes the files that they come from and the fields that they had."""
         for documents in corpus:
             if documents.source:
                 self.sources[documents.source.uri] = documents.source
+            self.seen_values |= documents.seen_values
             yield documents
 
 
@@ -92,6 +97,7 @@ class Scan:
     window_bounds: Array | None = None  # the ranges of listed terms by which their window rows are bucketed
     topics: TopicCounter | None = None
     keeps_chunks: bool = True
+    samples_documents: bool = False
     marks_sentences: bool = False  # even if the settings have no need of them
 
     def __call__(self, corpus: Iterator[Documents]) -> Iterator[Block]:
@@ -110,6 +116,7 @@ class Scan:
             if self.window_bounds is not None:
                 window_rows = WindowRows(self.listed, self.window_bounds)
 
+        samples: list[TaskSample] = []
         for chunk in self._chunks(corpus, summary):
             documents = chunk.cut_documents(settings.max_doc_tokens)
             windows = Windows(chunk, *settings.sliding_window) if settings.sliding_window else None
@@ -118,6 +125,8 @@ class Scan:
                 summary.add_groups(group_totals(chunk, settings.max_doc_tokens, windows))
             if self.word_buckets:
                 yield from word_blocks(chunk, documents, windows.word_counts if windows else None, self.word_buckets)
+            if self.samples_documents:
+                samples = [joined_samples([*samples, sample_of(chunk)])]
             if pair_counter:
                 pair_counter.add(chunk, documents)
             if self.keeps_chunks:
@@ -128,6 +137,8 @@ class Scan:
                 yield Block(TOPIC_WINDOWS, 0, self.topics.sums_in(chunk))
             del chunk, windows  # or they would live on while the next chunk is built
 
+        for sample in samples:
+            yield Block(SAMPLES, 0, sample)
         if self.listed and pair_counter:
             yield from listed_blocks(pair_counter.pair_counts)
             for term in np.flatnonzero(pair_counter.phrase_counts[:, 0]):
@@ -138,9 +149,8 @@ class Scan:
         """Returns the documents as chunks, with their groups numbered and any listed phrases joined."""
         settings = self.settings
         numbering = GroupNumbering(settings.group_by)
-        summary.fields = numbering.seen_fields  # one set, which fills as the documents are read
         if settings.group_by:
-            corpus = numbering.with_groups(corpus)
+            corpus = numbering.renumbered(corpus)
         needs_sentences = settings.needs_sentences or self.marks_sentences
         tokenizer = Tokenizer(self.spelling, settings.sentences if needs_sentences else None, summary.tally)
         chunks = tokenizer.chunks(corpus, self.chunk_tokens)

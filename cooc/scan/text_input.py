@@ -1,23 +1,29 @@
-"""The corpus that a job is given, as files, as a DataFrame or in memory. Every job that reads text starts here."""
+"""The corpus that a job is given: files, a table, a DataFrame or texts. Every job that reads text starts here."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from cooc.corpus.fields import partitions_of
 from cooc.corpus.source import Source, choose_text_column
-from cooc.corpus.survey import CorpusFile, survey, tell_notices, with_tokenizer
+from cooc.corpus.survey import CorpusFile, tell_notices, with_tokenizer
+from cooc.counts.conditions import condition_for, field_of
+from cooc.counts.document_filter import UNCHOSEN, DocumentFilter, SeenValues, nothing_chosen, require_fields
 from cooc.counts.settings import CountSettings
 from cooc.engine.runtime import Runtime, is_spark_frame
-from cooc.errors import CoocError, Notify, suggest
-from cooc.lists.metadata import files_with_fields
+from cooc.errors import CoocError, Notify
 from cooc.lists.readers import read_phrases
+from cooc.scan.pruning import chosen_files, pruned_frame
 from cooc.store.environment import PathLike
 from cooc.store.local import LocalPath
 from cooc.store.location import Location
-from cooc.store.manifest import Manifest
+from cooc.store.manifest import Manifest, fingerprint_of
+from cooc.store.output import Output
 from cooc.text.terms import TOKEN_RULES, Spelling
 
 if TYPE_CHECKING:
@@ -29,95 +35,146 @@ if TYPE_CHECKING:
 class TextInput:
     settings: CountSettings  # with its tokenizer and its defaults settled
     spelling: Spelling
-    files: list[CorpusFile]
-    locations: list[Location]  # all that is read, which no output may overlap
     corpus: Callable[[], "Corpus"]
+    field_names: Callable[[], Sequence[str]]  # of the first documents
+    digest: Callable[[], object] | None = None  # of text that is not in files, and so has to be read for that
+    files: list[CorpusFile] = field(default_factory=list)
+    locations: list[Location] = field(default_factory=list)  # all that is read, which no output may overlap
+    conditions: list[str] = field(default_factory=list)  # that the whole text meets, by `where` or by its folder
+    pruned_values: SeenValues = field(default_factory=dict)  # of the partitions that are not opened
 
     @classmethod
-    def of_files(cls, runtime: Runtime, paths: Sequence[PathLike], settings: CountSettings) -> "TextInput":
+    def of_inputs(cls, runtime: Runtime, paths: Sequence[PathLike], settings: CountSettings) -> "TextInput":
+        """Takes the paths of files and folders, or else the table that the settings name."""
+        if bool(paths) == bool(settings.table):
+            raise CoocError("Give the corpus either as files and folders, or as a `table`.")
+        if paths:
+            return cls._of_files(runtime, paths, settings)
+        _require_spark(runtime, "a `table`")
+        return cls._of_frame(runtime, runtime.catalog_table(str(settings.table)), settings)
+
+    @classmethod
+    def of_anything(cls, runtime: Runtime, documents: Any, settings: CountSettings) -> "TextInput":
+        """Takes paths, a list of texts or of token lists, a pandas or Spark DataFrame, or None for a table."""
+        from cooc.corpus.memory import paths_in
+
+        if documents is None:
+            return cls.of_inputs(runtime, [], settings)
+        if is_spark_frame(documents):
+            _require_spark(runtime, "a Spark DataFrame")
+            return cls._of_frame(runtime, documents, settings)
+        if paths := paths_in(documents):
+            return cls._of_files(runtime, paths, settings)
+        return cls._of_memory(runtime, documents, settings)
+
+    @classmethod
+    def _of_files(cls, runtime: Runtime, paths: Sequence[PathLike], settings: CountSettings) -> "TextInput":
         locations = [runtime.locate(path) for path in paths]
+        chooser = DocumentFilter(settings.where, settings.date_format)
         with runtime.step("Looking at the files"):
-            files = survey(locations, settings, runtime.notify)
+            files = chosen_files(runtime, locations, settings, chooser)
         settings = with_tokenizer(settings, files).with_defaults()
-        if settings.group_by:
-            files = files_with_fields(runtime, files, settings)
 
         def corpus() -> "Corpus":
             from cooc.corpus.plan import corpus_of_files
 
-            return corpus_of_files(runtime.engine, files, settings, settings.group_by, settings.partitions)
+            return corpus_of_files(runtime.engine, files, settings, settings.fields, settings.partitions)
 
+        def field_names() -> list[str]:
+            from cooc.corpus import preview
+
+            return preview.field_names(next(file for file in files if file.source), settings)
+
+        conditions = list(settings.where)
+        if len(locations) == 1:
+            conditions += [condition_for(name, value) for name, value in partitions_of(locations[0].uri).items()]
         # A file may be a link that leads into the output, so each is checked for an overlap too.
-        local_files = [file.entry.location for file in files if isinstance(file.entry.location, LocalPath)]
-        return cls._with_lists(runtime, settings, files, [*locations, *local_files], corpus)
+        locations += [file.entry.location for file in files if isinstance(file.entry.location, LocalPath)]
+        text = cls(settings, settings.spelling, corpus, field_names, None, files, locations, conditions)
+        return replace(text, pruned_values=chooser.seen_values)._with_lists(runtime)
 
     @classmethod
-    def of_frame(cls, runtime: Runtime, frame: Any, settings: CountSettings) -> "TextInput":
+    def _of_frame(cls, runtime: Runtime, frame: Any, settings: CountSettings) -> "TextInput":
+        from cooc.corpus.memory import columns_for
         from cooc.corpus.plan import corpus_of_frame
 
-        if runtime.settings.engine == "process":
-            raise CoocError("Only Spark counts a Spark DataFrame. Drop `engine='process'`.")
         _refuse_file_settings(settings)
         engine = runtime.spark_engine
+        name = f"The table {settings.table}" if settings.table else "The DataFrame"
         lists = engine.token_columns(frame)
-        column = choose_text_column(
-            "The DataFrame", frame.columns, engine.text_columns(frame), settings.text_column, lists
-        )
+        column = choose_text_column(name, frame.columns, engine.text_columns(frame), settings.text_column, lists)
         settings = _with_tokenizer_for(settings, has_tokens=column in lists).with_defaults()
-        if absent := [name for name in settings.group_by if name not in frame.columns]:
-            raise CoocError(
-                f"The DataFrame has no column {absent[0]!r} to group by. {suggest(absent[0], frame.columns)}"
-            )
-        corpus = corpus_of_frame(engine, frame, column, settings.group_by, settings.partitions)
-        read_from = [runtime.locate(file) for file in engine.input_files(frame) if runtime.can_reach(file)]
-        return cls._with_lists(runtime, settings, [], read_from, lambda: corpus)
+        fields = columns_for(settings.fields, frame.columns, name)
+
+        files = engine.input_files(frame)
+        chooser = DocumentFilter(settings.where, settings.date_format)
+        if settings.where:
+            frame = pruned_frame(engine, frame, files, settings.where, chooser)
+        corpus = corpus_of_frame(engine, frame, column, fields, settings.partitions)
+        digest = partial(engine.digest_of, frame, [column, *fields])
+        read_from = [runtime.locate(file) for file in files if runtime.can_reach(file)]
+        text = cls(settings, settings.spelling, lambda: corpus, lambda: frame.columns, digest, [], read_from)
+        return replace(text, conditions=list(settings.where), pruned_values=chooser.seen_values)._with_lists(runtime)
 
     @classmethod
-    def of_anything(cls, runtime: Runtime, documents: Any, settings: CountSettings) -> "TextInput":
-        """Takes paths, a list of texts or of token lists, or a pandas or Spark DataFrame."""
-        from cooc.corpus.memory import paths_in, table_of
+    def _of_memory(cls, runtime: Runtime, documents: Any, settings: CountSettings) -> "TextInput":
+        from cooc.corpus.memory import table_of
         from cooc.corpus.plan import corpus_of_table
 
-        if is_spark_frame(documents):
-            return cls.of_frame(runtime, documents, settings)
-        if paths := paths_in(documents):
-            return cls.of_files(runtime, paths, settings)
         _refuse_file_settings(settings)
-        table = table_of(documents, settings.text_column, settings.group_by)
+        table = table_of(documents, settings.text_column, settings.fields)
         settings = replace(settings, text_column=table.column_names[0])
         settings = _with_tokenizer_for(settings, has_tokens=pa.types.is_nested(table.column(0).type)).with_defaults()
-        return cls._with_lists(
-            runtime, settings, [], [], lambda: corpus_of_table(runtime.engine, table, settings.partitions)
-        )
 
-    @classmethod
-    def _with_lists(
-        cls,
-        runtime: Runtime,
-        settings: CountSettings,
-        files: list[CorpusFile],
-        locations: list[Location],
-        corpus: Callable[[], "Corpus"],
-    ) -> "TextInput":
-        spelling = settings.spelling
+        def corpus() -> "Corpus":
+            return corpus_of_table(runtime.engine, table, settings.partitions)
+
+        def digest() -> str:
+            return hashlib.sha256(ascii(table.to_pydict()).encode()).hexdigest()
+
+        text = cls(settings, settings.spelling, corpus, lambda: table.column_names, digest)
+        return replace(text, conditions=list(settings.where))._with_lists(runtime)
+
+    def _with_lists(self, runtime: Runtime) -> "TextInput":
+        settings, spelling = self.settings, self.spelling
         if settings.phrases:
             if spelling.has_items:
                 raise CoocError("`phrases` joins words of running text, and these tokens are final. Drop it.")
             phrases = read_phrases(runtime.locate_list(settings.phrases), spelling, runtime.notify)
             spelling = replace(spelling, phrases=frozenset(phrases))
         lists = [runtime.locate_list(path) for path in (settings.phrases, settings.metadata) if path]
-        return cls(settings, spelling, files, [*locations, *lists], corpus)
+        return replace(self, spelling=spelling, locations=[*self.locations, *lists])
 
-    def require_fields(self, seen: set[str]) -> None:
-        """Refuses a field of `group_by` that no document had. `seen` holds those that some document had."""
-        if absent := [name for name in self.settings.group_by if name not in seen]:
-            from cooc.corpus.preview import field_names
+    def fingerprint(self, output: Output, *ingredients: object) -> str | None:
+        """Returns a digest of the text and of all else that decides an output.
 
-            known = field_names(next(file for file in self.files if file.source), self.settings)
-            raise CoocError(
-                f"No document has the field {absent[0]!r}. The first have {', '.join(known) or 'none'}. "
-                "`path_pattern` and `metadata` supply others."
-            )
+        Files are known by their listing. Any other text has to be read, which is done only for `reuse`.
+        """
+        if self.digest is None:
+            text: object = [(entry.location.uri, entry.size, entry.modified, fields) for entry, _, fields in self.files]
+        elif output.may_be_reused:
+            text = self.digest()
+        else:
+            return None
+        return fingerprint_of([text, sorted(self.spelling.phrases), *ingredients])
+
+    def require_fields(self, summary: "Summary") -> None:
+        """Refuses a field that no document had. Those to group by were looked for only if `where` took a document."""
+        seen = {**self.pruned_values, **summary.seen_values}
+        if summary.totals["tokens"]:
+            require_fields(self.settings.fields, seen, self.field_names)
+        elif summary.tally[UNCHOSEN]:
+            require_fields([field_of(condition) for condition in self.settings.where], seen, self.field_names)
+
+    def why_empty(self, summary: "Summary") -> str:
+        seen = {**self.pruned_values, **summary.seen_values}
+        if self.settings.where and seen and not summary.tally["empty_documents_skipped"]:
+            return nothing_chosen(self.settings.where, seen)
+        facts = ["it has no tokens" if self.files or self.digest else "it has no files"]
+        for reason, times in summary.tally.items():
+            if times > 0:
+                facts.append(f"{reason.replace('_', ' ')}: {times:,}")
+        return f"The corpus is empty: {'; '.join(facts)}. `inspect()` shows what is read."
 
     def described(self, summary: "Summary", notify: Notify) -> Manifest:
         """Returns what a manifest says about this text, and passes on the notices about how it was read."""
@@ -125,7 +182,11 @@ class TextInput:
         examined_by_tasks = [source for source, file in zip(sources, self.files, strict=True) if not file.source]
         tell_notices(examined_by_tasks, notify)
         return {
-            "totals": {name: summary.totals[name] or None for name in ("tokens", "documents", "windows")},
+            "totals": {
+                "tokens": summary.totals["tokens"],
+                "documents": summary.totals["documents"],
+                "windows": summary.totals["windows"] if self.settings.sliding_window else None,
+            },
             "settings": {"scope": self.settings.scope.name, **asdict(self.settings)},
             "token_rules": TOKEN_RULES,
             "skipped": _reasons(summary.tally, "_skipped"),
@@ -134,10 +195,17 @@ class TextInput:
         }
 
 
+def _require_spark(runtime: Runtime, what: str) -> None:
+    if runtime.settings.engine == "process":
+        raise CoocError(f"Only Spark counts {what}. Drop `engine='process'`.")
+
+
 def _refuse_file_settings(settings: CountSettings) -> None:
     for name, declared in settings.options().items():
         if declared.needs_files and getattr(settings, name) != getattr(CountSettings, name):
-            raise CoocError(f"`{name}` is for files, not for a DataFrame. Drop it, or give the files' paths.")
+            raise CoocError(
+                f"`{name}` is for files, not for a table or a DataFrame. Drop it, or give the files' paths."
+            )
 
 
 def _with_tokenizer_for(settings: CountSettings, has_tokens: bool) -> CountSettings:

@@ -12,6 +12,7 @@ _MENTION = re.compile(r"`(?P<name>[a-z][a-z_]*)(?:(?P<command>\(\))|=(?P<value>[
 _ARGUMENTS = {
     "out",
     "overwrite",
+    "reuse",
     "corpus",
     "benchmarks",
     "mirror",

@@ -25,10 +25,20 @@ class PartWriter:
     attempt: str
 
     def write(self, number: int, row_groups: Iterable[pa.RecordBatch | pa.Table]) -> Part | None:
+        return write_part(self._new_file(number), row_groups)
+
+    def copy(self, part: Part) -> Part:
+        """Takes over a file of another output as it is. One that lies in this very folder stays where it is."""
+        if part.location.parent.canonical() == self.folder.canonical():
+            return part
+        file = self._new_file(0)
+        part.location.copy_to(file)
+        return part._replace(location=file)
+
+    def _new_file(self, number: int) -> Location:
         if isinstance(self.folder, LocalPath) and not self.folder.exists():
             raise _not_shared(self.folder)
-        name = f"part-{number:05d}-{self.attempt}-{os.urandom(4).hex()}.parquet"
-        return write_part(self.folder / name, row_groups)
+        return self.folder / f"part-{number:05d}-{self.attempt}-{os.urandom(4).hex()}.parquet"
 
 
 class Draft:

@@ -82,6 +82,13 @@ class LocalPath(Location):
             with suppress(OSError):
                 os.unlink(unfinished)
 
+    def copy_to(self, target: Location) -> None:
+        if isinstance(target, LocalPath):
+            with suppress(OSError):  # a hard link takes no time and no space, but not every file system has them
+                os.link(self.path, target.path)
+                return
+        super().copy_to(target)
+
     def make_folder(self) -> None:
         os.makedirs(self.path, exist_ok=True)
 

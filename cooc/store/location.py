@@ -1,6 +1,7 @@
 """A path on any file system. It can be pickled, so tasks read and write through it just as the driver does."""
 
 import re
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -8,6 +9,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from cooc.errors import CoocError
 
+_COPY_BYTES = 8 << 20
 _OBJECT_STORES = ("s3", "s3a", "s3n", "gs", "wasb", "wasbs", "abfs", "abfss", "oss", "obs", "cos", "cosn", "dbfs")
 # Hidden files and the markers of other programs are not data. Hudi's log stays in sight,
 # so that its table is not taken for a plain folder.
@@ -98,6 +100,11 @@ class Location(ABC):
     def write_bytes(self, data: bytes) -> None:
         with self.create() as stream:
             stream.write(data)
+
+    def copy_to(self, target: "Location") -> None:
+        """Makes a copy of a file that is never changed."""
+        with self.open() as source, target.create() as copy:
+            shutil.copyfileobj(source, copy, _COPY_BYTES)
 
     def files(self) -> list[Entry]:
         """Returns the file, the files below the folder, or the glob's matches. A name that exists is no glob."""

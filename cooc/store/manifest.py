@@ -18,6 +18,7 @@ MANIFEST = "manifest.json"
 MADE_BY = {
     "counts": "`count()`",
     "scores": "`score()`",
+    "comparison": "`compare()`",
     "results": "`evaluate()`",
     "export": "`export()`",
     "phrases": "`phrases()`",
@@ -25,7 +26,7 @@ MADE_BY = {
 }
 Manifest = dict[str, Any]
 
-_Positive = Annotated[int, msgspec.Meta(ge=1)]
+_Size = Annotated[int, msgspec.Meta(ge=0)]
 _NAME = r"[\w-][\w.-]*"
 # The keys that a manifest's `check` covers. Stored outputs depend on this very list.
 _SEALED = (
@@ -51,9 +52,9 @@ class _File(msgspec.Struct):
 
 
 class _Totals(msgspec.Struct):
-    tokens: _Positive
-    documents: _Positive
-    windows: _Positive | None
+    tokens: _Size
+    documents: _Size
+    windows: _Size | None
 
 
 class _Settings(msgspec.Struct):
@@ -82,6 +83,15 @@ class _Input(msgspec.Struct):
     size: int
 
 
+class _Origin(msgspec.Struct):
+    ids: list[str]
+    inputs: _Size
+    groups: list[_Size]
+    sample_limit: int | None
+    is_whole: bool
+    has_whole_files: bool
+
+
 class _Tallied(_Output, kw_only=True):
     skipped: dict[str, int]
     repaired: dict[str, int]
@@ -91,12 +101,19 @@ class _Counts(_Tallied, tag="counts"):
     paired_words: int
     inputs: list[_Input]
     merged_from: list[str] = []
+    origins: list[_Origin] = []
+    sample_limit: int | None = None
+    conditions: list[str] = []
 
 
 class _Scores(_Tallied, tag="scores"):
     delta: Annotated[float, msgspec.Meta(gt=0, le=1)]
     measures: list[str]
     score_settings: dict[str, Any]
+
+
+class _Comparison(_Output, tag="comparison"):
+    parts: list[dict[str, Any]]
 
 
 class _Results(_Tallied, tag="results"):
@@ -148,7 +165,7 @@ def _seal(manifest: Manifest) -> str:
 
 
 def fingerprint_of(ingredients: Iterable[object]) -> str:
-    """Returns a digest of all that went into an output, so that a study can tell whether it is up to date."""
+    """Returns a digest of all that went into an output, by which its job can tell whether it is up to date."""
     return hashlib.sha256(ascii([__version__, *ingredients]).encode()).hexdigest()
 
 
@@ -185,7 +202,7 @@ def check_manifest(folder: Location, manifest: Manifest) -> None:
             f"{FORMAT_VERSION}. Upgrade cooc, or restore the manifest if it is damaged."
         )
     try:
-        msgspec.convert(manifest, _Counts | _Scores | _Results | _Export | _Phrases | _Coherence)
+        msgspec.convert(manifest, _Counts | _Scores | _Comparison | _Results | _Export | _Phrases | _Coherence)
     except msgspec.ValidationError as error:
         raise damaged_manifest(folder, error) from None
     is_sealed = version != 1 or "files" in manifest

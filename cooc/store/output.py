@@ -30,34 +30,44 @@ def open_output(folder: Location, kind: str, notify: Notify) -> Stored:
     return read_output(folder, kind, notify)
 
 
-def up_to_date(folder: Location, kind: str, fingerprint: str, notify: Notify) -> Stored | None:
-    """Returns the output in `folder` if it is whole and was made from the same ingredients, and else None."""
-    try:
-        stored = open_output(folder, kind, notify)
-    except CoocError as error:
-        manifest = peek_manifest(folder)
-        if manifest is not None and manifest.get("fingerprint") == fingerprint:
-            notify(f"{folder} cannot be reused: {error}")
-        return None
-    if stored.manifest.get("fingerprint") != fingerprint:
-        return None
-    return replace(stored, was_reused=True)
-
-
 class Output:
     """An output that is about to be written. Creating one refuses whatever could lose data."""
 
     def __init__(
-        self, folder: Location, kind: str, overwrite: bool, inputs: Iterable[Location], notify: Notify
+        self,
+        folder: Location,
+        kind: str,
+        overwrite: bool,
+        inputs: Iterable[Location],
+        notify: Notify,
+        reuse: bool = False,
     ) -> None:
+        """With `reuse`, an output that is up to date may stay, and any other is replaced."""
+        self.may_be_reused = reuse
         self._folder_as_given = folder
         self._folder = _behind_link(folder)
         self._kind = kind
-        self._overwrite = overwrite
+        self._overwrite = overwrite or reuse
         self._notify = notify
+        self._updated_id: str | None = None
         self.refuse_overlap(inputs)
         swap.recover(self._folder, kind, notify)
         self._check_replaceable()
+
+    def up_to_date(self, fingerprint: str | None) -> Stored | None:
+        """Returns the output that is there already, if it may be reused, is whole and has the same ingredients."""
+        manifest = peek_manifest(self._folder) if self.may_be_reused else None
+        if manifest is None or manifest.get("fingerprint") != fingerprint:
+            return None
+        try:
+            return replace(read_output(self._folder_as_given, self._kind, self._notify), was_reused=True)
+        except CoocError as error:
+            self._notify(f"{self._folder_as_given} cannot be reused: {error}")
+            return None
+
+    def updates(self, earlier: Stored) -> None:
+        """Notes that the output is made from the one that it replaces. That must still be there at the commit."""
+        self._updated_id = earlier.manifest["id"]
 
     def refuse_overlap(self, inputs: Iterable[Location]) -> None:
         output = self._folder.canonical().rstrip("/") + "/"
@@ -101,6 +111,10 @@ class Output:
             self._check_replaceable(allows_foreign_files=not is_swapped)
             if owner:
                 owner.refuse_outputs_of_others()
+            if self._updated_id and (peek_manifest(self._folder) or {}).get("id") != self._updated_id:
+                raise CoocError(
+                    f"Another job has changed {self._folder} meanwhile, and its work stays. Run this again."
+                )
 
         draft = Draft(commit.workplace, self._folder_as_given, self._kind, attempt, owner.study if owner else None)
         try:

@@ -112,6 +112,11 @@ class PartReader:
                 self._bounds[row_group, column] = (found.min, found.max) if found and found.has_min_max else None
         return self._bounds[row_group, column]
 
+    def group_ids(self, row_group: int) -> slice:
+        """Returns the ids among which a row group's groups lie. It takes in all of them if nothing is known."""
+        bounds = self.bounds(row_group, "group_id") if "group_id" in self.columns else None
+        return slice(None) if bounds is None else slice(bounds[0], bounds[1] + 1)
+
     def may_hold(self, row_group: int, column: str, value: str | int | None) -> bool:
         """Returns whether the row group's bounds allow this value in the column. None stands for any value."""
         if value is None:
@@ -168,7 +173,8 @@ def write_part(file: Location, row_groups: Iterable[pa.RecordBatch | pa.Table]) 
     schema = first.schema
     rows = 0
     ending = bytearray()
-    are_scores = "status" in schema.names  # doubles hardly compress, and no look-up needs their statistics
+    # Doubles hardly compress, and no look-up needs their statistics.
+    are_scores = "status" in schema.names or "lrc" in schema.names
     with file.create() as stream:
         sink = _Recorder(stream)
         with pq.ParquetWriter(

@@ -43,7 +43,14 @@ class S3Path(Location):
 
     def stat(self) -> Entry | None:
         with as_os_error(self):
-            info = self._client.get_file_info(self._key)
+            try:
+                info = self._client.get_file_info(self._key)
+            except OSError as error:
+                if "ACCESS_DENIED" not in str(error):
+                    raise
+                # Rights to team/total/* do not cover an object called team/total, but they allow the listing.
+                below = self._client.get_file_info(fs.FileSelector(self._key, allow_not_found=True))
+                return Entry(self, True, 0, 0) if below else None
         return None if info.type == fs.FileType.NotFound else self._entry(info)
 
     def entries(self) -> list[Entry]:

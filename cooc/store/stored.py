@@ -17,7 +17,7 @@ class Stored:
     folder: Location
     manifest: Manifest
     parts: Mapping[str, list[Part]]  # by table, or by the name of a file that belongs to none
-    was_reused: bool = False  # a study found it up to date
+    was_reused: bool = False  # its job found it up to date
 
     @property
     def totals(self) -> dict[str, int]:

@@ -37,6 +37,7 @@ SCHEMAS = {
     "listed_words": _schema("word", ""),
     "joined_phrases": _schema("word", ""),
     "topic_windows": _schema("x y", "width w_xy windows"),
+    "document_sample": _schema("", "origin group_id hash tokens"),
 }
 WORD_TABLES = ("words", "phrases")
 PAIR_TABLES = ("span_pairs", "window_pairs", "position_pairs")
@@ -56,6 +57,7 @@ class PairTable(NamedTuple):
 
     name: str
     span: int | None = None
+    subcorpus: int = 0  # where the rows of several are read side by side
 
 
 SLIDING_WINDOW_PAIRS = PairTable("window_pairs")

@@ -15,3 +15,5 @@ class Documents(NamedTuple):
     fields: Sequence[Fields] | None = None  # for each document, where the reader was asked to keep them
     tally: Mapping[str, int] = {}  # what was skipped or repaired on the way, by reason
     groups: Any = None  # an array with the number of each document's group, where the count has groups
+    group_values: Sequence[tuple[str | None, ...]] = ()  # the field values that those numbers stand for
+    seen_values: Mapping[str, set[str | None]] = {}  # a few values of each named field that some document had

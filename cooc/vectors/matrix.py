@@ -11,7 +11,8 @@ import pyarrow as pa
 from scipy import sparse
 
 from cooc.counts.pairs import Pairs, pairs_in, ranges_of
-from cooc.counts.row_groups import RangeReader, WordRange
+from cooc.counts.range_reader import RangeReader
+from cooc.counts.row_groups import WordRange
 from cooc.counts.stored import StoredCounts
 from cooc.counts.vocabulary import alphabetical
 from cooc.errors import CoocError
@@ -37,7 +38,7 @@ class RankedWords:
         self.frequencies: Array = frequencies[present]
         self.ranks: Array = np.argsort(order).astype(np.int32)  # by a word's place in the alphabet
         self._counts = counts
-        self._reader = RangeReader(spelled, chosen=counts.chosen)
+        self._reader = RangeReader(spelled, subcorpora=counts.subcorpora.of_group, window=counts.window)
 
     def map(self, span: int | None, function: Callable[[Pairs], T]) -> Iterator[T]:
         """Yields the function's result for each batch of the pairs of `pair_table(span)`, working on a few threads.

@@ -3,7 +3,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import counting, elsewhere, engines, gensim_jobs, later_jobs, questions, reading
+from bench import counting, elsewhere, engines, gensim_jobs, later_jobs, pipeline, questions, reading
 from bench.workbench import Workbench
 
 SUITES = {
@@ -13,6 +13,7 @@ SUITES = {
         engines.engines,
         later_jobs.scoring,
         later_jobs.merging,
+        pipeline.pipeline,
         later_jobs.study,
         later_jobs.lookup,
         counting.windows,

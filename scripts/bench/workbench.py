@@ -34,6 +34,12 @@ class Workbench:
             "[score]\ntop_k = 1\nby = 'pmi'"
         )
         timed("", COOC, "run", "warm.toml", "--corpus", self.tiny, "--out", "warm")
+        (self.work / "other.txt").write_text("Tiger and love.\n" * 9)
+        days = ("--all-pairs", "--min-count", 1, "--group-by", "file", "--deduplicate")
+        for text, out in ((self.tiny, "warm-total"), ("other.txt", "warm-day")):
+            timed("", COOC, "count", text, *days, "--out", out)
+        timed("", COOC, "merge", "warm-total", "warm-day", "--out", "warm-total", "--overwrite")
+        timed("", COOC, "compare", "warm-total", "--where", "file=other.txt", "--out", "warm-changes")
         timed("", COOC, "phrases", self.tiny, "--out", "warm-phrases")
         timed("", COOC, "export", "warm/counts", "--measure", "embedding_cosine", "--out", "warm-vectors")
         timed("", COOC, "run", ROOT / "tests/fixtures/study/study.toml", "--out", "warm-study")

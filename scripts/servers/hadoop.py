@@ -74,11 +74,12 @@ class Hadoop:
         self._java("nodemanager", "yarn.server.nodemanager.NodeManager")
         self._daemons.wait_until(lambda: "Registered with ResourceManager" in self._daemons.log("nodemanager"))
 
-    def shell(self, *arguments: object) -> None:
-        """As `hadoop fs`."""
+    def shell(self, *arguments: object) -> str:
+        """Runs `hadoop fs`, and returns its log."""
         if self._java("shell", "fs.FsShell", *arguments).wait():
             self._daemons.processes.pop()
             raise RuntimeError(self._daemons.log("shell")[-2000:])
+        return self._daemons.log("shell")
 
     def _java(self, name: str, main: str, *arguments: object) -> psutil.Popen:
         jars = [jar for jar in (FETCHED / "daemons").glob("*.jar") if not jar.name.startswith("slf4j")]

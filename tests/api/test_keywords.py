@@ -14,7 +14,9 @@ from cooc.corpus.settings import ReadSettings
 from cooc.counts.settings import CountSettings
 from cooc.export.settings import ExportSettings
 from cooc.jobs.coherence.settings import CoherenceSettings
+from cooc.jobs.compare.settings import CompareSettings
 from cooc.jobs.evaluate.settings import EvaluateSettings
+from cooc.jobs.merge.settings import MergeSettings
 from cooc.jobs.phrases.settings import PhraseSettings
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.query import settings as questions
@@ -33,6 +35,7 @@ COMMANDS = {
     "lines c": [Corpus, Corpus.lines],
     "score c --out o": [api.open_counts, Counts.score],
     "merge c --out o": [api.merge],
+    "compare c --out o": [api.open_counts, Counts.compare],
     "evaluate s --out o": [api.evaluate],
     "run s": [api.run],
     "top c w": [Counts.top],
@@ -45,7 +48,7 @@ COMMANDS = {
     "measures": [api.list_measures],
     "fetch": [api.fetch],
 }
-OF_THE_TERMINAL = {"command", "handler", "given", "verbose", "inputs", "counts", "output_format", "no_browser"}
+OF_THE_TERMINAL = {"command", "handler", "given", "verbose", "inputs", "counts", "output_format", "json", "no_browser"}
 OF_THE_SESSION = {"memory", "conf", "remote"}  # a Python user sets up Spark directly
 OF_PYTHON = {"self", "documents", "spark", "path"}
 
@@ -69,9 +72,11 @@ def test_keywords_and_options_are_in_step(typed):
     if command in ("top", "pair", "trend", "keywords", "similar", "measures"):
         options.remove("format")  # a frame has its own ways of being written
     if command == "coherence":
-        options -= {"out", "overwrite"}
+        options -= {"out", "overwrite", "reuse"}
+    if command in ("inspect", "lines"):
+        options.add("table")  # a Corpus has that for its jobs, and its questions refuse it
     engine = {"engine", "cores"}
-    if command in ("count", "phrases", "coherence", "score", "merge", "run"):
+    if command in ("count", "phrases", "coherence", "score", "merge", "compare", "run"):
         assert engine <= keywords.keys()
     assert keywords.keys() - OF_PYTHON - engine == options - engine
 
@@ -88,6 +93,8 @@ def test_a_keyword_has_its_options_default():
         Corpus.lines: LineSettings,
         api.score: ScoreSettings,
         Counts.score: ScoreSettings,
+        api.merge: MergeSettings,
+        Counts.compare: CompareSettings,
         api.evaluate: EvaluateSettings,
         Counts.top: questions.TopSettings,
         Counts.pair: questions.PairSettings,

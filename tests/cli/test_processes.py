@@ -113,7 +113,7 @@ def test_a_full_disk_is_one_message_and_spares_the_earlier_output(folder, full):
         pytest.skip("this user may not mount")
     try:
         out = shutil.copytree(folder / "out", folder / "small/out") if full == "small" else folder / "out"
-        outcome = run(*COUNT, "--out", out, cwd=folder)
+        outcome = run(*(out if word == "out" else word for word in COUNT), cwd=folder)
         (message,) = (line for line in outcome.err.splitlines() if not line.endswith(" ..."))
         assert (outcome.code, "The disk is full" in message) == (2, True), message
         assert run(BIN / "cooc", "top", out, "tea", cwd=folder).code == 0

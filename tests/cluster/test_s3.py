@@ -1,5 +1,6 @@
 """Commits and look-ups against a real S3 server."""
 
+import bz2
 import http.client
 import json
 import random
@@ -8,6 +9,7 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import psutil
 import pyarrow.parquet as pq
@@ -41,7 +43,9 @@ class Relay(BaseHTTPRequestHandler):
         changes = self.command not in ("GET", "HEAD")
         fails = changes and next(self.server.changes) == self.server.failing
         status, headers, content = 500, [("Content-Length", "0")], b""
-        if not fails or self.server.arrives_anyway:
+        if not self.is_allowed():
+            status = 403
+        elif not fails or self.server.arrives_anyway:
             upstream = http.client.HTTPConnection(HOST, self.server.upstream_port)
             upstream.request(self.command, self.path, body, dict(self.headers))
             answer = upstream.getresponse()
@@ -57,6 +61,13 @@ class Relay(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(content)
 
+    def is_allowed(self):
+        """As a policy does that grants the objects below one prefix, and the listing of those."""
+        address = urlsplit(self.path)
+        key = unquote(address.path).removeprefix(f"/{BUCKET}").removeprefix("/")
+        query = parse_qs(address.query, keep_blank_values=True)
+        return "delete" in query or (key or query.get("prefix", [""])[0]).startswith(self.server.allowed_prefix)
+
     def log_message(self, *_):
         pass
 
@@ -68,6 +79,7 @@ def relay(s3):
     with ThreadingHTTPServer((HOST, 0), Relay) as server:
         server.upstream_port, server.url = s3.port, f"http://{HOST}:{server.server_port}"
         server.seen, server.changes, server.failing, server.arrives_anyway = [], count(), None, False
+        server.allowed_prefix = ""
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -110,6 +122,34 @@ def test_whichever_request_fails_one_output_is_whole(s3, relay, out, arrives_any
         if not any(failed for *_, failed in relay.seen):
             break
     assert labels == {"old", "new"}
+
+
+@pytest.mark.parametrize("granted", ["team/", "team/total/"])
+def test_a_total_is_kept_with_rights_to_its_prefix_alone(s3, relay, tmp_path, granted):
+    relay.allowed_prefix = f"{tmp_path.name}/{granted}"
+    total = f"s3://{BUCKET}/{tmp_path.name}/team/total"
+
+    def cooc(*arguments):
+        outcome = run(BIN / "cooc", *arguments, cwd=tmp_path, env=s3.environment(relay.url))
+        assert outcome.code == 0, outcome.err
+        return outcome.out
+
+    for day, out in (("milk", total), ("sugar", "day")):
+        text = write(tmp_path / f"{day}.txt", f"tea {day}")
+        cooc("count", text, "--all-pairs", "--min-count=1", "--group-by=file", "--out", out)
+    cooc("merge", total, "day", "--out", total, "--overwrite")
+    assert sorted(row["y"] for row in json.loads(cooc("top", total, "tea", "--format=json"))) == ["milk", "sugar"]
+    assert as_other_readers_see(s3, S3Path(f"{total}/group_span_pairs", s3.client())).num_rows == 2
+
+
+def test_a_bzip2_file_is_cut_and_counted(s3, out, tmp_path):
+    rng = random.Random(0)
+    text = "".join(" ".join(f"w{rng.randrange(900)}" for _ in range(100)) + "\n" for _ in range(1500))
+    (out / "a.txt.bz2").write_bytes(bz2.compress(text.encode(), 1))
+    counting = ("count", out / "a.txt.bz2", "--all-pairs", "--spans=2", "--partitions=3", "--json", "--out=counts")
+    outcome = run(BIN / "cooc", *counting, cwd=tmp_path, env=s3.environment())
+    assert outcome.code == 0, outcome.err
+    assert json.loads(outcome.out)["totals"]["tokens"] == 150_000
 
 
 def test_of_two_writers_the_first_to_finish_wins(s3, out):

@@ -14,7 +14,9 @@ from servers.s3 import BUCKET, S3A_JARS
 
 from tests import reference
 from tests.cluster.manual import finish, submit
+from tests.docs.manual import daily_jobs
 from tests.harness import manifest, scores, tables, write
+from tests.jobs.days import COUNTING, expected_tables, stored_days, write_day
 
 pytestmark = [pytest.mark.cluster, pytest.mark.timeout(1500)]
 BENCHMARKS = ["similar.csv", "synonyms.txt", "sentences.csv", "norms.csv", "relations.tsv"]
@@ -108,11 +110,27 @@ def test_count_score_evaluate_and_merge(site, local, tmp_path, mode, root):
     site.submit(mode, "count", *counting, cwd=tmp_path, files=shipped)
     site.submit(mode, "score", f"{root}/new/counts", f"--out={root}/new/scores", cwd=tmp_path)
     site.submit(mode, "evaluate", f"{root}/new/scores", "--resamples=100", f"--out={root}/new/results", cwd=tmp_path)
-    site.submit(mode, "merge", f"{root}/new/counts", f"{root}/out/counts", f"--out={root}/new/twice", cwd=tmp_path)
+    if root.startswith("s3a:"):  # the daily job merges on HDFS
+        both = (f"{root}/new/counts", f"{root}/out/counts")
+        site.submit(mode, "merge", *both, "--allow-overlap", f"--out={root}/new/twice", cwd=tmp_path)
     site.get(f"{root}/new", tmp_path / "new")
     assert_equal_to_local_mode(tmp_path / "new", local)
-    once = tables(local / "out/counts")["span_pairs"]
-    assert tables(tmp_path / "new/twice")["span_pairs"] == {pair: (2 * f, 2 * d) for pair, (f, d) in once.items()}
+    if root.startswith("s3a:"):
+        once = tables(local / "out/counts")["span_pairs"]
+        assert tables(tmp_path / "new/twice")["span_pairs"] == {pair: (2 * f, 2 * d) for pair, (f, d) in once.items()}
+
+
+def test_the_daily_job_updates_its_total_on_hdfs(site, cooc, tmp_path):
+    days = {f"2026-12-0{number}": reference.random_corpus(number, documents=8) for number in (1, 2)}
+    for day, out in zip(days, ("home/cooc/total", "home/cooc/days/2026-12-02"), strict=True):
+        cooc("count", write_day(day, days[day]), *COUNTING, "--out", out)
+    site.hadoop.shell("-mkdir", "-p", "/user")
+    site.put(tmp_path / "home", "hdfs:///user/analyst")
+    site.hadoop.shell("-chmod", "750", "/user/analyst/cooc/total")
+    site.submit("client", *daily_jobs(day="2026-12-02")[1], cwd=tmp_path)
+    site.get("hdfs:///user/analyst/cooc/total", tmp_path / "total")
+    assert stored_days("total") == {day: expected_tables(documents) for day, documents in days.items()}
+    assert "mode 750" in site.hadoop.shell("-stat", "mode %a", "/user/analyst/cooc/total")
 
 
 @pytest.mark.parametrize(("mode", "root"), [("cluster", "hdfs:///study"), ("client", f"s3a://{BUCKET}/study")])

@@ -19,6 +19,15 @@ def commands_in(block):
     return [shlex.split(line, comments=True)[1:] for line in lines]
 
 
+def daily_jobs(day, week_ago=""):
+    """The spark-submit lines of the page on pipelines, each as a job's name and its arguments."""
+    (_, block, _), *_ = blocks(ROOT / "docs/pipelines.md")
+    block = block.replace("\\\n", " ").replace("$DAY", day).replace("$WEEK_AGO", week_ago)
+    return [
+        [job, *shlex.split(rest)] for job, rest in re.findall(r"^spark-submit jobs/(\w+)\.py (.*)", block, re.MULTILINE)
+    ]
+
+
 def lines_missing(shown, printed):
     """The shown lines that were not printed. Spacing may differ, and a line that ends in … is cut short."""
     printed = " ".join(printed.split())

@@ -87,6 +87,19 @@ def test_count_merge_and_score(on_both, cooc, monkeypatch, seed, scope):
         assert rows(f"scores-{number}/scores")
 
 
+def test_a_days_pipeline(on_both, cooc):
+    words = write_corpus("a.jsonl", seed=6)
+    write_corpus("b.jsonl", seed=7)
+    shutil.copy("b.jsonl", "c.jsonl")
+    options = "--all-pairs --min-count 1 --group-by part".split()
+    cooc("count", "a.jsonl", *options, "--out", "total")
+    on_both("count", "b.jsonl", "c.jsonl", *options, "--where", "part=2", "--deduplicate", "--partitions", 2, out="day")
+    on_both("merge", "total", "day", "--replace", "part", out="merged")
+    on_both("compare", "merged", "--where", "part=2", out="changes")
+    on_both("score", "merged", "--per", "part", "--both-orders", "--measures", "pmi", out="scores")
+    on_both("score", "merged", "--per", "part", "--pairs", write_pairs("p.csv", words, random.Random(6)), out="asked")
+
+
 def test_baskets(on_both):
     words = write_corpus("a.jsonl", seed=5)
     rng = random.Random(5)

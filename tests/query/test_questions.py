@@ -302,4 +302,4 @@ def test_reversed_keywords_keep_the_parts_in_the_order_of_the_columns(cooc):
     count_records(cooc, "party", {"a": "tea " * 90 + "x", "b": "tea " * 9 + "x " * 90})
     headline, _, row = cooc("keywords", "own", "--where", "party=a", "--reverse").out.splitlines()
     assert headline.startswith("Underused words of party=a (91 tokens) against") and row.split()[:3] == ["x", "1", "90"]
-    assert "has no !=" in cooc.refuses("keywords", "own", "--where", "party!=a")
+    assert "has no >=" in cooc.refuses("keywords", "own", "--where", "party>=a")

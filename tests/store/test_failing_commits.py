@@ -18,7 +18,7 @@ from cooc.errors import CoocError
 from cooc.store.local import LocalPath
 from cooc.store.output import Output, open_output
 from tests.harness import ROOT
-from tests.store.test_output import die_before_change, fill, label_of, produce
+from tests.store.test_output import fill, label_of, produce, produce_until_death
 
 
 def failing_half_way(monkeypatch, fails):
@@ -92,7 +92,7 @@ def test_in_place_a_death_at_any_point_leaves_a_whole_output(tmp_path, in_place)
     for number in count():
         out = LocalPath(str(tmp_path / str(number)))
         produce(out, "old")
-        process = multiprocessing.get_context("fork").Process(target=die_before_change, args=(number, out.path))
+        process = multiprocessing.get_context("fork").Process(target=produce_until_death, args=(number, out.path))
         process.start()
         process.join()
         labels.append(label_of(out))

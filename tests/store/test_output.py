@@ -149,17 +149,21 @@ def test_the_rights_of_a_group_that_cannot_be_kept_go_to_no_other(tmp_path):
     assert access_to(out.path) == (0o700, os.getegid())
 
 
-def die_before_change(number, path):
+def die_before_change(number):
     changes = count()
 
     def audit(event, arguments):
-        is_change = event in ("os.rename", "os.remove", "os.rmdir", "os.mkdir") or (
+        is_change = event in ("os.rename", "os.link", "os.remove", "os.rmdir", "os.mkdir") or (
             event == "open" and arguments[1] == "w"
         )
         if is_change and next(changes) == number:
             os._exit(9)
 
     sys.addaudithook(audit)
+
+
+def produce_until_death(number, path):
+    die_before_change(number)
     produce(LocalPath(path), "new")
 
 
@@ -168,7 +172,7 @@ def test_death_before_any_change_to_the_disk_leaves_a_whole_output(tmp_path):
     for number in count():
         out = LocalPath(str(tmp_path / str(number) / "out"))
         produce(out, "old")
-        process = multiprocessing.get_context("fork").Process(target=die_before_change, args=(number, out.path))
+        process = multiprocessing.get_context("fork").Process(target=produce_until_death, args=(number, out.path))
         process.start()
         process.join()
         labels.append(label_of(out, notices))

@@ -7,6 +7,7 @@ from typing import BinaryIO, NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from cooc.corpus.field_names import is_needed
 from cooc.corpus.formats.baskets import joined_item_lists
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading, choose_text_column
@@ -63,10 +64,7 @@ def _examine(name: str, stream: BinaryIO, settings: ReadSettings) -> Findings:
 def _columns_to_read(names: list[str], reading: Reading) -> list[str]:
     if reading.keeps_fields is True:
         return names
-    wanted = {reading.layout.column}
-    if reading.keeps_fields:
-        wanted.update(reading.keeps_fields)
-    return [name for name in names if name in wanted]
+    return [name for name in names if name == reading.layout.column or is_needed(name, reading.keeps_fields or ())]
 
 
 def _read(opened: tuple[BinaryIO, range | None], reading: Reading) -> Iterator[Documents]:

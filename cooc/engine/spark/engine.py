@@ -10,13 +10,15 @@ from typing import Any
 from urllib.parse import unquote
 
 import pyarrow as pa
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.errors import AnalysisException
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from cooc.engine.blocks import Batches
 from cooc.engine.protocol import Engine, PairFetch, Partitions, Stage
 from cooc.engine.spark.configuration import FEW_DOCUMENTS_AT_ONCE, is_connect
 from cooc.engine.spark.plan import SparkPartitions, local_notes, spark_schema
+from cooc.errors import CoocError
 from cooc.store.parts import Part
 from cooc.store.stored import read_row_groups
 
@@ -93,7 +95,7 @@ class SparkEngine(Engine):
         self, frame: DataFrame, column: str, fields: Sequence[str], partitions: int | None
     ) -> tuple[Partitions, int]:
         """Returns batches that hold the text and then the fields, and the number of their partitions."""
-        text, *values = (F.col("`" + name.replace("`", "``") + "`") for name in (column, *fields))
+        text, *values = map(_column, (column, *fields))
         if column not in self.token_columns(frame):
             text = text.cast("binary")
         texts = frame.select(*(value.alias(f"column{at}") for at, value in enumerate([text, *values])))
@@ -105,12 +107,41 @@ class SparkEngine(Engine):
             size = texts.rdd.getNumPartitions()
         return self.batches_of(texts, partitions), size
 
+    def plain_columns(self, frame: DataFrame) -> list[str]:
+        """Returns the columns whose values Spark spells just as a partition's folder and cooc do."""
+        return [name for name, kind in frame.dtypes if kind in ("string", "date", "int", "bigint", "smallint")]
+
+    def different_values(self, frame: DataFrame, column: str, most: int) -> list[Any]:
+        return [value for (value,) in frame.select(_column(column)).distinct().limit(most).collect()]
+
+    def without_values(self, frame: DataFrame, column: str, values: Sequence[str]) -> DataFrame:
+        """Returns the rows that have none of these values. Spark opens no partition that has one."""
+        return frame.where(_column(column).isNull() | ~_column(column).cast("string").isin(*values))
+
+    def digest_of(self, frame: DataFrame, columns: Sequence[str]) -> tuple[Any, ...]:
+        """Returns the number of rows and the sum of their hashes, which do not depend on the rows' order."""
+        row_hash = F.xxhash64(F.to_json(F.struct(*map(_column, columns))))
+        return tuple(frame.agg(F.count("*"), F.sum(row_hash.cast("decimal(38, 0)"))).collect()[0])
+
+    def table(self, name: str) -> DataFrame:
+        try:
+            frame = self.spark.table(name)
+            _ = frame.columns  # Spark Connect looks for the table only now
+        except AnalysisException as error:
+            reason = str(error).partition("\n")[0].partition(". ")[0]
+            raise CoocError(f"Spark cannot read the table {name}: {reason}. Check the name and the catalog.") from None
+        return frame
+
     def input_files(self, frame: DataFrame) -> list[str]:
         return [unquote(file) for file in frame.inputFiles()]
 
     def frame_of(self, table: pa.Table) -> DataFrame:
         """Returns a DataFrame of a small table that the driver holds."""
-        rows = list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+        columns = [column.to_pylist() for column in table.columns]
+        for at, field in enumerate(table.schema):
+            if pa.types.is_map(field.type):
+                columns[at] = list(map(dict, columns[at]))
+        rows = list(zip(*columns, strict=True))
         return self.spark.createDataFrame(rows, spark_schema(table.schema))
 
     def read(self, parts: list[Part], schema: pa.Schema) -> DataFrame:
@@ -127,6 +158,10 @@ class SparkEngine(Engine):
         }
         reader = self.spark.read.schema(spark_schema(schema)).options(**options)
         return reader.parquet(*(part.location.uri for part in parts))
+
+
+def _column(name: str) -> Column:
+    return F.col("`" + name.replace("`", "``") + "`")
 
 
 def _own_value(pickled: list[bytes], batches: Batches) -> Iterator[Any]:

@@ -26,6 +26,8 @@ _QUICK_CLOSE = {
     "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": ("400", "25"),
     "dfs.client.block.write.locateFollowingBlock.retries": ("5", "9"),
 }
+# S3A's other streams read ahead into more memory than a worker's JVM has. Hadoop 3.4.3 made one of them the default.
+_PLAIN_S3_STREAM = {"fs.s3a.input.stream.type": "classic", "fs.s3a.prefetch.enabled": "false"}
 _USERS = "org.apache.hadoop.security.UserGroupInformation"
 _COPIER = "org.apache.commons.io.IOUtils"
 
@@ -123,6 +125,8 @@ class _UnpickledClient:
 def _worker_client(user: str, configuration: bytes, credentials: bytes) -> HadoopClient:
     client = HadoopClient(_worker_jvm(user), None)
     client.configuration = client.load("org.apache.hadoop.conf.Configuration", configuration, False)
+    for name, value in _PLAIN_S3_STREAM.items():
+        client.configuration.set(name, value)
     client.java(_USERS).setConfiguration(client.configuration)
     client.java(_USERS).getCurrentUser().addCredentials(
         client.load("org.apache.hadoop.security.Credentials", credentials)

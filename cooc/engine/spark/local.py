@@ -39,13 +39,20 @@ def fitting_heap(memory: int, cores: int) -> int:
 class LocalSpark:
     """Starts a JVM in the background. `session` waits for it."""
 
-    def __init__(self, settings: EngineSettings, is_verbose: bool = False, needs_sql_joins: bool = True) -> None:
+    def __init__(
+        self,
+        settings: EngineSettings,
+        is_verbose: bool = False,
+        needs_sql_joins: bool = True,
+        needs_metastore: bool = False,
+    ) -> None:
         """Starts the JVM. Without `needs_sql_joins` it will only move blocks, and is tuned to start quickly."""
         require_java(pyspark.__version__)
         cores = settings.cores or usable_cores()
         overrides = settings.spark_properties
         self._scratch = tempfile.mkdtemp(prefix="cooc-")
         options = f"{_JVM_OPTIONS} -Djava.io.tmpdir={shlex.quote(self._scratch)}"
+        options += f" -Dderby.stream.error.file={shlex.quote(self._scratch)}/derby.log"
         if not needs_sql_joins:
             options += f" {_QUICK_COMPILER}"
         self._properties = {
@@ -58,6 +65,7 @@ class LocalSpark:
             "spark.local.dir": self._scratch,
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
+            "spark.sql.catalogImplementation": "hive" if needs_metastore else "in-memory",
             "spark.sql.warehouse.dir": self._scratch,
             "spark.sql.shuffle.partitions": str(8 * cores),
             "spark.sql.files.maxPartitionBytes": "16m",  # a stored pair takes about four bytes

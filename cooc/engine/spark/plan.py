@@ -30,6 +30,7 @@ _TYPES = {
     "binary": "binary",
     "bool": "boolean",
     "list<item: string>": "array<string>",
+    "map<string, string>": "map<string, string>",
 }
 
 

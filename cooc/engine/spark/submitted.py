@@ -5,13 +5,19 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession
 
 _SHIPPED = ("spark.files", "spark.yarn.dist.files", "spark.yarn.dist.archives", "spark.archives")
 
 
-def submitted_session(is_verbose: bool) -> SparkSession:
-    spark = SparkSession.builder.getOrCreate()
+def submitted_session(is_verbose: bool, needs_metastore: bool = False) -> SparkSession:
+    """Returns a classic session, whatever `spark.api.mode` says: only that reaches Hadoop's file systems."""
+    SparkContext._ensure_initialized()  # until then, a SparkConf does not see what spark-submit was given
+    settings = SparkConf()
+    if needs_metastore:
+        settings.setIfMissing("spark.sql.catalogImplementation", "hive")
+    spark = SparkSession.getActiveSession() or SparkSession(SparkContext.getOrCreate(settings))
     if not is_verbose:
         spark.sparkContext.setLogLevel("OFF")
     return spark

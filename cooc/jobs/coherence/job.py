@@ -1,6 +1,7 @@
 """The coherence job from end to end. One reading of the corpus serves all measures."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from cooc.counts.settings import CountSettings
@@ -30,18 +31,24 @@ def coherence_of_files(
     out: PathLike,
     settings: CoherenceSettings,
     overwrite: bool,
+    reuse: bool,
 ) -> Stored:
     """Writes the coherence of each topic in a file as coherence.csv."""
     file = runtime.locate_list(topics)
-    output = Output(runtime.locate(out), "coherence", overwrite, [file, *map(runtime.locate, inputs)], runtime.notify)
+    output = Output(
+        runtime.locate(out), "coherence", overwrite, [file, *map(runtime.locate, inputs)], runtime.notify, reuse
+    )
     listed = read_topics(file, runtime.notify)
-    text = TextInput.of_files(runtime, inputs, CountSettings.for_reading(settings))
+    text = TextInput.of_inputs(runtime, inputs, CountSettings.for_reading(settings))
     output.refuse_overlap(text.locations)
+    fingerprint = text.fingerprint(output, replace(settings, partitions=None), listed)
+    if earlier := output.up_to_date(fingerprint):
+        return earlier
     with output.draft() as draft:
         rows, content = coherence(runtime, text, listed, settings)
         table = to_csv(list(rows[0]), [list(row.values()) for row in rows])
         draft.files[RESULT] = table.encode(errors="replace")
-        return draft.finish(content)
+        return draft.finish(content | {"fingerprint": fingerprint})
 
 
 def coherence(
@@ -82,7 +89,7 @@ def _count_windows(
 
     counter = TopicCounter(topics, sorted({WIDTHS[measure] for measure in measures}))
     scan = Scan(text.settings, text.spelling, CHUNK_TOKENS, word_buckets=0, topics=counter, keeps_chunks=False)
-    with first_pass.scanned(runtime, text.corpus(), scan) as (blocks, summary):
+    with first_pass.scanned(runtime, text, text.corpus(), scan) as (blocks, summary):
         return TopicWindows(first_pass.topic_table(blocks, counter)), summary
 
 

@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 
-from cooc.corpus.settings import ReadSettings
+from cooc.counts.text_settings import TextSettings
 from cooc.errors import CoocError
 from cooc.measures.coherence import WIDTHS
 from cooc.settings.options import option
 
 
 @dataclass(frozen=True)
-class CoherenceSettings(ReadSettings):
+class CoherenceSettings(TextSettings):
     top_n: int = option(10, "the words of each topic that count", int, low=2, high=1000)
     measures: tuple[str, ...] = option(tuple(WIDTHS), "(default: all four)", choices=tuple(WIDTHS), commas=True)
     phrases: str | None = option(None, "count each phrase in this list as one token", metavar="FILE")
-    partitions: int | None = option(None, "tasks that read the corpus (default: by its size)", int, low=1, high=10**6)
 
     def __post_init__(self) -> None:
         super().__post_init__()

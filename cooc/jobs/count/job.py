@@ -5,6 +5,7 @@ Heavy imports wait until the checks have passed, so that a mistake is reported a
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
@@ -17,11 +18,13 @@ from cooc.lists.request import pair_table, read_request
 from cooc.scan.text_input import TextInput
 from cooc.store.draft import Draft
 from cooc.store.environment import PathLike
-from cooc.store.manifest import fingerprint_of
-from cooc.store.output import Output, up_to_date
+from cooc.store.output import Output
 from cooc.store.stored import Stored
 from cooc.store.tables import SCHEMAS
 from cooc.text.terms import Spelling
+
+if TYPE_CHECKING:
+    from cooc.scan.task import Summary
 
 
 def count_files(
@@ -32,20 +35,10 @@ def count_files(
     overwrite: bool,
     reuse: bool = False,
 ) -> Stored:
-    """Counts the files into `out`.
-
-    With `reuse`, an output that was made from the same files and settings is left as it is.
-    """
+    """Counts the files, or the table that the settings name, into `out`."""
     require_scope(settings)
-    folder = runtime.locate(out)
-    output = Output(folder, "counts", overwrite, map(runtime.locate, inputs), runtime.notify)
-    job = CountJob(runtime, TextInput.of_files(runtime, inputs, settings))
-    fingerprint = job.fingerprint()
-    if reuse:
-        earlier = up_to_date(folder, "counts", fingerprint, runtime.notify)
-        if earlier:
-            return earlier
-    return job.run(output, fingerprint)
+    output = Output(runtime.locate(out), "counts", overwrite, map(runtime.locate, inputs), runtime.notify, reuse)
+    return CountJob(runtime, TextInput.of_inputs(runtime, inputs, settings)).run(output)
 
 
 def require_scope(settings: CountSettings) -> None:
@@ -77,29 +70,42 @@ class CountJob:
             self._request.files.append(word_file)
             self._words = read_words(word_file, spelling, runtime.notify)
 
-    def fingerprint(self) -> str:
-        """Returns a digest of all that decides the counts: the files, the settings and what the lists hold."""
-        text = self._text
-        listing = [(entry.location.uri, entry.size, entry.modified, fields) for entry, _, fields in text.files]
-        deciding = replace(text.settings, partitions=None, pairs=(), benchmark=())
-        lists = [self._request.pairs, self._request.benchmarks, self._words, sorted(text.spelling.phrases)]
-        return fingerprint_of([listing, deciding, *lists])
-
-    def run(self, output: Output, fingerprint: str | None = None) -> Stored:
-        """Counts into a draft of the output, and commits it."""
-        runtime, text, request = self._runtime, self._text, self._request
+    def run(self, output: Output) -> Stored:
+        """Counts into a draft of the output, and commits it. An output that can be reused is left as it is."""
+        text, request = self._text, self._request
         output.refuse_overlap([*request.files, *text.locations])
+        deciding = replace(text.settings, partitions=None, pairs=(), benchmark=())
+        fingerprint = text.fingerprint(output, deciding, request.pairs, request.benchmarks, self._words)
+        if earlier := output.up_to_date(fingerprint):
+            return earlier
         with output.draft() as draft:
-            from cooc.jobs.count.passes import count_listed_pairs, count_vocabulary_pairs
-
-            if text.settings.scope.knows_its_pairs:
-                summary, paired_words = count_listed_pairs(runtime, text, draft, request.pairs, request.topics)
-            else:
-                summary, paired_words = count_vocabulary_pairs(runtime, text, draft, self._words)
+            summary, paired_words = self._count(draft)
             self._save_lists(draft)
             self._warn_of_long_documents(summary.totals["long_documents"])
-            described = text.described(summary, runtime.notify)
-            return draft.finish(described | {"paired_words": paired_words, "fingerprint": fingerprint})
+            content = {
+                "paired_words": paired_words,
+                "sample_limit": summary.sample_limit,
+                "conditions": text.conditions,
+                "fingerprint": fingerprint,
+            }
+            return draft.finish(text.described(summary, self._runtime.notify) | content)
+
+    def _count(self, draft: Draft) -> tuple["Summary", int]:
+        """Writes the counted tables. Returns the summary of the corpus, and how many terms were paired."""
+        from cooc.jobs.count.empty import write_empty_tables
+        from cooc.jobs.count.passes import count_listed_pairs, count_vocabulary_pairs
+        from cooc.scan.first_pass import EmptyCorpus
+
+        runtime, text, request = self._runtime, self._text, self._request
+        try:
+            if text.settings.scope.knows_its_pairs:
+                return count_listed_pairs(runtime, text, draft, request.pairs, request.topics)
+            return count_vocabulary_pairs(runtime, text, draft, self._words)
+        except EmptyCorpus as empty:
+            if not text.settings.allow_empty:
+                raise CoocError(f"{empty} If that may happen, pass `allow_empty=True`.") from None
+            write_empty_tables(text.settings, draft)
+            return empty.summary, 0
 
     def _save_lists(self, draft: Draft) -> None:
         """Stores what was listed, so that a reader can tell a pair that never met from one that was not counted."""

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from cooc.corpus.plan import Corpus
 from cooc.counts.paired import PairedVocabulary
+from cooc.counts.sample import SAMPLE_TABLE, sample_table
 from cooc.engine.protocol import Blocks
 from cooc.engine.runtime import Runtime
 from cooc.jobs.count import group_words, listed, spans_and_positions, windows
@@ -22,6 +23,7 @@ from cooc.jobs.count.context import CountContext
 from cooc.kernels.arrays import Array
 from cooc.measures.coherence import WIDTHS
 from cooc.scan import first_pass, groups
+from cooc.scan.sampling import corpus_sample
 from cooc.scan.task import CHUNK_TOKENS, Scan, Summary
 from cooc.scan.text_input import TextInput
 from cooc.scan.topic_windows import TopicCounter
@@ -114,18 +116,20 @@ def _count_groups(context: CountContext) -> None:
 
 
 def _scan_for(text: TextInput, corpus: Corpus) -> Scan:
-    return Scan(text.settings, text.spelling, CHUNK_TOKENS, first_pass.word_buckets(corpus))
+    return Scan(text.settings, text.spelling, CHUNK_TOKENS, first_pass.word_buckets(corpus), samples_documents=True)
 
 
 @contextmanager
 def _first_pass(
     runtime: Runtime, text: TextInput, corpus: Corpus, scan: Scan, draft: Draft
 ) -> Iterator[tuple[Blocks, Summary]]:
-    """Reads the corpus, checks its fields and writes the word table. The blocks last as long as the context."""
-    with first_pass.scanned(runtime, corpus, scan) as (blocks, summary):
-        text.require_fields(summary.fields)
+    """Reads the corpus, and writes the word table and the sample. The blocks last as long as the context."""
+    with first_pass.scanned(runtime, text, corpus, scan) as (blocks, summary):
         groups.require_few_groups(text.settings.group_by, summary.groups)
         first_pass.write_words(runtime, scan, blocks, summary, draft)
+        sample = corpus_sample(blocks, groups.numbered(summary.groups))
+        draft.write_table(SAMPLE_TABLE, sample_table([sample]))
+        summary.sample_limit = sample.limit
         yield blocks, summary
 
 

@@ -11,7 +11,7 @@ from cooc.lists.benchmarks.items import from_table
 from cooc.measures.coherence import TopicWindows
 from cooc.store.environment import Environment, PathLike
 from cooc.store.manifest import fingerprint_of
-from cooc.store.output import Output, open_output, up_to_date
+from cooc.store.output import Output, open_output
 from cooc.store.stored import Stored
 
 if TYPE_CHECKING:  # SciPy and Matplotlib are imported only once the checks have passed
@@ -37,9 +37,9 @@ def evaluate(
         raise CoocError(
             f"{scores.folder} has no benchmark to evaluate. Pass `benchmark=KIND:PATH` to `count()` or `score()`."
         )
-    output = Output(folder, "results", overwrite, [scores.folder], environment.notify)
+    output = Output(folder, "results", overwrite, [scores.folder], environment.notify, reuse)
     fingerprint = fingerprint_of([scores.manifest["id"], settings])
-    if reuse and (earlier := up_to_date(folder, "results", fingerprint, environment.notify)):
+    if earlier := output.up_to_date(fingerprint):
         return earlier
 
     with environment.step("Reading the scores"):

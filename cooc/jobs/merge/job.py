@@ -1,17 +1,23 @@
-"""The merge job. It refuses whatever would not equal one count over all the text."""
+"""The merge job from end to end. It refuses whatever would not equal one count over all the text that stays."""
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from dataclasses import asdict, replace
 
-import pyarrow as pa
-
+from cooc.counts.sample import SAMPLE_TABLE, sample_table
 from cooc.counts.settings import CountSettings
 from cooc.counts.stored import StoredCounts, open_counts
 from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
+from cooc.jobs.merge.agreement import refuse_inexact_sum
+from cooc.jobs.merge.origins import Origin, described, origins_of, thinned
+from cooc.jobs.merge.overlap import refuse_overlap
+from cooc.jobs.merge.settings import MergeSettings
+from cooc.jobs.merge.summands import summands_of
+from cooc.store.draft import Draft
 from cooc.store.environment import PathLike
-from cooc.store.manifest import Manifest
+from cooc.store.location import Location
+from cooc.store.manifest import Manifest, fingerprint_of
 from cooc.store.output import Output
 from cooc.store.stored import Stored
 
@@ -21,40 +27,64 @@ _MAXIMA_LEFT_OUT = (
 )
 
 
-def merge(runtime: Runtime, paths: Sequence[PathLike], out: PathLike, overwrite: bool) -> Stored:
-    """Adds up counts of separate texts, and returns their sum."""
-    if len(paths) < 2:
-        raise CoocError("Merging needs at least two counts.")
-    summands = [open_counts(runtime.locate(path), runtime.notify) for path in paths]
-    _refuse_inexact_sum(summands)
-    output = Output(runtime.locate(out), "counts", overwrite, [counts.folder for counts in summands], runtime.notify)
+def merge(
+    runtime: Runtime, paths: Sequence[PathLike], out: PathLike, settings: MergeSettings, overwrite: bool, reuse: bool
+) -> Stored:
+    """Adds up counts of separate texts, and returns their sum. The output may be one of the parts."""
+    if not paths:
+        raise CoocError("Give the counts to merge.")
+    folder = runtime.locate(out)
+    parts = [_open_part(runtime, runtime.locate(path), folder) for path in paths]
+    others = [counts for counts in parts if counts.folder.canonical() != folder.canonical()]
+    updated = next((counts for counts in parts if counts.folder.canonical() == folder.canonical()), None)
+    output = Output(folder, "counts", overwrite, [counts.folder for counts in others], runtime.notify, reuse)
+    if updated:
+        output.updates(updated)
+        if settings.cuts_off:
+            raise CoocError(f"After a cut-off nothing more could be added to {folder}. Choose another `out` for it.")
+    # The total itself is no ingredient, or a retry would take the first run's result for a change.
+    fingerprint = fingerprint_of([updated is not None, [counts.manifest["id"] for counts in others], settings])
+    if earlier := output.up_to_date(fingerprint):
+        return earlier
 
-    first = summands[0]
-    content = _added_manifests(summands)
-    windows_for_maxima = content["totals"]["windows"]
-    content["left_out"] = {}
-    if windows_for_maxima and not first.scope.has_whole_rows:
-        windows_for_maxima = None
+    # An empty count adds nothing, and without a file to look at it may have settled its tokenizer otherwise.
+    with_text = [counts for counts in parts if not counts.is_empty] or parts[:1]
+    refuse_inexact_sum(with_text)
+    first = with_text[0]
+    merged = _settings_of_sum(first, settings)
+    summands = summands_of(parts, settings, runtime.notify)
+    origins = [origins_of(counts) for counts in summands]
+    refuse_overlap(summands, origins, settings, runtime.notify)
+
+    content = _added_manifests(first, summands, merged)
+    content["dropped_tokens"] = sum(counts.totals["tokens"] for counts in parts) - content["totals"]["tokens"]
+    if content["totals"]["windows"] and not first.scope.has_whole_rows:
         content["left_out"]["window_maxima"] = _MAXIMA_LEFT_OUT
         runtime.notify(_MAXIMA_LEFT_OUT)
-
     with output.draft() as draft:
-        from cooc.jobs.merge.adding import add_tables
-
-        add_tables(runtime, summands, draft, windows_for_maxima)
-        for table in (first.scope.list_table, "asked_pairs", "benchmarks", "joined_phrases"):
-            if table and first.has(table):
-                draft.write_table(table, first.read(table))
-        if first.scope.knows_its_pairs:
-            content["paired_words"] = first.manifest["paired_words"]
-        else:
-            content["paired_words"] = sum(part.rows or 0 for part in draft.parts["words"])
-        return draft.finish(content)
+        content |= _write_tables(runtime, first, summands, origins, merged, draft)
+        return draft.finish(content | {"merge_settings": asdict(settings), "fingerprint": fingerprint})
 
 
-def _added_manifests(summands: Sequence[StoredCounts]) -> Manifest:
+def _open_part(runtime: Runtime, folder: Location, out: Location) -> StoredCounts:
+    try:
+        return open_counts(folder, runtime.notify)
+    except CoocError:
+        if folder.canonical() == out.canonical() and not folder.exists():
+            raise CoocError(f"{folder} does not exist. To start a total, merge the first part alone into it.") from None
+        raise
+
+
+def _settings_of_sum(first: StoredCounts, settings: MergeSettings) -> CountSettings:
+    """Returns the settings of the count that the sum equals. What chose one part's text says nothing of the sum's."""
+    merged = replace(first.settings, min_count=settings.min_count, min_pair_count=settings.min_pair_count)
+    if not merged.group_by:
+        merged = replace(merged, path_pattern=None, metadata=None)
+    return replace(merged, where=(), table=None)
+
+
+def _added_manifests(first: StoredCounts, summands: Sequence[StoredCounts], settings: CountSettings) -> Manifest:
     """Returns what the manifest of the sum takes from those of the summands."""
-    first = summands[0]
     totals = {}
     for name, total in first.totals.items():
         totals[name] = None if total is None else sum(counts.totals[name] for counts in summands)
@@ -65,98 +95,36 @@ def _added_manifests(summands: Sequence[StoredCounts]) -> Manifest:
         repaired.update(counts.manifest["repaired"])
     return {
         "totals": totals,
-        "settings": first.manifest["settings"],
+        "settings": {"scope": settings.scope.name, **asdict(settings)},
         "token_rules": first.token_rules,
         "skipped": skipped,
         "repaired": repaired,
-        "merged_from": [origin for counts in summands for origin in _origins(counts)],
-        "inputs": [file for counts in summands for file in counts.manifest["inputs"]],
+        "left_out": {},
     }
 
 
-def _origins(counts: StoredCounts) -> list[str]:
-    """Returns the ids of the counts that these were added up from, or else their own."""
-    return counts.manifest.get("merged_from", [counts.manifest["id"]])
+def _write_tables(
+    runtime: Runtime,
+    first: StoredCounts,
+    summands: Sequence[StoredCounts],
+    origins: Sequence[Sequence[Origin]],
+    settings: CountSettings,
+    draft: Draft,
+) -> Manifest:
+    """Writes every table of the sum, and returns what the manifest says of its words and its origins."""
+    from cooc.jobs.count.empty import write_empty_tables
+    from cooc.jobs.merge.adding import add_tables
+    from cooc.jobs.merge.groups import merge_groups
 
+    for table in (first.scope.list_table, "asked_pairs", "benchmarks", "joined_phrases"):
+        if table and first.has(table):
+            draft.write_table(table, first.read(table))
+    if not summands:
+        write_empty_tables(settings, draft)
+        return described([]) | {"paired_words": 0}
 
-def _refuse_inexact_sum(summands: Sequence[StoredCounts]) -> None:
-    _refuse_mixed_token_rules(summands)
-    for counts in summands[1:]:
-        _refuse_different_settings(summands[0], counts)
-        _refuse_different_lists(summands[0], counts)
-    for counts in summands:
-        _refuse_cut_offs(counts)
-    for one, other in combinations(summands, 2):
-        _refuse_shared_text(one, other)
-
-
-def _refuse_mixed_token_rules(summands: Sequence[StoredCounts]) -> None:
-    newest = max(summands, key=lambda counts: counts.token_rules)
-    for counts in summands:
-        if counts.manifest.get("mixes_token_rules"):
-            raise CoocError(
-                f"{counts.folder} was merged from counts of different token rules, so a word may stand in it under "
-                "two spellings. Count its text again, and merge that."
-            )
-        if counts.token_rules != newest.token_rules:
-            raise CoocError(
-                f"{counts.folder} was counted under older token rules than {newest.folder}, so their words do not "
-                "match. Count its text again, and merge that."
-            )
-
-
-def _refuse_different_settings(first: StoredCounts, second: StoredCounts) -> None:
-    both = f"{first.folder} and {second.folder}"
-    if first.scope.name != second.scope.name:
-        raise CoocError(f"{both} differ in scope: {first.scope.name} and {second.scope.name}. Count them alike.")
-    for name, declared in CountSettings.options().items():
-        one, other = getattr(first.settings, name), getattr(second.settings, name)
-        if not declared.must_agree or one == other:
-            continue
-        way_out = "Count them alike."
-        if name == "positions":  # their default depends on other settings, so the user may never have chosen them
-            one, other = one or 0, other or 0
-            way_out = f"Count {second.folder} again with `positions={one}`, or {first.folder} with `positions={other}`."
-        elif declared.commas:
-            one, other = list(one), list(other)
-        raise CoocError(f"{both} differ in `{name}`: {one} and {other}. {way_out}")
-
-
-def _refuse_different_lists(first: StoredCounts, second: StoredCounts) -> None:
-    for table in (first.scope.list_table, "joined_phrases", "topic_windows"):
-        if table and _listed_in(first, table) != _listed_in(second, table):
-            raise CoocError(
-                f"{first.folder} and {second.folder} differ in their {table.replace('_', ' ')}. "
-                "Count both with the same lists and `seed`."
-            )
-
-
-def _listed_in(counts: StoredCounts, table: str) -> pa.Table | None:
-    """Returns the columns of a table that say what was listed, or None if the counts lack the table."""
-    if not counts.has(table):
-        return None
-    return counts.read(table, ["x", "y", "width"] if table == "topic_windows" else None)
-
-
-def _refuse_cut_offs(counts: StoredCounts) -> None:
-    for name in ("min_count", "min_pair_count"):
-        least = getattr(counts.settings, name)
-        if least > 1:
-            raise CoocError(
-                f"{counts.folder} was counted with `{name}={least}`, so pairs that the sum needs are gone. "
-                f"Count what is to be merged with `{name}=1`."
-            )
-
-
-def _refuse_shared_text(first: StoredCounts, second: StoredCounts) -> None:
-    both = f"{first.folder} and {second.folder}"
-    if set(_origins(first)) & set(_origins(second)):
-        raise CoocError(f"{both} hold the same count, which would be added twice. Leave one out.")
-    shared_files = _input_files(first) & _input_files(second)
-    if shared_files:
-        uri, _ = min(shared_files)
-        raise CoocError(f"{both} both counted {uri}, which would be added twice. Count each file once.")
-
-
-def _input_files(counts: StoredCounts) -> set[tuple[str, int]]:
-    return {(file["uri"], file["size"]) for file in counts.manifest["inputs"]}
+    new_ids = merge_groups(summands, draft)
+    kept = thinned([origin.with_groups(ids) for own, ids in zip(origins, new_ids, strict=True) for origin in own])
+    draft.write_table(SAMPLE_TABLE, sample_table([origin.sample for origin in kept]))
+    paired_words = add_tables(runtime, summands, new_ids, settings, draft)
+    return described(kept) | {"paired_words": paired_words}

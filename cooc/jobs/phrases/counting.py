@@ -39,7 +39,7 @@ def count_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, d
     """Writes the tables of words and of scored phrases, and returns the summary of the corpus."""
     corpus = text.corpus()
     scan = Scan(text.settings, text.spelling, CHUNK_TOKENS, first_pass.word_buckets(corpus), marks_sentences=True)
-    with first_pass.scanned(runtime, corpus, scan) as (blocks, summary):
+    with first_pass.scanned(runtime, text, corpus, scan) as (blocks, summary):
         first_pass.write_words(runtime, scan, blocks, summary, draft)
         kept = first_pass.kept_words(draft, settings.min_count)
         words = kept["word"].combine_chunks()

@@ -1,7 +1,7 @@
 """The phrases job from end to end."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from cooc.counts.settings import CountSettings
 from cooc.engine.runtime import Runtime
@@ -16,10 +16,10 @@ CHOSEN = "phrases.txt"
 
 
 def phrases_of_files(
-    runtime: Runtime, inputs: Sequence[PathLike], out: PathLike, settings: PhraseSettings, overwrite: bool
+    runtime: Runtime, inputs: Sequence[PathLike], out: PathLike, settings: PhraseSettings, overwrite: bool, reuse: bool
 ) -> Stored:
-    output = Output(runtime.locate(out), "phrases", overwrite, map(runtime.locate, inputs), runtime.notify)
-    text = TextInput.of_files(runtime, inputs, CountSettings.for_reading(settings))
+    output = Output(runtime.locate(out), "phrases", overwrite, map(runtime.locate, inputs), runtime.notify, reuse)
+    text = TextInput.of_inputs(runtime, inputs, CountSettings.for_reading(settings))
     return find_phrases(runtime, text, settings, output)
 
 
@@ -28,6 +28,9 @@ def find_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, ou
     if text.spelling.has_items:
         raise CoocError("Phrases are found in running text, and these tokens are final. Pass `tokenizer='whitespace'`.")
     output.refuse_overlap(text.locations)
+    fingerprint = text.fingerprint(output, replace(settings, partitions=None))
+    if earlier := output.up_to_date(fingerprint):
+        return earlier
     output.refuse_if_edited(CHOSEN)
     with output.draft() as draft:
         from cooc.jobs.phrases.counting import count_phrases
@@ -40,7 +43,7 @@ def find_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, ou
                 "No phrase stands out, so phrases.txt is empty. The corpus may be too small for `min_count`."
             )
         draft.files[CHOSEN] = "".join(map(_as_entry, chosen)).encode()
-        content = {"phrase_settings": asdict(settings), "chosen": len(chosen)}
+        content = {"phrase_settings": asdict(settings), "chosen": len(chosen), "fingerprint": fingerprint}
         return draft.finish(text.described(summary, runtime.notify) | content)
 
 

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from cooc.corpus.settings import ReadSettings
+from cooc.counts.text_settings import TextSettings
 from cooc.limits import MAX_PHRASE_LENGTH
 from cooc.settings.options import option
 
 
 @dataclass(frozen=True)
-class PhraseSettings(ReadSettings):
+class PhraseSettings(TextSettings):
     max_length: int = option(4, "tokens in a phrase", int, low=2, high=MAX_PHRASE_LENGTH)
     min_count: int = option(5, "keep no rarer phrase", int, low=1)
-    partitions: int | None = option(None, "tasks that read the corpus (default: by its size)", int, low=1, high=10**6)

@@ -22,7 +22,16 @@ def score_schema(counts: StoredCounts, settings: ScoreSettings) -> pa.Schema:
     columns |= dict.fromkeys(settings.measures, pa.float64())
     if settings.by:
         columns["rank"] = pa.int64()
-    return pa.schema(columns)
+    fields = counts.subcorpora.columns_beside([*columns, "rank"])
+    return pa.schema(dict.fromkeys(fields, pa.string()) | columns)
+
+
+def with_field_columns(scores: pa.RecordBatch, counts: StoredCounts, subcorpora: Array | None) -> pa.RecordBatch:
+    """Returns the rows with a first column for each field of `per`. `subcorpora` has each row's number."""
+    for at, name in enumerate(counts.subcorpora.columns_beside([*scores.schema.names, "rank"])):
+        values = pa.array([values[at] for values in counts.subcorpora.values], pa.string())
+        scores = scores.add_column(at, name, values.dictionary_encode().take(subcorpora))
+    return scores
 
 
 def score_batch(

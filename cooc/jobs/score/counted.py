@@ -11,11 +11,12 @@ import pyarrow as pa
 
 from cooc.counts.lexicon import Lexicon
 from cooc.counts.pairs import Pairs, aligned_pairs_in, pairs_in, ranges_of
-from cooc.counts.row_groups import RangeReader, WordRange
+from cooc.counts.row_groups import WordRange
 from cooc.counts.stored import StoredCounts
+from cooc.counts.subcorpus_lexicon import lexicon_of
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.protocol import Engine, Partitions
-from cooc.jobs.score.batches import ranks_by_word, score_batch
+from cooc.jobs.score.batches import ranks_by_word, score_batch, with_field_columns
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.kernels.best import BestPartners, Candidates
 from cooc.kernels.layout import WordEncoder
@@ -33,7 +34,8 @@ def counted_scores(engine: Engine, counts: StoredCounts, settings: ScoreSettings
         return tasks.map(partial(_score_every_pair, counts, settings))
     # A word's partners lie in every range, so each task sends its own best, and a shuffle brings them together.
     stored_rows = sum(row_group.rows for words in word_ranges for row_group in words.row_groups)
-    winners = min(counts.manifest["paired_words"] * settings.top_k, 2 * stored_rows) * max(1, len(counts.spans))
+    terms = counts.manifest["paired_words"] * len(counts.subcorpora.values)
+    winners = min(terms * settings.top_k, 2 * stored_rows) * max(1, len(counts.spans))
     buckets_for_memory = math.ceil(2 * winners / _MOST_HELD)
     buckets_for_speed = min(engine.cores, winners // _CANDIDATES_PER_BLOCK)
     buckets = max(buckets_for_memory, buckets_for_speed, 1)
@@ -42,30 +44,31 @@ def counted_scores(engine: Engine, counts: StoredCounts, settings: ScoreSettings
 
 
 def _score_every_pair(counts: StoredCounts, settings: ScoreSettings, ranges: Iterator[WordRange]) -> Batches:
-    lexicon = Lexicon(counts)
+    lexicon = lexicon_of(counts)
     encoder = WordEncoder(lexicon.words)
-    for pairs in _pairs_in(next(ranges), counts, lexicon, at_every_span=not settings.min_pair_count):
-        pairs = _with_listed_word_first(pairs, counts, lexicon)
+    for stored in _pairs_in(next(ranges), counts, lexicon, at_every_span=not settings.min_pair_count):
         if settings.min_pair_count:
-            rows = lexicon.rows(pairs.x, pairs.y, pairs.counts)
-            pairs = pairs.take(rows.are_frequent(None, settings.min_pair_count))
-        if len(pairs.x):
-            yield _batch_of(pairs, lexicon, encoder, settings)
+            rows = lexicon.rows(stored.x, stored.y, stored.counts)
+            stored = stored.take(rows.are_frequent(None, settings.min_pair_count))
+        orders = stored.both_ways() if settings.both_orders else [_with_listed_word_first(stored, counts, lexicon)]
+        for pairs in orders:
+            if len(pairs.x):
+                yield _batch_of(pairs, counts, lexicon, encoder, settings)
 
 
 def _find_candidates(
     counts: StoredCounts, settings: ScoreSettings, buckets: int, block_size: int, ranges: Iterator[WordRange]
 ) -> Iterator[Block]:
     """Sends the best partners of each word among this task's pairs."""
-    lexicon = Lexicon(counts)
+    lexicon = lexicon_of(counts)
     best = _best_by_span(lexicon, settings)
-    most_held = max(_MOST_HELD - len(lexicon.words), _MOST_HELD // 4)  # a large lexicon leaves less room
+    most_held = max(_MOST_HELD - len(lexicon), _MOST_HELD // 4)  # a large lexicon leaves less room
     for stored in _pairs_in(next(ranges), counts, lexicon, at_every_span=False):
         for pairs in stored.both_ways():
             _offer(pairs, best[pairs.span], lexicon, settings)
         if sum(partners.kept for partners in best.values()) > most_held:
-            yield from _drained_blocks(best, len(lexicon.words), buckets, block_size)
-    yield from _drained_blocks(best, len(lexicon.words), buckets, block_size)
+            yield from _drained_blocks(best, len(lexicon), buckets, block_size)
+    yield from _drained_blocks(best, len(lexicon), buckets, block_size)
 
 
 def _offer(pairs: Pairs, best: BestPartners, lexicon: Lexicon, settings: ScoreSettings) -> None:
@@ -93,7 +96,7 @@ def _drained_blocks(best: BestBySpan, words: int, buckets: int, block_size: int)
 def _score_the_best(
     counts: StoredCounts, settings: ScoreSettings, received: Iterator[tuple[int | None, Candidates]]
 ) -> Batches:
-    lexicon = Lexicon(counts)
+    lexicon = lexicon_of(counts)
     encoder = WordEncoder(lexicon.words)
     best = _best_by_span(lexicon, settings)
     for span, candidates in received:
@@ -105,14 +108,14 @@ def _score_the_best(
             done = 0
             for pairs in winners.in_slices():
                 own_ranks = pa.array(ranks[done : done + len(pairs.x)])
-                yield _batch_of(pairs, lexicon, encoder, settings).append_column("rank", own_ranks)
+                yield _batch_of(pairs, counts, lexicon, encoder, settings).append_column("rank", own_ranks)
                 done += len(pairs.x)
         del best[span]
 
 
 def _pairs_in(words: WordRange, counts: StoredCounts, lexicon: Lexicon, at_every_span: bool) -> Iterator[Pairs]:
     """Yields a pair at each span where it met, or with `at_every_span` at all of them."""
-    reader = RangeReader(lexicon.words, lexicon.vocabulary, counts.chosen)
+    reader = lexicon.reader()
     has_several_tables = counts.settings.sliding_window or (at_every_span and len(counts.spans) > 1)
     if counts.spans and has_several_tables:
         yield from aligned_pairs_in(words, counts, reader)
@@ -143,9 +146,12 @@ def _with_listed_word_first(pairs: Pairs, counts: StoredCounts, lexicon: Lexicon
 
 
 def _best_by_span(lexicon: Lexicon, settings: ScoreSettings) -> BestBySpan:
-    return defaultdict(partial(BestPartners, len(lexicon.words), settings.top_k or 1))
+    return defaultdict(partial(BestPartners, len(lexicon), settings.top_k or 1))
 
 
-def _batch_of(pairs: Pairs, lexicon: Lexicon, encoder: WordEncoder, settings: ScoreSettings) -> pa.RecordBatch:
+def _batch_of(
+    pairs: Pairs, counts: StoredCounts, lexicon: Lexicon, encoder: WordEncoder, settings: ScoreSettings
+) -> pa.RecordBatch:
     rows = lexicon.rows(pairs.x, pairs.y, pairs.counts)
-    return score_batch(encoder.encode(pairs.x), encoder.encode(pairs.y), pairs.span, rows, settings)
+    x, y = (encoder.encode(lexicon.words_of(ids)) for ids in (pairs.x, pairs.y))
+    return with_field_columns(score_batch(x, y, pairs.span, rows, settings), counts, lexicon.subcorpora_of(pairs.x))

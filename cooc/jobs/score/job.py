@@ -17,7 +17,7 @@ from cooc.store.draft import Draft
 from cooc.store.environment import Environment, PathLike
 from cooc.store.location import Location
 from cooc.store.manifest import fingerprint_of
-from cooc.store.output import Output, up_to_date
+from cooc.store.output import Output
 from cooc.store.stored import Stored
 
 
@@ -49,10 +49,10 @@ def score_counts(
     folder = runtime.locate(out)
     asked = asked_for(runtime, counts, settings, given)
     require_scorable(counts, settings, has_pairs=bool(asked.tables))
-    output = Output(folder, "scores", overwrite, [counts.folder, *asked.files], runtime.notify)
+    output = Output(folder, "scores", overwrite, [counts.folder, *asked.files], runtime.notify, reuse)
     listing = [table.to_pydict() for table in asked.tables.values()] if asked.files or given else None
     fingerprint = fingerprint_of([counts.manifest["id"], replace(settings, pairs=(), benchmark=()), listing])
-    if reuse and (earlier := up_to_date(folder, "scores", fingerprint, runtime.notify)):
+    if earlier := output.up_to_date(fingerprint):
         return earlier
 
     with output.draft() as draft:
@@ -62,6 +62,7 @@ def score_counts(
         inherited = {key: counts.manifest[key] for key in ("settings", "skipped", "repaired", "inputs")}
         content = {
             "totals": counts.totals,
+            "has_both_orders": _has_both_orders(counts, settings, has_pairs=bool(asked.tables)),
             "delta": settings.delta,
             "measures": settings.measures,
             "score_settings": asdict(settings),
@@ -75,13 +76,26 @@ def asked_for(
     environment: Environment, counts: StoredCounts, settings: ScoreSettings, given: Sequence[tuple[str, str]] | None
 ) -> Asked:
     """Returns the given pairs, or what the settings name, or else whatever was listed for the count."""
+    asked = _named_pairs(environment, counts, settings, given)
+    if settings.both_orders and asked.tables:
+        pairs = [(row["x"], row["y"]) for row in asked.tables["asked_pairs"].to_pylist()]
+        mirrored = [(y, x) for x, y in pairs]
+        asked.tables["asked_pairs"] = pair_table(list(dict.fromkeys(pairs + mirrored)))
+    return asked
+
+
+def _named_pairs(
+    environment: Environment, counts: StoredCounts, settings: ScoreSettings, given: Sequence[tuple[str, str]] | None
+) -> Asked:
     if given is not None:
         if settings.benchmark:
             raise CoocError("Give pairs from memory or a `benchmark`, not both.")
         terms = ((counts.spelling.term(x), counts.spelling.term(y)) for x, y in given)
         return Asked({"asked_pairs": pair_table(list(dict.fromkeys(terms)))}, [])
     if not (settings.pairs or settings.benchmark):
-        names = ["asked_pairs"] if settings.drops_rows else ["asked_pairs", "benchmarks", "topic_windows"]
+        names = ["asked_pairs"]
+        if not (settings.drops_rows or settings.per):
+            names += ["benchmarks", "topic_windows"]
         return Asked({name: counts.read(name) for name in names if counts.has(name)}, [])
     seed = counts.settings.seed if settings.seed is None else settings.seed
     request = read_request(environment, settings.pairs, settings.benchmark, counts.spelling, seed)
@@ -99,6 +113,13 @@ def require_scorable(counts: StoredCounts, settings: ScoreSettings, has_pairs: b
             raise CoocError(f"{name} scores given pairs: pass `pairs` or `benchmark`, or see `similar()`.")
     if settings.by:
         counts.require_inputs_of(settings.by)
+
+
+def _has_both_orders(counts: StoredCounts, settings: ScoreSettings, has_pairs: bool) -> bool:
+    """Returns whether a query on x alone finds all the partners of a word. Pairs that were asked for stand as given."""
+    if settings.both_orders:
+        return True
+    return not has_pairs and bool(counts.window or settings.top_k)
 
 
 def _require_counted_topics(counts: StoredCounts, topics: list[list[str]]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT, choose_view, named_view
 from cooc.counts.settings import BENCHMARK_FORM
 from cooc.counts.stored import StoredCounts
-from cooc.counts.view import ViewSettings
+from cooc.counts.view import PerSettings, ViewSettings
 from cooc.errors import CoocError
 from cooc.measures.catalog import (
     BASKET_MEASURES,
@@ -21,7 +21,7 @@ from cooc.vectors.settings import ContextSettings
 
 
 @dataclass(frozen=True)
-class ScoreSettings(ViewSettings, ContextSettings):
+class ScoreSettings(PerSettings, ViewSettings, ContextSettings):
     pairs: tuple[str, ...] = option((), "score the pairs in this list", metavar="FILE", repeatable=True)
     benchmark: tuple[str, ...] = option((), "score what this benchmark needs", metavar=BENCHMARK_FORM, repeatable=True)
     measures: tuple[str, ...] = option(
@@ -39,6 +39,7 @@ class ScoreSettings(ViewSettings, ContextSettings):
     min_pair_count: int | None = option(
         None, "leave out pairs seen less often (default: 3 with `top_k`, else keep all)", int, low=1
     )
+    both_orders: bool = option(False, "each pair under either word, so that a query on x finds all its partners", bool)
     seed: int | None = option(None, "for the benchmarks' random distractors (default: the count's)", int, low=0)
 
     def __post_init__(self) -> None:
@@ -48,6 +49,9 @@ class ScoreSettings(ViewSettings, ContextSettings):
         if self.drops_rows and self.benchmark:
             name = "top_k" if self.top_k else "min_pair_count"
             raise CoocError(f"`{name}` would drop pairs that `benchmark` needs. Use one or the other.")
+        if self.per and (self.benchmark or self.context_measures):
+            name = "`benchmark`" if self.benchmark else self.context_measures[0]
+            raise CoocError(f"{name} takes one part of the corpus at a time. Drop `per`, and choose it with `where`.")
         if self.measures == () and not self.by:
             raise CoocError("`measures` needs at least one measure; `list_measures()` lists them.")
 
@@ -80,7 +84,7 @@ def settled(counts: StoredCounts, settings: ScoreSettings) -> tuple[StoredCounts
         measures.append(settings.by)
     for name in measures:
         view.require_defined(name)
-    return view, replace(settings, measures=tuple(dict.fromkeys(measures)))
+    return view.apart(settings.per, settings.bin), replace(settings, measures=tuple(dict.fromkeys(measures)))
 
 
 def _default_measures(view: StoredCounts) -> tuple[str, ...]:

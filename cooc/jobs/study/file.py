@@ -60,8 +60,9 @@ def read_study(
         corpus = [_resolved(relative, base) for relative in paths.corpus]
     if not out and paths.out:
         out = _resolved(paths.out, base)
-    if not corpus or not out:
-        key = "out" if corpus else "corpus"
+    has_corpus = corpus or sections["count"].get("table")
+    if not has_corpus or not out:
+        key = "out" if has_corpus else "corpus"
         raise CoocError(f'{file} names no {key}. Pass `{key}=PATH`, or set {key} = "PATH" in the file.')
 
     # Listed pairs must be known to the count. The other scopes take their benchmarks when they are scored.

@@ -1,17 +1,18 @@
 """Goes through a corpus until it has enough lines. If its first file splits do not give them, all cores join in."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 from cooc.corpus.fields import Value, text_of
 from cooc.corpus.splits import FileSplit, read_split, splits_of
 from cooc.corpus.survey import CorpusFile, examined, survey, with_tokenizer
-from cooc.counts.conditions import choices_in, condition_for, field_of, in_order, shown
+from cooc.counts.conditions import field_of
+from cooc.counts.document_filter import DocumentFilter, nothing_chosen, require_fields
 from cooc.errors import CoocError
 from cooc.lists.metadata import files_with_fields
 from cooc.query.concordance.matching import Line, Matcher
@@ -23,7 +24,6 @@ _SPLIT_BYTES = 16 << 20
 _READ_ALONE_BYTES = 32 << 20  # less is read sooner than other processes can start
 _MOST_SPLITS_IN_A_TASK = 64
 _NAMING_FIELDS = ("title", "id", "url", "name")
-_VALUES_NOTED = 30
 
 
 class _Match(NamedTuple):
@@ -41,31 +41,6 @@ class _Found:
     documents: int = 0
     chosen: int = 0  # the documents that `where` took
     values: dict[str, set[Value]] = field(default_factory=dict)  # some of each field's, for a message
-
-
-class _Conditions:
-    """Chooses documents by `where`, and notes some values of each field that it sees."""
-
-    def __init__(self, where: Sequence[str]) -> None:
-        self.values: dict[str, set[Value]] = defaultdict(set)
-        self._fields = {condition: field_of(condition) for condition in where}
-        self._choices = {condition: choices_in(condition) for condition in where}
-        self._takes = cache(self._condition_takes)
-
-    def choose(self, fields: Fields) -> bool:
-        """Returns whether a document with these fields meets every condition."""
-        for name, value in fields.items():
-            if len(self.values[name]) < _VALUES_NOTED:
-                self.values[name].add(text_of(value))
-        return all(self._takes(condition, text_of(fields.get(name))) for condition, name in self._fields.items())
-
-    def _condition_takes(self, condition: str, value: Value) -> bool:
-        choices = self._choices[condition]
-        # Which values exist is not known here, so one with a comma is refused where it could mean its parts.
-        if len(choices) > 1 and value == condition.partition("=")[2]:
-            quoted = condition_for(self._fields[condition], value)
-            raise CoocError(f"{value!r} is both one value and a list of several. For the one, write {quoted}")
-        return any(choice.takes(value) for choice in choices)
 
 
 def concordance(environment: Environment, paths: Sequence[PathLike], settings: LineSettings) -> list[dict[str, Any]]:
@@ -90,7 +65,11 @@ def concordance(environment: Environment, paths: Sequence[PathLike], settings: L
             if len(rows) >= settings.n:
                 break
     if settings.where and not chosen:
-        raise _nothing_chosen(settings, values)
+        from cooc.corpus.preview import field_names  # deferred: it loads the compiler
+
+        first = next(file for file in files if file.source)
+        require_fields(list(map(field_of, settings.where)), values, partial(field_names, first, settings))
+        raise CoocError(nothing_chosen(settings.where, values))
     return rows[: settings.n]
 
 
@@ -142,13 +121,13 @@ def _search_each(settings: LineSettings, splits: list[FileSplit]) -> list[_Found
 def _search(settings: LineSettings, split: FileSplit) -> _Found:
     """Searches one file split until it has given `n` lines."""
     matcher = Matcher(settings, settings.spelling)
-    conditions = _Conditions(settings.where)
-    found = _Found(str(split.file.entry.location), values=conditions.values)
+    chooser = DocumentFilter(settings.where, settings.date_format)
+    found = _Found(str(split.file.entry.location), values=chooser.seen_values)
     keeps_fields = True if settings.where else _NAMING_FIELDS
     for documents in read_split(split, _with_punctuation(settings), keeps_fields):
         assert isinstance(documents, Documents) and documents.fields is not None
         if settings.where:
-            are_chosen = [conditions.choose(fields) for fields in documents.fields]
+            are_chosen = [chooser.takes(fields) for fields in documents.fields]
         else:
             are_chosen = [True] * len(documents.texts)
         if any(are_chosen):
@@ -184,16 +163,3 @@ def _name_of(fields: Fields) -> str | None:
         if name := text_of(fields.get(key)):
             return name
     return None
-
-
-def _nothing_chosen(settings: LineSettings, values: dict[str, set[Value]]) -> CoocError:
-    listings = []
-    for name in dict.fromkeys(map(field_of, settings.where)):
-        if name not in values:
-            return CoocError(
-                f"No document has the field {name!r}. They have {', '.join(values)}. "
-                "`path_pattern` and `metadata` supply others."
-            )
-        some_values = in_order(values[name])[:_VALUES_NOTED]
-        listings.append(f"{name} has {', '.join(map(shown, some_values))}")
-    return CoocError(f"No document has {' and '.join(settings.where)}. Among others, {'; '.join(listings)}.")

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import cooc as api
-from cooc.counts import paired, row_groups
+from cooc.counts import paired, range_reader, row_groups
 from cooc.jobs.score import counted
 from cooc.kernels import best
 from cooc.measures.catalog import MEASURES, is_distance
@@ -128,7 +128,7 @@ def test_row_groups_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch
     rng, words = random.Random(seed), pa.array(sorted(f"{'wéя'[n % 3]}{n}" for n in range(25)))
     monkeypatch.setattr(paired, "ROW_GROUP_ROWS", rng.randint(1, 20))
     for name in ("_TASK_ROWS", "_SMALLEST_TASK_ROWS", "_ALIGNED_ROWS"):
-        monkeypatch.setattr(row_groups, name, rng.randint(1, 150))
+        monkeypatch.setattr(range_reader if name == "_ALIGNED_ROWS" else row_groups, name, rng.randint(1, 150))
     parts, expected = [], {}
     for number, span in enumerate([3, 3, 7, None]):
         pairs = sorted(rng.sample(list(combinations(range(25), 2)), 120))
@@ -148,7 +148,7 @@ def test_row_groups_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch
     found = [
         ((x, y, span), n)
         for task in row_groups.word_ranges(row_groups.row_groups_of(parts), cores=2)
-        for alignment in row_groups.RangeReader(words).aligned(task)
+        for alignment in range_reader.RangeReader(words).aligned(task)
         for span in (3, 7, None)
         for x, y, n, _ in zip(*alignment.sums(span_pairs(span) if span else SLIDING_WINDOW_PAIRS), strict=True)
         if n

@@ -1,0 +1,51 @@
+"""The suite for a daily job. Each of the corpus's files is a day."""
+
+import os
+import shutil
+import sys
+from datetime import date, timedelta
+from pathlib import Path
+
+from bench.timing import Timing, ratio, timed
+from bench.workbench import RIVALS, Workbench
+
+_BY_DAY = ("--all-pairs", "--min-count", 1, "--group-by", "dt")
+
+
+def pipeline(bench: Workbench) -> None:
+    """leaving out copies, choosing a partition, adding a day to a total, and comparing two halves against DuckDB"""
+    days = _partitioned(bench.corpus, Path("daily"))
+    *earlier_days, last_day = days
+
+    def count(label: str, corpus: object, out: str, *options: object) -> Timing:
+        return bench.count(label, corpus, out, *options, "--overwrite")
+
+    plain = count("all pairs", "daily", "plain", "--all-pairs")
+    deduplicated = count("the same with --deduplicate", "daily", "plain", "--all-pairs", "--deduplicate")
+    ratio("with / without", deduplicated.wall / plain.wall, "at most 1.3")
+
+    alone = count("one day's folder", f"daily/dt={last_day}", "day", *_BY_DAY)
+    chosen = count("the same day by --where", "daily", "day", *_BY_DAY, "--where", f"dt={last_day}")
+    ratio("by --where / its folder", chosen.wall / alone.wall, "at most 1.2")
+
+    whole = count(f"all {len(days)} days, by day", "daily", "whole", *_BY_DAY)
+    count(f"{len(earlier_days)} days, by day", "daily", "total", *_BY_DAY, "--where", f"dt!={last_day}")
+    added = bench.job("adding the last day in place", "merge", "total", "day", "--out", "total", "--overwrite")
+    ratio("counting and adding a day / counting all", (chosen.wall + added.wall) / whole.wall, "at most 0.33")
+
+    middle = days[len(days) // 2 - 1]
+    ours = bench.job("cooc compare", "compare", "whole", "--where", f"dt!=..{middle}", "--out", "changes")
+    rival = timed("DuckDB", sys.executable, RIVALS / "duckdb_compare.py", "whole", middle, "changes/rival")
+    ratio("DuckDB / cooc", rival.wall / ours.wall, "at least 1")
+    for folder in ("plain", "whole", "total", "changes"):
+        shutil.rmtree(folder)
+
+
+def _partitioned(corpus: Path, folder: Path) -> list[date]:
+    days = []
+    for number, file in enumerate(sorted(corpus.glob("*.parquet"))):
+        days.append(date(2026, 1, 1) + timedelta(days=number))
+        partition = folder / f"dt={days[-1]}"
+        partition.mkdir(parents=True)
+        os.symlink(file, partition / file.name)
+    return days
