@@ -26,7 +26,7 @@ _QUICK_CLOSE = {
     "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": ("400", "25"),
     "dfs.client.block.write.locateFollowingBlock.retries": ("5", "9"),
 }
-# S3A's other streams read ahead into more memory than a worker's JVM has. Hadoop 3.4.3 made one of them the default.
+# S3A's other streams read ahead into more memory than a worker's JVM has. In Hadoop 3.5 one of them is the default.
 _PLAIN_S3_STREAM = {"fs.s3a.input.stream.type": "classic", "fs.s3a.prefetch.enabled": "false"}
 _USERS = "org.apache.hadoop.security.UserGroupInformation"
 _COPIER = "org.apache.commons.io.IOUtils"
