@@ -12,11 +12,11 @@ Date = tuple[int, ...]
 PARTS_OF_UNIT = {"year": 1, "month": 2, "week": 3, "day": 3}
 EPOCH_FORMAT = "%s"
 
+_ZONE = r" ?(?:Z|UTC|GMT|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?(?:\[[\w/+-]+\])?"
 _ISO = re.compile(
-    r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?)(?:[T _](\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?)?"
-    r" ?(?:Z|UTC|GMT|(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?)?)?",
-    re.ASCII,
+    rf"(\d\d\d\d)[-/](\d\d?)(?:[-/](\d\d?)(?:[T _](\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?)?{_ZONE})?)?", re.ASCII
 )
+_ISO_BASIC = re.compile(rf"(\d\d\d\d)(\d\d)(\d\d)T(\d\d)(\d\d)?(\d\d)?(?:[.,]\d+)?{_ZONE}", re.ASCII)
 _ISO_WEEK = re.compile(r"(\d{4})-W(\d\d)", re.ASCII)
 _DIGITS_ONLY = re.compile(r"((?:1\d|20)\d\d)(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?", re.ASCII)  # as 20261201 is
 _DAY_OR_MONTH_FIRST = r"\d\d?([/.-])\d\d?\1\d\d(\d\d)?(?![\d.])"
@@ -34,7 +34,7 @@ def iso_date(text: str) -> Date | None:
     with suppress(ValueError, OverflowError):
         if week := _ISO_WEEK.fullmatch(text):
             return date.fromisocalendar(int(week[1]), int(week[2]), 1).timetuple()[:3]
-        if found := _ISO.fullmatch(text):
+        if found := _ISO.fullmatch(text) or _ISO_BASIC.fullmatch(text):
             parts = tuple(int(part) for part in found.groups()[:6] if part)
             moment = _first_moment(parts)
             if found["sign"]:
@@ -84,6 +84,8 @@ def formatted_date(text: str, date_format: str) -> Date | None:
         if date_format == EPOCH_FORMAT:
             return _after_seconds(float(text) // 1)
         moment = datetime.strptime(text.strip(), date_format)
+        if text.isdecimal() and moment.strftime(date_format) != text:  # strptime takes 202011 for 20200101
+            return None
         if moment.tzinfo:
             moment = moment.astimezone(timezone.utc)
         return moment.timetuple()[: _parts_in_format(date_format)]
@@ -104,6 +106,11 @@ def truncated(found: Date, unit: str) -> Date | None:
         return found[:parts]
     day = date(*found[:3])
     return (day - timedelta(days=day.weekday())).timetuple()[:3]
+
+
+def without_midnight(found: Date) -> Date:
+    """Returns the day for its first second, which is how pandas and some databases hold a day."""
+    return found if any(found[3:]) else found[:3]
 
 
 def as_iso(found: Date) -> str:

@@ -1,15 +1,14 @@
 """How a field is named: `year`, a path into nested values such as `metadata.lang`, or a unit such as `dt:month`."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from cooc.corpus.dates import PARTS_OF_UNIT, as_iso, date_of, formatted_date, truncated
+from cooc.corpus.dates import EPOCH_FORMAT, PARTS_OF_UNIT, as_iso, date_of, formatted_date, truncated
 from cooc.errors import CoocError
 
+HOW_TO_STATE_A_FORMAT = "Read the corpus with its format, as in `date_format='%m/%d/%Y'`."
 ABSENT = object()  # a document lacks the field, as against having a null in it
-_PLAIN_NUMBER = re.compile(r"\s*-?[\d.]+\s*")
 
 
 class FieldName(NamedTuple):
@@ -32,8 +31,7 @@ class FieldName(NamedTuple):
         """Returns a value as it is stored and compared: in ISO's form if `date_format` fits, and cut to the unit."""
         if text is None or not text.strip():
             return None if self.unit else text
-        # Formats such as %s fit any number, so a number is read as a date only where a unit asks for one.
-        may_be_formatted = self.unit or not _PLAIN_NUMBER.fullmatch(text)
+        may_be_formatted = self.unit or date_format != EPOCH_FORMAT  # which would fit any number
         found = formatted_date(text, date_format) if date_format and may_be_formatted else None
         if self.unit is None:
             return as_iso(found) if found else text
@@ -50,9 +48,6 @@ class FieldName(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.path}:{self.unit}" if self.unit else self.path
-
-
-HOW_TO_STATE_A_FORMAT = "Read the corpus with its format, as in `date_format='%m/%d/%Y'`."
 
 
 def folded(name: str) -> str:

@@ -35,6 +35,8 @@ def _checked_pattern(text: str) -> str:
 def _checked_date_format(text: str) -> str:
     if not re.search("%[Yys]", text) or re.search("%[^%aAbBcdfHIjmMpSsxXyYzZ]", text):
         raise CoocError(f"`date_format` takes strftime's codes, with a year, as in '%m/%d/%Y'. {text!r} is not that.")
+    if "%d" in text and not re.search("%[mbB]", text):
+        raise CoocError(f"`date_format` {text!r} has a day and no month. %m is the month, and %M the minute.")
     return text
 
 

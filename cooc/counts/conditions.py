@@ -16,6 +16,7 @@ from cooc.corpus.dates import (
     iso_date,
     needs_a_format,
     truncated,
+    without_midnight,
 )
 from cooc.corpus.field_names import HOW_TO_STATE_A_FORMAT, FieldName
 from cooc.errors import CoocError
@@ -104,13 +105,16 @@ class OneValue:
         """
         if value == self.value:
             return True
-        if not value or not self.value or ordinal(self.value) is None:
+        if not value or not self.value:
             return False
+        if ordinal(self.value) is None:
+            return None if needs_a_format(self.value) and date_of(value) else False
         if _VERSION.fullmatch(value) and _VERSION.fullmatch(self.value):  # 1.10 is not 1.1
             return False
-        if _has_leading_zero(value) or _has_leading_zero(self.value):  # 007 is not 7
+        if _is_padded_code(value) or _is_padded_code(self.value):
             return False
-        if ordinal(value) is None and not needs_a_format(value):
+        could_be_a_date = needs_a_format(value) or (iso_date(self.value) and value[0].isdecimal())
+        if ordinal(value) is None and not could_be_a_date:
             return False
         return _lies_between(value, self.value, self.value)
 
@@ -163,8 +167,9 @@ Choice = OneValue | ValueRange
 class Condition:
     """A field and its alternatives. With `!=` it takes the values that none of them takes."""
 
-    def __init__(self, text: str, known: Collection[str | None] = ()) -> None:
-        """A `known` value stands for itself, even with commas or dots in it."""
+    def __init__(self, text: str, known: Collection[str | None] = (), date_format: str | None = None) -> None:
+        """A `known` value stands for itself, even with commas or dots in it. Dates may be typed in `date_format`."""
+        self._date_format = date_format
         self.field = field_of(text)
         before, _, alternatives = unicodedata.normalize("NFC", text).partition("=")
         self.is_negated = before.rstrip().endswith("!")
@@ -195,12 +200,15 @@ class Condition:
 
     def _in_unit(self, end: str) -> str:
         """Returns a date as the field's unit has it, so that any day of a week stands for that week."""
+        end = FieldName(self.field).value_of(end, self._date_format) or end
         found = date_of(end) if self._unit else None
         within = truncated(found, self._unit) if found and self._unit else None
         return as_iso(within) if within else end
 
     def _cannot_compare(self, value: str, choice: Choice) -> CoocError:
         problem = f"{self.field} has {value!r}, which cannot be compared with {choice}."
+        if needs_a_format(str(choice)):
+            return CoocError(f"{problem} Write the date as 2020-06-30.")
         if needs_a_format(value) or (compact_date(value) and not date_of(value)):
             return CoocError(f"{problem} {HOW_TO_STATE_A_FORMAT}")
         if _could_be_a_recent_date(value):
@@ -237,6 +245,8 @@ def _lies_between(value: str, low: str, high: str) -> bool | None:
 
 def _date_between(own: Date, low: Date | None, high: Date | None) -> bool | None:
     """Returns None for a date that lies partly inside, as a month does where the range starts on its 15th."""
+    if high and len(own) == 3:
+        high = without_midnight(high)
     first, last = first_and_last(own)
     earliest = first_and_last(low)[0] if low else first
     latest = first_and_last(high)[1] if high else last
@@ -261,5 +271,6 @@ def _is_season(text: str) -> bool:
     return bool(_SEASON.fullmatch(text)) and iso_date(text) is None
 
 
-def _has_leading_zero(text: str) -> bool:
-    return text[0] == "0" and text[1:2].isdecimal() and number_of(text) is not None
+def _is_padded_code(text: str) -> bool:
+    """Returns whether leading zeros set a number apart: 007 is not 7, but a day or a month of 07 is."""
+    return len(text) > 2 and text[0] == "0" and text[1].isdecimal() and number_of(text) is not None

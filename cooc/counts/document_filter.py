@@ -6,7 +6,17 @@ from functools import lru_cache
 
 from cooc.corpus.field_names import ABSENT, FieldName
 from cooc.corpus.fields import Value, text_of
-from cooc.counts.conditions import Condition, Verdict, all_hold, condition_for, in_order, shown
+from cooc.counts.conditions import (
+    Condition,
+    OneValue,
+    Verdict,
+    all_hold,
+    condition_for,
+    field_of,
+    in_order,
+    ordinal,
+    shown,
+)
 from cooc.errors import CoocError
 from cooc.text.documents import Fields
 
@@ -18,7 +28,7 @@ _REMEMBERED = 1 << 14  # most fields have few values, and working one out may me
 
 class DocumentFilter:
     def __init__(self, where: Sequence[str], date_format: str | None) -> None:
-        self._conditions = [Condition(text) for text in where]
+        self._conditions = [Condition(text, date_format=date_format) for text in where]
         self._date_format = date_format
         self._name_of = lru_cache(FieldName.of)
         self._stored_value = lru_cache(_REMEMBERED)(FieldName.value_of)
@@ -36,6 +46,22 @@ class DocumentFilter:
             if is_known and self._verdict(condition, self._text_in(fields, condition.field)) is False:
                 return True
         return False
+
+    def refuse_contradiction(self, fields: Fields, partition: Fields, file: str) -> None:
+        """Refuses a record that a condition leaves out although it takes the record's partition.
+
+        Other partitions are not opened, so a record that lies in the wrong one would never be counted.
+        """
+        for condition in self._conditions:
+            name = self._name_of(condition.field)
+            if name.raw_value_in(partition) is ABSENT:
+                continue
+            own, of_folder = text_of(name.raw_value_in(fields)), text_of(name.raw_value_in(partition))
+            if self._verdict(condition, of_folder) is True and self._verdict(condition, own) is False:
+                raise CoocError(
+                    f"{file} lies in {name.path}={shown(of_folder)}, and has a record with {name.path}={shown(own)}, so "
+                    "`where` cannot go by the folders. Count without it, with `group_by`, and choose the groups later."
+                )
 
     def value_in(self, fields: Fields, field: str) -> Value:
         """Returns a document's value in a field, as it is stored."""
@@ -72,10 +98,24 @@ def require_fields(fields: Sequence[str], seen: SeenValues, known: Callable[[], 
             )
 
 
+def is_mistyped(where: Sequence[str], seen: SeenValues, date_format: str | None) -> bool:
+    """Returns whether a field of numbers or dates is asked for something else, as by a variable that was not set."""
+    for text in where:
+        condition = Condition(text, date_format=date_format)
+        values = [value for value in seen.get(condition.field, ()) if value]
+        are_ordered = values and all(
+            ordinal(FieldName(condition.field).value_of(value, date_format)) for value in values
+        )
+        wanted = [choice.value for choice in condition.choices if isinstance(choice, OneValue)]
+        if are_ordered and not condition.is_negated and any(one is not None and not ordinal(one) for one in wanted):
+            return True
+    return False
+
+
 def nothing_chosen(where: Sequence[str], seen: SeenValues) -> str:
     """Returns the sentences that say that no document met the conditions, and what there is instead."""
     listings = []
-    for field in dict.fromkeys(Condition(text).field for text in where):
+    for field in dict.fromkeys(map(field_of, where)):
         if field in seen:
             listings.append(f"{field} has {', '.join(map(shown, in_order(seen[field])[:_VALUES_NOTED]))}")
     sentences = [f"No document has {' and '.join(where)}."]

@@ -65,6 +65,10 @@ class Groups:
             if name not in GROUP_COLUMNS:
                 self.fields[name] = [value and unicodedata.normalize("NFC", value) for value in values]
 
+    @property
+    def tokens(self) -> Array:
+        return self._totals["tokens"]
+
     def totals(self, chosen: Array) -> dict[str, int | None]:
         return {name: int(totals[chosen].sum()) or None for name, totals in self._totals.items()}
 

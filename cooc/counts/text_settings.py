@@ -22,4 +22,4 @@ class TextSettings(ReadSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         for condition in self.where:
-            Condition(condition)  # a mistake surfaces now
+            Condition(condition, date_format=self.date_format)  # a mistake surfaces now

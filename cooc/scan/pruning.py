@@ -11,6 +11,7 @@ from cooc.corpus.survey import CorpusFile, surveyed
 from cooc.counts.conditions import field_of
 from cooc.counts.document_filter import DocumentFilter
 from cooc.counts.settings import CountSettings
+from cooc.errors import CoocError
 from cooc.limits import MAX_GROUPS
 from cooc.lists.metadata import files_with_fields
 from cooc.store.environment import Environment
@@ -24,14 +25,17 @@ def chosen_files(
     environment: Environment, inputs: Sequence[Location], settings: CountSettings, chooser: DocumentFilter
 ) -> list[CorpusFile]:
     """Returns the files that may hold a document for `where`. A sample of them has been examined."""
-    if settings.allow_empty:
-        inputs = [location for location in inputs if not _is_unwritten_partition(location)]
-    files = [CorpusFile(entry) for entry in corpus_files(inputs, environment.notify, settings.allow_empty)]
+    written = [location for location in inputs if not (settings.allow_empty and _is_unwritten_partition(location))]
+    files = [CorpusFile(entry) for entry in corpus_files(written, environment.notify, settings.allow_empty)]
     if files and settings.fields:
         files = files_with_fields(environment, files, settings)
     if settings.where:
         files = [file for file in files if not chooser.rules_out(_without_name(file))]
-    return surveyed(files, settings, environment.notify) if files else []
+    if files:
+        return surveyed(files, settings, environment.notify)
+    for location in inputs:
+        _refuse_unfinished_job(location if location in written else location.parent, chooser)
+    return []
 
 
 def pruned_frame(
@@ -60,6 +64,17 @@ def pruned_frame(
 def _is_unwritten_partition(location: Location) -> bool:
     """Returns whether this is a folder such as dt=2026-12-25, which Spark does not make for a day without rows."""
     return "=" in location.name and not location.exists() and location.parent.exists() and not location.matches()
+
+
+def _refuse_unfinished_job(folder: Location, chooser: DocumentFilter) -> None:
+    """Refuses to take a folder for empty while Spark or Hadoop is writing into it, or into a chosen partition of it."""
+    entry = folder.stat()
+    for child in folder.entries() if entry and entry.is_folder else ():
+        partition = partitions_of(child.location.name)
+        if child.location.name == "_temporary":
+            raise CoocError(f"{folder} has no text yet, but a job is writing there. Wait, or delete its _temporary.")
+        if child.is_folder and partition and not chooser.rules_out(partition):
+            _refuse_unfinished_job(child.location, chooser)
 
 
 def _without_name(file: CorpusFile) -> dict[str, str | None]:

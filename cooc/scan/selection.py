@@ -1,10 +1,12 @@
 """Chooses the documents that a job counts, and notes each one's group. Later steps need no fields."""
 
+import os
 from collections.abc import Iterator
 from functools import partial, reduce
 
 import numpy as np
 
+from cooc.corpus.fields import partitions_of
 from cooc.corpus.plan import Corpus, reading_tasks
 from cooc.counts.document_filter import UNCHOSEN, DocumentFilter
 from cooc.counts.settings import CountSettings
@@ -33,6 +35,7 @@ def _chosen_with_groups(settings: CountSettings, corpus: Iterator[Documents]) ->
     for documents in corpus:
         numbers: dict[GroupValues, int] = {}
         groups = np.empty(len(documents.texts), np.int32)
+        partition = partitions_of(os.path.dirname(documents.source.uri)) if documents.source else {}
         previous_fields = None
         for at, fields in enumerate(documents.fields or ()):
             if fields is not previous_fields:  # a file's documents share one mapping
@@ -41,6 +44,8 @@ def _chosen_with_groups(settings: CountSettings, corpus: Iterator[Documents]) ->
                 if chooser.takes(fields):
                     values = tuple(chooser.value_in(fields, name) for name in settings.group_by)
                     number = numbers.setdefault(values, len(numbers))
+                elif partition:
+                    chooser.refuse_contradiction(fields, partition, documents.source.name)
             groups[at] = number
 
         is_chosen = groups != _LEFT_OUT

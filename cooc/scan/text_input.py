@@ -13,7 +13,14 @@ from cooc.corpus.fields import partitions_of
 from cooc.corpus.source import Source, choose_text_column
 from cooc.corpus.survey import CorpusFile, tell_notices, with_tokenizer
 from cooc.counts.conditions import condition_for, field_of
-from cooc.counts.document_filter import UNCHOSEN, DocumentFilter, SeenValues, nothing_chosen, require_fields
+from cooc.counts.document_filter import (
+    UNCHOSEN,
+    DocumentFilter,
+    SeenValues,
+    is_mistyped,
+    nothing_chosen,
+    require_fields,
+)
 from cooc.counts.settings import CountSettings
 from cooc.engine.runtime import Runtime, is_spark_frame
 from cooc.errors import CoocError, Notify
@@ -85,9 +92,7 @@ class TextInput:
 
             return preview.field_names(next(file for file in files if file.source), settings)
 
-        conditions = list(settings.where)
-        if len(locations) == 1:
-            conditions += [condition_for(name, value) for name, value in partitions_of(locations[0].uri).items()]
+        conditions = [*settings.where, *_conditions_of_folders(locations)]
         # A file may be a link that leads into the output, so each is checked for an overlap too.
         locations += [file.entry.location for file in files if isinstance(file.entry.location, LocalPath)]
         text = cls(settings, settings.spelling, corpus, field_names, None, files, locations, conditions)
@@ -167,7 +172,10 @@ class TextInput:
             require_fields([field_of(condition) for condition in self.settings.where], seen, self.field_names)
 
     def why_empty(self, summary: "Summary") -> str:
+        """Says why nothing was counted. It raises an error where that can only be a slip."""
         seen = {**self.pruned_values, **summary.seen_values}
+        if is_mistyped(self.settings.where, seen, self.settings.date_format):
+            raise CoocError(nothing_chosen(self.settings.where, seen))
         if self.settings.where and seen and not summary.tally["empty_documents_skipped"]:
             return nothing_chosen(self.settings.where, seen)
         facts = ["it has no tokens" if self.files or self.digest else "it has no files"]
@@ -193,6 +201,13 @@ class TextInput:
             "repaired": _reasons(summary.tally, "_repaired"),
             "inputs": list(map(_described, self.files, sources)),
         }
+
+
+def _conditions_of_folders(inputs: Sequence[Location]) -> list[str]:
+    """Returns the conditions that say which partitions the inputs are, such as dt=2026-12-01,2026-12-02."""
+    partitions = [partitions_of(location.uri) for location in inputs]
+    names = [name for name in partitions[0] if all(name in partition for partition in partitions)]
+    return [condition_for(name, *dict.fromkeys(partition[name] for partition in partitions)) for name in names]
 
 
 def _require_spark(runtime: Runtime, what: str) -> None:

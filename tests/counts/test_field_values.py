@@ -49,6 +49,7 @@ def refusal(cooc, corpus, condition):
         [1601011200, 1609471212],  # the first could be read as an hour of the year 1601
         [20201231, "20210101"],
         ["2021-01-01T00:30:00+01:00", "2020-12-31 23:30:00.123-0100"],
+        ["20201231T235959Z", "2021-01-01T00:00:00Z[UTC]"],
         ["2020/12/31", "2021-1-1T00:00:00.5Z"],
     ],
 )
@@ -111,6 +112,8 @@ def test_a_value_that_cannot_be_compared_is_never_dropped_in_silence(cooc):
     assert "--date-format" in refusal(cooc, write_values([2020120108]), "at:year=2020")
     cooc("count", "c.jsonl", "--group-by", "at:day", "--date-format", "%Y%m%d%H", *ALL)
     assert rows("counts/groups")[0]["at:day"] == "2020-12-01"
+    assert chosen(cooc, "c.jsonl", "at=2020-12-01", options=("--date-format", "%Y%m%d%H")) == [0]
+    assert "%M the minute" in cooc.refuses("count", "c.jsonl", "--date-format", "%M/%d/%Y", *ALL)
 
 
 def test_numbers_in_any_spelling(cooc):
@@ -119,6 +122,11 @@ def test_numbers_in_any_spelling(cooc):
     assert chosen(cooc, corpus, "at=0.00001,1000,2.0,.5") == [0, 1, 2, 3, 4]
     pq.write_table(pa.table({"text": ["tea w0", "tea w1"], "at": [Decimal("2.50"), Decimal("100.00")]}), "c.parquet")
     assert chosen(cooc, "c.parquet", "at=2.5") == [0]
+
+
+def test_a_day_in_other_guises(cooc):
+    assert chosen(cooc, write_values(["01", "001", "10"]), "at=1") == [0]
+    assert chosen(cooc, write_values(["2026-12-01", "2026-12-02"]), "at=2026-12-01T00:00:00") == [0]
 
 
 def test_nested_values(cooc):

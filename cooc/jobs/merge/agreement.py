@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
+from cooc.corpus.field_names import folded
 from cooc.counts.settings import CountSettings
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
@@ -39,6 +40,8 @@ def _refuse_different_settings(first: StoredCounts, second: StoredCounts) -> Non
         raise CoocError(f"{both} differ in scope: {first.scope.name} and {second.scope.name}. Count them alike.")
     for name, declared in CountSettings.options().items():
         one, other = getattr(first.settings, name), getattr(second.settings, name)
+        if name == "group_by":
+            one, other = tuple(map(folded, one)), tuple(map(folded, other))
         if not declared.must_agree or one == other:
             continue
         way_out = "Count them alike."

@@ -23,7 +23,7 @@ def merge_groups(summands: Sequence[StoredCounts], draft: Draft) -> list[Array]:
             if counts.chosen is not None and not counts.chosen[group]:
                 kept_values[-1].append(None)
                 continue
-            values = tuple(row[name] for name in names)
+            values = tuple(row[name] for name in counts.settings.group_by)
             kept_values[-1].append(values)
             totals[values] = totals.get(values, 0) + np.array([row["tokens"], row["documents"], row["windows"] or 0])
     require_few_groups(names, totals)

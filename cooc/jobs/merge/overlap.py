@@ -12,10 +12,6 @@ from cooc.jobs.merge.settings import MergeSettings
 from cooc.limits import MAX_GROUPS
 from cooc.store.buffers import Array
 
-_WAYS_OUT = (
-    "Leave one out, let the later one take the earlier's place with `replace=FIELD`, "
-    "or add them all the same with `allow_overlap=True`."
-)
 _MOST_OF_IT = 0.5
 _FEW_DOCUMENTS = 5  # so few common ones stop a merge only if they are most of a count
 
@@ -49,17 +45,22 @@ def refuse_overlap(
     """`origins` has those of each summand."""
     if settings.allow_overlap or len(summands) < 2:
         return
+    way_out = "Leave one out, or add them all the same with `allow_overlap=True`."
+    if summands[0].settings.group_by and not settings.replace:
+        way_out += " With `replace=FIELD`, a later part takes the place of earlier groups."
     if not settings.replace:  # with it, a count or a file that comes again has taken its own place
-        _refuse_same_counts_and_files(summands, origins)
+        _refuse_same_counts_and_files(summands, origins, way_out)
     for counts in summands:
         if counts.manifest.get("sample_limit") is None and "origins" not in counts.manifest:
             notify(f"{counts.folder} has no sample of its documents, so only its files' paths can show an overlap.")
     documents = _sampled_documents(origins)
     if documents is not None:
-        _refuse_same_documents(summands, documents)
+        _refuse_same_documents(summands, documents, way_out)
 
 
-def _refuse_same_counts_and_files(summands: Sequence[StoredCounts], origins: Sequence[Sequence[Origin]]) -> None:
+def _refuse_same_counts_and_files(
+    summands: Sequence[StoredCounts], origins: Sequence[Sequence[Origin]], way_out: str
+) -> None:
     holder_of_count: dict[str, int] = {}
     holder_of_file: dict[tuple[str, int], tuple[int, int | None]] = {}
     for summand, own_origins in enumerate(origins):
@@ -69,14 +70,14 @@ def _refuse_same_counts_and_files(summands: Sequence[StoredCounts], origins: Seq
                 holder = holder_of_count.setdefault(count_id, summand)
                 if holder != summand:
                     both = f"{summands[holder].folder} and {summands[summand].folder}"
-                    raise CoocError(f"{both} hold the same count, which would be added twice. {_WAYS_OUT}")
+                    raise CoocError(f"{both} hold the same count, which would be added twice. {way_out}")
             for file in origin.inputs if origin.has_whole_files else ():
                 # A file that was written again may have the same size and other text, which the samples will show.
                 modified = None if origin.sample is None else file["modified"]
                 holder, earlier = holder_of_file.setdefault((file["uri"], file["size"]), (summand, modified))
                 if holder != summand and (modified == earlier or None in (modified, earlier)):
                     both = f"{summands[holder].folder} and {summands[summand].folder}"
-                    raise CoocError(f"{both} both counted {file['uri']}, which would be added twice. {_WAYS_OUT}")
+                    raise CoocError(f"{both} both counted {file['uri']}, which would be added twice. {way_out}")
 
 
 def _sampled_documents(origins: Sequence[Sequence[Origin]]) -> _SampledDocuments | None:
@@ -94,7 +95,7 @@ def _sampled_documents(origins: Sequence[Sequence[Origin]]) -> _SampledDocuments
     return _SampledDocuments(*(column[order] for column in documents))
 
 
-def _refuse_same_documents(summands: Sequence[StoredCounts], documents: _SampledDocuments) -> None:
+def _refuse_same_documents(summands: Sequence[StoredCounts], documents: _SampledDocuments, way_out: str) -> None:
     """Estimates how much of each origin, and of each of its groups, another summand has too."""
     copies = _copies_in_other_summands(documents)
     is_shared = copies >= 0
@@ -113,7 +114,7 @@ def _refuse_same_documents(summands: Sequence[StoredCounts], documents: _Sampled
             other = summands[int(np.bincount(documents.summands[copies[rows]]).argmax())]
             raise CoocError(
                 f"About {min(shares[unit], 1):.0%} of {what} {summands[documents.summands[rows[0]]].folder} is text "
-                f"that {other.folder} has too, and would be added twice. {_WAYS_OUT}"
+                f"that {other.folder} has too, and would be added twice. {way_out}"
             )
 
     refuse_any(documents.origins, limits.of_count, _FEW_DOCUMENTS, shared_weights, "a count in")

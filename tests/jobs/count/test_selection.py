@@ -85,6 +85,20 @@ def test_an_empty_day_is_counted_on_request_and_merges(cooc, day):
     assert "does not exist" in cooc.refuses("count", "corpsu", *COUNTING, "--allow-empty", "--out", "slip")
 
 
+def test_a_slip_or_an_unfinished_day_is_no_empty_day(cooc):
+    write_days()
+    counting = ("count", "corpus", *COUNTING, "--allow-empty", "--out", "counts", "--where")
+    for condition in ("dt=", "dt={{ ds }}"):
+        assert "No document has" in cooc.refuses(*counting, condition)
+    assert "2020-06-30" in cooc.refuses(*counting, "dt=12/01/2026")
+    write("corpus/dt=2026-12-04/_temporary/0/part.jsonl", '{"text": "tea"}')
+    assert "a job is writing there" in cooc.refuses(*counting, "dt=2026-12-04")
+    write("corpus/dt=2026-12-03/late.jsonl", '{"text": "tea", "dt": "2026-12-02"}')
+    assert "has a record with dt=2026-12-02" in cooc.refuses(*counting, "dt=2026-12-03")
+    cooc(*counting, "dt=12/01/2026", "--date-format", "%m/%d/%Y")
+    assert list(stored_days("counts")) == ["2026-12-01"]
+
+
 def test_empty_counts_are_scored_and_refuse_questions(cooc):
     cooc("count", write("empty.txt", ""), *COUNTING[:-1], "file", "--allow-empty", "--out", "empty")
     for number, scoring in enumerate(["", "--window 2 --per file", "--top-k 3 --by dice"]):

@@ -33,7 +33,7 @@ DAY = documents(1, 300)
 def test_the_same_text_is_noticed(cooc, again):
     parts = counted(cooc, "old", DAY), counted(cooc, "new", again)
     message = cooc.refuses("merge", *parts, "--out", "total")
-    assert all(words in message for words in ("has too", "--replace FIELD", "--allow-overlap"))
+    assert all(words in message for words in ("has too", "--allow-overlap"))
     cooc("merge", *parts, "--out", "total", "--allow-overlap")
     assert manifest("total")["totals"]["documents"] == len(DAY) + len(again)
 

@@ -73,10 +73,48 @@ def test_the_last_days_are_kept_and_a_dropped_one_may_come_back(cooc):
     cooc("merge", first, second, "--out", "total")
     assert "Replaced or dropped" in cooc("merge", "total", third, "--where", "dt=2026-12-02..", *IN_PLACE).out
     assert list(stored_days("total")) == ["2026-12-02", "2026-12-03"]
-    assert "the same count" in cooc.refuses("merge", "total", third, *IN_PLACE)
+    message = cooc.refuses("merge", "total", third, *IN_PLACE)
+    assert all(words in message for words in ("the same count", "--replace FIELD", "--allow-overlap"))
     assert "No group has dt=2027.." in cooc.refuses("merge", "total", "--where", "dt=2027..", *IN_PLACE)
     cooc("merge", "total", first, *IN_PLACE)
     assert stored_days("total") == {day: expected_tables(documents) for day, documents in days.items()}
+
+
+def count_records(cooc, out, days, *options):
+    """Counts a document for each of these values of dt."""
+    records = ({"text": f"{out} has text number {number}", "dt": day} for number, day in enumerate(days))
+    corpus = write(f"{out}.jsonl", "\n".join(map(json.dumps, records)))
+    cooc("count", corpus, *COUNTING, *options, "--allow-empty", "--out", out)
+    return out
+
+
+@pytest.mark.parametrize(
+    ("days", "where", "expected"),
+    [
+        ([20261202], "dt=2026..", {"2026-12-01": 9, "20261202": 1}),
+        (["2026-12-02T00:00:00"], "dt=2026-12-02", {"2026-12-01": 9, "2026-12-02T00:00:00": 1}),
+        (["2026-12-02"], "dt=2026-12-01,2026-12-02", {"2026-12-02": 1}),
+        (["2020-01-01"], "dt=2026-12-01..", {"2026-12-01": 9, "2026-12-02": 9}),
+        (["2020-01-01"], "dt=2026", {"2026-12-01": 9, "2026-12-02": 9}),
+        (["2020-01-01"], "dt!=2020", {"2026-12-01": 9, "2026-12-02": 9}),
+    ],
+)
+def test_a_part_replaces_the_days_that_it_has_or_lists(cooc, days, where, expected):
+    count_records(cooc, "total", ["2026-12-01", "2026-12-02"] * 9)
+    cooc("merge", "total", count_records(cooc, "day", days, "--where", where), "--replace", "dt", *IN_PLACE)
+    assert {group["dt"]: group["documents"] for group in rows("total/groups")} == expected
+
+
+def test_replacing_loses_no_day_by_a_slip(cooc):
+    count_records(cooc, "total", ["2026-12-01"] * 9 + [None])
+    replacing = ("--replace", "dt", "--reuse", "--out", "total")
+    late = count_records(cooc, "late", ["2026-12-01"] + ["2026-12-02"] * 9)
+    assert "late records" in cooc.refuses("merge", "total", late, *replacing)
+    assert "Name the total" in cooc.refuses("merge", late, *replacing)
+    undated = count_records(cooc, "undated", ["2026-12-03", None])
+    assert "without dt" in cooc.refuses("merge", "total", undated, *replacing)
+    cooc("merge", "total", undated, "--where", "dt!=\\N", *replacing)
+    assert [group["dt"] for group in rows("total/groups")] == ["2026-12-01", "2026-12-03"]
 
 
 def test_earlier_days_files_are_taken_over_unread(cooc):
