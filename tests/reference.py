@@ -10,23 +10,35 @@ from collections import Counter
 from itertools import combinations
 
 import regex
+from icu4py.breakers import WordBreaker
 
 _HAN = r"[[\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]&&[\p{L}\p{N}]]"
 _PART = rf"[[\p{{L}}\p{{M}}\p{{N}}]--{_HAN}]"
 _TOKEN = regex.compile(rf"{_HAN}|(?!\p{{M}}){_PART}+(?:[\u00ad\u200c\u200d]+{_PART}+)*", regex.VERSION1)
 
 
-def tokenize(text, keep_case=False, on_whitespace=False):
+def _mended(text):
     text = regex.sub(r"\p{Variation_Selector}", "", text).replace("\ufeff", " ")
     for ligature, letters in zip("ﬀﬁﬂﬃﬄﬅﬆ", "ff fi fl ffi ffl st st".split(), strict=True):
         text = text.replace(ligature, letters)
-    text = unicodedata.normalize("NFC", regex.sub("\u00ad[ \t]*(\r\n?|\n)[ \t]*", "\u00ad", text))
+    return unicodedata.normalize("NFC", regex.sub("\u00ad[ \t]*(\r\n?|\n)[ \t]*", "\u00ad", text))
+
+
+def tokenize(text, keep_case=False, on_whitespace=False):
+    """Runs of letters, or what stands between spaces."""
+    text = _mended(text)
     # The regex module may know a newer Unicode than this Python does.
     assigned = "".join(" " if unicodedata.category(character) == "Cn" else character for character in text)
     tokens = [
         token.replace("\u00ad", "") or token for token in (text.split() if on_whitespace else _TOKEN.findall(assigned))
     ]
     return tokens if keep_case else [token.replace("İ", "i").lower() for token in tokens]
+
+
+def icu_words(text):
+    """ICU's words as they are written, with no adjustment but that any space separates."""
+    segments = (segment for stretch in _mended(text).split() for segment in WordBreaker(stretch, "root"))
+    return [segment for segment in segments if any(map(str.isalnum, segment.strip("\u0640\uff9e\uff9f")))]
 
 
 def random_corpus(seed, documents=40, words=30):

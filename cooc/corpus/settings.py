@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from cooc.corpus.formats import FORMATS
 from cooc.errors import CoocError
 from cooc.settings.options import Settings, option
-from cooc.text.terms import Spelling
+from cooc.text.languages import DICTIONARIES, WITH_DOTLESS_I, checked_language, require_dictionary
+from cooc.text.terms import LETTER_RULES, TOKEN_RULES, Spelling
 
 
 class _Default(str):
@@ -57,7 +58,15 @@ class ReadSettings(Settings):
         must_agree=True,
         needs_files=True,
     )
-    lemma: bool = option(False, "count lemmas in vertical and CoNLL-U files", bool, must_agree=True, needs_files=True)
+    language: str | None = option(
+        None,
+        "the text's language, such as en, for its casing and its lemmas",
+        metavar="CODE",
+        check=checked_language,
+    )
+    lemma: bool = option(
+        False, "count lemmas: a tagged file's own, or those of the dictionary of `language`", bool, must_agree=True
+    )
     word_column: int | None = option(
         None, "the word's column in vertical files (default: as declared, or 1)", int, low=1, needs_files=True
     )
@@ -81,9 +90,9 @@ class ReadSettings(Settings):
     skip_bad_records: bool = option(False, "tally malformed records instead of stopping", bool, needs_files=True)
     tokenizer: str = option(
         "auto",
-        "auto is tagger for vertical and CoNLL-U files, items for baskets and lists of tokens, and else unicode; "
-        "whitespace suits tokenized text",
-        choices=("auto", "unicode", "whitespace", "tagger", "items"),
+        "auto is tagger for vertical and CoNLL-U files, items for baskets and lists of tokens, and else unicode, "
+        "which finds the words of any script; letters takes runs of letters; whitespace suits tokenized text",
+        choices=("auto", "unicode", "letters", "whitespace", "tagger", "items"),
         must_agree=True,
     )
     keep_case: bool = option(False, "do not lower the words", bool, must_agree=True)
@@ -100,6 +109,12 @@ class ReadSettings(Settings):
             self._settle("tags", True)
         if self.tags and self.tokenizer not in ("auto", "tagger"):
             raise CoocError("`tags` keeps a tagger's tokens as they are. Drop `tokenizer`.")
+        if self.language in WITH_DOTLESS_I:
+            self._settle("turkish", True)
+        elif self.language and self.turkish:
+            raise CoocError(f"`turkish` would misspell the words of `language='{self.language}'`. Drop one of them.")
+        if self.lemma and self.language and self.tokenizer not in ("auto", "tagger"):
+            require_dictionary(self.language)
 
     @property
     def names_document(self) -> bool:
@@ -108,11 +123,16 @@ class ReadSettings(Settings):
 
     @property
     def spelling(self) -> Spelling:
+        takes_dictionary = (
+            self.lemma and self.language in DICTIONARIES and not (self.tags or self.tokenizer == "tagger")
+        )
         return Spelling(
             on_whitespace=self.tokenizer in ("whitespace", "tagger", "items"),
             keep_case=self.keep_case,
             is_tagged=self.tokenizer == "tagger",
             has_dotless_i=self.turkish,
+            rules=TOKEN_RULES if self.tokenizer in ("auto", "unicode") else LETTER_RULES,
             has_tags=self.tags,
             has_items=self.tokenizer == "items",
+            lemma_language=self.language if takes_dictionary else None,
         )

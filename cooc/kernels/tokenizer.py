@@ -15,11 +15,12 @@ from cooc.kernels.sentences import mark_sentences
 from cooc.kernels.tokens import find_tokens, lower_ascii
 from cooc.kernels.unicode import flag_suspects, role_table
 from cooc.kernels.vocabulary import Vocabulary
+from cooc.kernels.words import find_words
 from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.text.abbreviations import ABBREVIATIONS
 from cooc.text.characters import LINE_BREAK, TERMINATOR
 from cooc.text.documents import Documents
-from cooc.text.repair import normalised
+from cooc.text.repair import normalised, with_am_composed
 from cooc.text.terms import Spelling
 
 _BATCH_BYTES = 2 << 20  # what the passes over one batch share stays in the processor's cache
@@ -45,7 +46,7 @@ class Tokenizer:
     """Tokenizes the documents of one task.
 
     Kernels intern each token as it is written, apart from the case of ASCII letters. Python then
-    lowers each new non-ASCII form once, which makes the result exactly that of `str.lower()`.
+    spells each new non-ASCII form once, exactly as it spells a look-up, and finds each new word's lemma once.
     """
 
     def __init__(self, spelling: Spelling, sentences: str | None, tally: Counter[str]) -> None:
@@ -88,26 +89,25 @@ class Tokenizer:
         return Chunk(self._forms.words(), words, join_bounds(documents), join_bounds(sentences), joined_groups)
 
     def _spell_new_forms(self) -> None:
+        """Finds the word of each new form. A word that this adds is itself a new form the next time."""
         known = len(self._word_of_form)
         forms = self._forms.words()[known:]
+        word_of_form = np.arange(known, len(self._forms), dtype=np.int32)
         needs_python = pc.invert(pc.string_is_ascii(forms))
         if self._spelling.has_dotless_i:
             needs_python = pc.or_(needs_python, pc.match_substring(forms, "I"))
         are_all_special = self._spelling.has_tags or self._spelling.has_items
         foreign = np.flatnonzero(needs_python.to_numpy(zero_copy_only=False) | are_all_special)
         spelled = [self._spelling.word(form) for form in forms.take(foreign).to_pylist()]
-        words = self._forms.add(pa.array(spelled, pa.string()))
-        self._word_of_form = np.append(self._word_of_form, np.arange(known, len(self._forms), dtype=np.int32))
-        self._word_of_form[known + foreign] = words
+        word_of_form[foreign] = self._forms.add(pa.array(spelled, pa.string()))
+        if self._spelling.lemma_language:
+            words = self._forms.words().take(word_of_form).to_numpy(zero_copy_only=False).tolist()
+            word_of_form = self._forms.add(pa.array(self._spelling.lemmas(words), pa.string()))
+        self._word_of_form = np.append(self._word_of_form, word_of_form)
 
     def _tokenize(self, texts: pa.Array, sentence_per_line: bool, groups: Array | None) -> _Tokenized:
         text, offsets = self._clean(texts)
-        most_tokens = offsets[-1] // 2 + len(offsets)
-        starts, ends = np.empty(most_tokens, np.int32), np.empty(most_tokens, np.int32)
-        firsts = np.empty_like(offsets)
-        self._tally["overlong_tokens_skipped"] += find_tokens(text, offsets, self._roles, starts, ends, firsts)
-        starts, ends = starts[: firsts[-1]], ends[: firsts[-1]]
-
+        starts, ends, firsts = self._find_tokens(text, offsets)
         folded = text.copy() if self._sentences else text  # sentence rules need the capitals
         if not (self._spelling.keep_case or self._spelling.has_tags):
             lower_ascii(folded, ord("I") * self._spelling.has_dotless_i)
@@ -123,6 +123,16 @@ class Tokenizer:
         mark_sentences(text, starts, ends, firsts, forms, self._abbreviations, self._roles, endings, opens)
         return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)), groups)
 
+    def _find_tokens(self, text: Array, offsets: Array) -> tuple[Array, Array, Array]:
+        """Returns where each token starts and ends, and each document's first token."""
+        if self._spelling.has_word_boundaries:
+            return find_words(text, offsets, self._tally)
+        most_tokens = offsets[-1] // 2 + len(offsets)
+        starts, ends = np.empty(most_tokens, np.int32), np.empty(most_tokens, np.int32)
+        firsts = np.empty_like(offsets)
+        self._tally["overlong_tokens_skipped"] += find_tokens(text, offsets, self._roles, starts, ends, firsts)
+        return starts[: firsts[-1]], ends[: firsts[-1]], firsts
+
     def _clean(self, texts: pa.Array) -> tuple[Array, Array]:
         """The documents as valid, mended UTF-8. Python sees only the few that may need work."""
         text, offsets = buffers_of(texts)
@@ -131,6 +141,8 @@ class Tokenizer:
         if not suspect.any():
             return text, offsets
         mended = [normalised(document, self._tally) for document in texts.filter(suspect).to_pylist()]
+        if self._spelling.has_word_boundaries:
+            mended = list(map(with_am_composed, mended))
         return buffers_of(pc.replace_with_mask(texts, pa.array(suspect), pa.array(mended, texts.type)))
 
 

@@ -1,4 +1,4 @@
-"""Finds where tokens start and end in valid UTF-8."""
+"""Finds the tokens that are runs of letters, or that stand between separators, in valid UTF-8."""
 
 import numpy as np
 

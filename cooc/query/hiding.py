@@ -8,6 +8,8 @@ from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.query.settings import HidingSettings
 from cooc.store.environment import Environment
+from cooc.text.languages import LANGUAGES
+from cooc.text.stop_words import stop_words_of
 
 IsHidden = Callable[[str], bool]
 
@@ -17,7 +19,7 @@ def hiding(environment: Environment, counts: StoredCounts, settings: HidingSetti
     if not (settings.tag or settings.stop_words):
         return None
     wanted_tags = _tags_among(counts, settings.tag) if settings.tag else None
-    stop_words = _read_stop_words(environment, counts, settings.stop_words) if settings.stop_words else set()
+    stop_words = _stop_words(environment, counts, settings)
 
     def is_hidden(word: str) -> bool:
         if wanted_tags is not None and word.rpartition("/")[2] not in wanted_tags:
@@ -25,6 +27,11 @@ def hiding(environment: Environment, counts: StoredCounts, settings: HidingSetti
         return counts.spelling.untagged(word) in stop_words or word.lower() in stop_words
 
     return is_hidden
+
+
+def stop_list_file(settings: HidingSettings) -> str | None:
+    """Returns the path in `stop_words`, or None if it has none. A language's code is never taken for a file's name."""
+    return None if settings.stop_words in LANGUAGES else settings.stop_words
 
 
 def tags_of(counts: StoredCounts) -> list[str]:
@@ -47,7 +54,18 @@ def _tags_among(counts: StoredCounts, patterns: Sequence[str]) -> set[str]:
     return wanted
 
 
-def _read_stop_words(environment: Environment, counts: StoredCounts, path: str) -> set[str]:
-    from cooc.lists.readers import read_stop_words  # deferred: most questions read no list
+def _stop_words(environment: Environment, counts: StoredCounts, settings: HidingSettings) -> set[str]:
+    """Returns the words of the user's list or of the named language, spelled as the counted words are."""
+    if not settings.stop_words:
+        return set()
+    spelling = replace(counts.spelling, has_tags=False)
+    if file := stop_list_file(settings):
+        from cooc.lists.readers import read_stop_words  # deferred: most questions read no list
 
-    return read_stop_words(environment.locate_list(path), replace(counts.spelling, has_tags=False), environment.notify)
+        return read_stop_words(environment.locate_list(file), spelling, environment.notify)
+    entries = stop_words_of(settings.stop_words)
+    if spelling.on_whitespace:  # such tokens keep the apostrophe that they were written with
+        entries |= {entry.replace("'", "’") for entry in entries}
+    if spelling.keep_case:
+        entries |= {entry.capitalize() for entry in entries}
+    return {word for entry in entries for word in spelling.words(entry)}

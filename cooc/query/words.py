@@ -54,7 +54,7 @@ class UnknownWord(CoocError):
 def query_word(counts: StoredCounts, entry: str, is_partner: bool = False) -> QueryWord:
     """Finds the stored words that an entry stands for. A partner need not be among the listed words of a count."""
     spelling = counts.spelling
-    term = spelling.term(entry)
+    term = _term_of(counts, entry)
     is_pattern = has_wildcards(entry)
     if not (is_pattern or spelling.has_tags):
         return QueryWord.plain(term)
@@ -69,6 +69,21 @@ def query_word(counts: StoredCounts, entry: str, is_partner: bool = False) -> Qu
     if is_pattern:
         raise CoocError(f"No word in {counts.folder} matches {entry!r}. Try a wider pattern.")
     return QueryWord.plain(term)
+
+
+def _term_of(counts: StoredCounts, entry: str) -> str:
+    """Returns the entry's term. Where a dictionary has a say in that, a stored word that is spelt just so wins.
+
+    A lemma is its own lemma, so this saves loading the dictionary. And ICU may cut a Thai word that stands alone
+    otherwise than it did in its sentence.
+    """
+    spelling = counts.spelling
+    word = spelling.word(spelling.cleaned(entry).strip())
+    may_be_cut = spelling.has_word_boundaries and not entry.isascii() and len(entry.split()) == 1
+    depends_on_dictionary = spelling.lemma_language or (may_be_cut and spelling.is_phrase(spelling.term(entry)))
+    if depends_on_dictionary and word_rows(counts.parts["words"], {word: 0}):
+        return word
+    return spelling.term(entry)
 
 
 def _sum_of_forms(counts: StoredCounts, name: str, matching: list[str], is_partner: bool) -> QueryWord:

@@ -16,7 +16,13 @@ BYTE_ORDER_MARK = "\ufeff"
 ITEM_SEPARATOR = "\x1f"  # separates tokens that come ready-made, such as the items of a basket
 LIGATURES = "".join(map(chr, range(0xFB00, 0xFB07)))
 VARIATION_SELECTORS = "\u180b-\u180d\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef"  # as ranges of a regular expression
-JOINERS = SOFT_HYPHEN + "\u200c\u200d"
+ZERO_WIDTH_JOINERS = "\u200c\u200d"
+JOINERS = SOFT_HYPHEN + ZERO_WIDTH_JOINERS
+TATWEEL = "\u0640"
+APOSTROPHES = "'’"
+CONNECTORS = "_‿⁀⁔︳︴﹍﹎﹏＿"
+# Thai, Lao, Myanmar, Khmer and the Tai scripts, which put no spaces between words, as ranges of a regular expression.
+SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\ua9e0-\ua9ff\uaa60-\uaadf"
 TERMINATORS = ".!?։؟۔܀܁܂।॥။።፧፨᙮᠃᠉។‼‽⁇⁈⁉。！．？｡"
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 IDEOGRAPH_RANGES = (

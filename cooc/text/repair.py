@@ -10,6 +10,7 @@ from cooc.text.characters import LIGATURES, SOFT_HYPHEN, VARIATION_SELECTORS, is
 
 _SLICE_BYTES = 1 << 20
 _DRAWING_ONLY = re.compile(f"[{VARIATION_SELECTORS}{LIGATURES}]")
+_VOWEL_AM = {"\u0e4d\u0e32": "\u0e33", "\u0ecd\u0eb2": "\u0eb3"}
 _BROKEN_WORD = re.compile(f"{SOFT_HYPHEN}[ \t]*(?:\r\n?|\n)[ \t]*".encode())
 
 
@@ -48,6 +49,13 @@ def normalised(data: bytes, tally: Counter[str]) -> bytes:
         slices.append(mended(decode_leniently(data[start:end], tally)).encode())
         start = end
     return b"".join(slices)
+
+
+def with_am_composed(data: bytes) -> bytes:
+    """Restores the Thai and Lao vowel AM, which NFKC takes apart. ICU's dictionaries know it only as one character."""
+    for apart, whole in _VOWEL_AM.items():
+        data = data.replace(apart.encode(), whole.encode())
+    return data
 
 
 def _as_plain_letters(found: re.Match[str]) -> str:

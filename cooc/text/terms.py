@@ -2,23 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
+from cooc.text.boundaries import Bounds, word_bounds
 from cooc.text.characters import (
     BYTE_ORDER_MARK,
     ITEM_SEPARATOR,
     JOINERS,
     SOFT_HYPHEN,
+    TATWEEL,
     is_ideograph,
     is_mark,
     is_word_character,
 )
-from cooc.text.repair import mended, with_broken_words_joined
+from cooc.text.normal_form import normal_form
+from cooc.text.repair import mended, with_am_composed, with_broken_words_joined
 
 # Goes up with any change to what a token is. Counts record it, and are looked up by the rules that made them.
-TOKEN_RULES = 2
+TOKEN_RULES = 3
+FIRST_RULES = 1  # runs of letters, in text that is only normalised to NFC
+LETTER_RULES = 2  # runs of letters in mended text. The tokenizers that take tokens as given have not changed since
 PHRASE_JOINT = "_"
 _LETTER_OR_NUMBER = re.compile(r"[^\W_]")
 _BETWEEN_SPACES = re.compile(r"\S+")
@@ -41,10 +46,18 @@ class Spelling:
     has_tags: bool = False  # a word is followed by a slash and its tag
     has_items: bool = False  # tokens come ready-made, and may hold spaces
     phrases: frozenset[str] = field(default=frozenset(), repr=False)  # each is joined into one word
+    lemma_language: str | None = None  # words are counted under their lemmas in this language's dictionary
+
+    @cached_property
+    def has_word_boundaries(self) -> bool:
+        """Returns whether tokens are Unicode's words, rather than runs of letters or given ones."""
+        return self.rules > LETTER_RULES and not self.on_whitespace
 
     def word(self, token: str) -> str:
-        """Returns the form under which a token is counted."""
-        if token.strip(SOFT_HYPHEN):
+        """Returns a token in the form and the case of the counted words."""
+        if self.has_word_boundaries:
+            token = normal_form(token)
+        elif token.strip(SOFT_HYPHEN):
             token = token.replace(SOFT_HYPHEN, "")
         if self.has_items:
             token = " ".join(token.replace(BYTE_ORDER_MARK, " ").split())
@@ -56,27 +69,37 @@ class Spelling:
             token, tag = token[:slash], token[slash:]
         if self.has_dotless_i:
             token = token.replace("I", "ı")
-        return token.replace("İ", "i").lower() + tag
+        token = token.replace("İ", "i").lower()
+        if self.has_word_boundaries:
+            token = unicodedata.normalize("NFC", token)  # some accents compose only with a small letter
+        return token + tag
+
+    def lemmas(self, words: list[str]) -> list[str]:
+        """Returns what each word is counted under: its lemma, or itself where no dictionary is used."""
+        return list(map(_lemmatizer(self.lemma_language, self.keep_case, self.has_dotless_i), words))
 
     def cleaned(self, text: str) -> str:
         """Returns the text as it is when its tokens are cut: normalised, and with broken words joined."""
-        if self.rules != TOKEN_RULES:
+        if self.rules == FIRST_RULES:
             return unicodedata.normalize("NFC", text)
-        text = with_broken_words_joined(text.encode(errors="replace")).decode()
-        return mended(text).replace(BYTE_ORDER_MARK, " ")
+        text = mended(with_broken_words_joined(text.encode(errors="replace")).decode())
+        if self.has_word_boundaries:
+            text = with_am_composed(text.encode()).decode()
+        return text.replace(BYTE_ORDER_MARK, " ")
 
     def places(self, cleaned: str) -> Iterator[Place]:
         """Yields each word of a cleaned text, with where its token starts and ends."""
+        lemma_of = _lemmatizer(self.lemma_language, self.keep_case, self.has_dotless_i)
         stretches = _ITEM if self.has_items else _BETWEEN_SPACES
         for stretch in stretches.finditer(cleaned):
             text, start = stretch[0], stretch.start()
             if self.on_whitespace or (text.isascii() and text.isalnum()):
                 token = tagged_token(text) if self.is_tagged else text
                 if token:
-                    yield self.word(token), start, stretch.end()
+                    yield lemma_of(self.word(token)), start, stretch.end()
             else:
-                for first, end in _token_bounds(text, marks_may_lead=self.rules != TOKEN_RULES):
-                    yield self.word(text[first:end]), start + first, start + end
+                for first, end in self._token_bounds(text):
+                    yield lemma_of(self.word(text[first:end])), start + first, start + end
 
     def words(self, text: str) -> list[str]:
         """Returns the words of a text, with each of the phrases joined into one."""
@@ -110,6 +133,14 @@ class Spelling:
         stem = word.rpartition("/")[0]
         return stem if self.has_tags and stem else word
 
+    def _token_bounds(self, text: str) -> Iterable[Bounds]:
+        """Returns where each token starts and ends in a text without spaces."""
+        if not self.has_word_boundaries:
+            return _letter_runs(text, marks_may_lead=self.rules == FIRST_RULES)
+        if text.isalpha() and max(text) < TATWEEL:  # the alphabets up to there have no boundary between two letters
+            return [(0, len(text))]
+        return word_bounds(text)
+
     @cached_property
     def _longest_phrase(self) -> int:
         return max(phrase.count(" ") for phrase in self.phrases) + 1
@@ -125,6 +156,16 @@ class Spelling:
             at += length
 
 
+@cache
+def _lemmatizer(language: str | None, keep_case: bool, has_dotless_i: bool) -> Callable[[str], str]:
+    """Returns the function from a word to its lemma. A process keeps it, and what it has learnt, for all its tasks."""
+    if language is None:
+        return str
+    from cooc.text.lemmas import Lemmatizer  # deferred: simplemma is slow to import
+
+    return Lemmatizer(language, Spelling(keep_case=keep_case, has_dotless_i=has_dotless_i).word).lemma
+
+
 def tagged_token(form: str) -> str:
     """Returns a tagger's token as one word, without quotes or stops that cling to its ends; "" for punctuation."""
     stem = form.lstrip(_CLINGING).rstrip(_CLINGING + ".")
@@ -137,8 +178,8 @@ def tagged_token(form: str) -> str:
     return form if "." in stem else stem  # U.S. keeps its last stop
 
 
-def _token_bounds(text: str, marks_may_lead: bool) -> Iterator[tuple[int, int]]:
-    """Yields where each token starts and ends in a text without spaces."""
+def _letter_runs(text: str, marks_may_lead: bool) -> Iterator[Bounds]:
+    """Yields where each run of letters, marks and numbers starts and ends, and each Han ideograph."""
     start = None
     for at, character in enumerate(text + " "):
         stands_alone = is_ideograph(character)

@@ -1,6 +1,5 @@
 import sys
 from collections import Counter
-from itertools import pairwise
 from unittest import mock
 
 import pyarrow as pa
@@ -10,11 +9,10 @@ from hypothesis import strategies as st
 
 from cooc.errors import CoocError
 from cooc.kernels import tokenizer
-from cooc.kernels.tokenizer import Tokenizer
 from cooc.kernels.vocabulary import Vocabulary
-from cooc.text.documents import Documents
-from cooc.text.terms import Spelling
+from cooc.text.terms import LETTER_RULES, TOKEN_RULES, Spelling
 from tests import reference
+from tests.kernels.splitting import split
 
 TRICKY = (
     "aZ9 .,!\n\t'ΣσİIıßéẞ\u0301\u0338=\u00ad\u200c\u200d\u00a0中文〇あ\u1100\u1161\u212b\u2adc\x00😀न्\ufe0f\ufb01\ufeff"
@@ -22,36 +20,24 @@ TRICKY = (
 texts = st.text(st.sampled_from(TRICKY) | st.characters(codec="utf-8"), max_size=40)
 
 
-def split(documents, level="documents", sentences="auto", tally=None, chunk_tokens=10**6, **spelling):
-    encoded = pa.array([text.encode() if isinstance(text, str) else text for text in documents], pa.binary())
-    chunks = Tokenizer(Spelling(**spelling), sentences, Counter() if tally is None else tally).chunks(
-        [Documents(encoded)], chunk_tokens
-    )
-    return [
-        chunk.words.take(chunk.tokens[start:end]).to_pylist()
-        for chunk in chunks
-        for start, end in pairwise(getattr(chunk, level))
-    ]
-
-
 @given(st.lists(texts, max_size=6), st.booleans(), st.booleans(), st.sampled_from([2, 1000]))
 def test_agrees_with_a_regular_expression(documents, keep_case, on_whitespace, chunk_tokens):
     spelling = {"keep_case": keep_case, "on_whitespace": on_whitespace}
     expected = [reference.tokenize(text, **spelling) for text in documents]
-    assert split(documents, chunk_tokens=chunk_tokens, **spelling) == list(filter(None, expected))
-    assert [Spelling(**spelling).words(text) for text in documents] == expected
+    assert split(documents, chunk_tokens=chunk_tokens, rules=LETTER_RULES, **spelling) == list(filter(None, expected))
+    assert [Spelling(rules=LETTER_RULES, **spelling).words(text) for text in documents] == expected
 
 
 @given(texts)
 def test_a_document_that_is_normalised_in_slices(text):
     with mock.patch("cooc.text.repair._SLICE_BYTES", 2):
-        assert split([text]) == list(filter(None, [reference.tokenize(text)]))
+        assert split([text], rules=LETTER_RULES) == list(filter(None, [reference.tokenize(text)]))
 
 
 def test_every_code_point_agrees_with_a_regular_expression():
     codes = [code for code in range(sys.maxunicode + 1) if not 0xD800 <= code <= 0xDFFF]
     documents = [f"a{chr(code)}b" for code in codes if code < 0x20100 or code % 251 == 0 or 0xE0000 <= code < 0xE0200]
-    assert split(documents) == [reference.tokenize(text) for text in documents]
+    assert split(documents, rules=LETTER_RULES) == [reference.tokenize(text) for text in documents]
 
 
 @given(
@@ -64,7 +50,9 @@ def test_every_code_point_agrees_with_a_regular_expression():
 def test_arbitrary_bytes_are_repaired_as_python_repairs_them(documents, on_whitespace):
     tally = Counter()
     expected = [reference.tokenize(data.decode(errors="replace"), on_whitespace=on_whitespace) for data in documents]
-    assert split(documents, tally=tally, on_whitespace=on_whitespace) == list(filter(None, expected))
+    assert split(documents, tally=tally, on_whitespace=on_whitespace, rules=LETTER_RULES) == list(
+        filter(None, expected)
+    )
     escaped = "".join(data.decode(errors="surrogateescape") for data in documents)
     assert tally["invalid_bytes_repaired"] == sum("\udc80" <= character <= "\udcff" for character in escaped)
 
@@ -81,8 +69,8 @@ def test_arbitrary_bytes_are_repaired_as_python_repairs_them(documents, on_white
         ("中文abc字", ["中", "文", "abc", "字"]),
     ],
 )
-def test_words_stay_whole(text, tokens):
-    assert split([text]) == [tokens]
+def test_runs_of_letters_stay_whole(text, tokens):
+    assert split([text], rules=LETTER_RULES) == [tokens]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +89,9 @@ def test_words_stay_whole(text, tokens):
     ],
 )
 def test_sentences(text, sentences):
-    assert " / ".join(map(" ".join, split([text], "sentences"))) == sentences
+    assert " / ".join(map(" ".join, split([text], "sentences", rules=LETTER_RULES))) == sentences
+    with_unicode_words = " / ".join(map(" ".join, split([text], "sentences")))
+    assert with_unicode_words.replace(".", " ") == sentences
 
 
 def test_sentences_by_line_and_in_tokenized_text():
@@ -113,9 +103,10 @@ def test_sentences_by_line_and_in_tokenized_text():
     ]
 
 
-def test_an_overlong_token_is_skipped_and_tallied():
+@pytest.mark.parametrize("rules", [LETTER_RULES, TOKEN_RULES])
+def test_an_overlong_token_is_skipped_and_tallied(rules):
     tally = Counter()
-    assert split([f"a {'x' * 1001} {'y' * 1000}", "...", None], tally=tally) == [["a", "y" * 1000]]
+    assert split([f"a {'x' * 1001} {'y' * 1000}", "...", None], tally=tally, rules=rules) == [["a", "y" * 1000]]
     assert +tally == {"overlong_tokens_skipped": 1, "empty_documents_skipped": 2}
 
 

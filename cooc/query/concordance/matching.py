@@ -1,17 +1,17 @@
-"""Finds a word in documents. A quick search rules most of them out, and the rules about words decide on the rest."""
+"""Finds a word in documents. The rules about words decide on those that a quick search has not ruled out."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from cooc.errors import CoocError
+from cooc.query.concordance.candidates import candidates
 from cooc.query.concordance.settings import LineSettings
-from cooc.text.characters import ITEM_SEPARATOR, LIGATURES, SOFT_HYPHEN, is_ideograph, is_mark
+from cooc.text.characters import ITEM_SEPARATOR
 from cooc.text.terms import Place, Spelling
 from cooc.text.wildcards import compiled_pattern, has_wildcards
 
@@ -20,11 +20,6 @@ _BATCH_TOKENS = 10_000  # of a document are held at a time
 _WILDCARDS, _RARE_LETTERS = "*?", "\ua7fb\ua7fc"
 _HIDE_WILDCARDS = str.maketrans(_WILDCARDS, _RARE_LETTERS)
 _RESTORE_WILDCARDS = str.maketrans(_RARE_LETTERS, _WILDCARDS)
-# What may stand between the letters of a word until the text has been mended.
-_MARK_OR_HYPHEN = rf"(?:\pM|\x{{180F}}|{SOFT_HYPHEN}\s*)*"
-# Characters that normalising turns into others.
-_COMPATIBILITY_IDEOGRAPHS = r"\x{F900}-\x{FAFF}\x{2F800}-\x{2FA1F}"
-_POLYTONIC_GREEK = r"\x{1F71}-\x{1FFD}"
 
 
 class Line(NamedTuple):
@@ -42,7 +37,6 @@ class _Phrase:
             raise CoocError(f"{setting} needs a word, and {entry!r} holds none. Give one, such as tea.")
         self._has_tags = spelling.has_tags
         self._patterns = [compiled_pattern(word) for word in self.words]
-        self.prefilters = [_prefilter(word, spelling) for word in self.words]
 
     def starts_in(self, words: list[str]) -> list[int]:
         """Returns each position at which the phrase starts among the words."""
@@ -64,34 +58,18 @@ def _words_with_wildcards(entry: str, spelling: Spelling) -> list[str]:
     """Cuts an entry into words. Letters stand in for its wildcards meanwhile, which would else be punctuation."""
     if not has_wildcards(entry):
         return spelling.words(entry)
-    words = spelling.words(entry.translate(_HIDE_WILDCARDS))
-    return [word.translate(_RESTORE_WILDCARDS) for word in words]
-
-
-def _prefilter(word: str, spelling: Spelling) -> str:
-    """Returns a regular expression that every document with the word matches, however it is written there."""
-    word = spelling.untagged(word)
-    literal = max(re.split(r"[*?_ ]", word), key=len)
-    pattern = _MARK_OR_HYPHEN.join(map(_forms_of, literal))
-    is_whole_word = literal == word and not spelling.on_whitespace and not any(map(is_ideograph, word))
-    if is_whole_word:
-        pattern = f"(?:^|[^a-z0-9]){pattern}(?:$|[^a-z0-9])"
-    letters = set(literal.lower())
-    ligatures = [ligature for ligature in LIGATURES if letters & set(unicodedata.normalize("NFKC", ligature))]
-    return "(?i)" + "|".join([pattern, *ligatures])
-
-
-def _forms_of(letter: str) -> str:
-    """Returns a regular expression for whatever lowering and normalising may turn into this letter."""
-    if letter in "iı":
-        return "[iıİI]"
-    if letter.isascii():
-        return re.escape(letter)
-    if is_ideograph(letter):
-        return f"[{letter}{_COMPATIBILITY_IDEOGRAPHS}]"
-    decomposed = unicodedata.normalize("NFD", letter)
-    without_marks = decomposed[0] if is_mark(decomposed[-1]) else decomposed
-    return f"(?:{letter}|{without_marks}|[{_POLYTONIC_GREEK}])"
+    hidden = spelling.cleaned(entry.translate(_HIDE_WILDCARDS))
+    words: list[str] = []
+    previous_end = None
+    for word, start, end in replace(spelling, lemma_language=None).places(hidden):
+        word = word.translate(_RESTORE_WILDCARDS)
+        touches_wildcard = start == previous_end and (word[0] in _WILDCARDS or words[-1][-1] in _WILDCARDS)
+        if touches_wildcard and spelling.has_word_boundaries:  # the change of script has cut it from Chinese or Thai
+            words[-1] += word
+        else:
+            words.append(word)
+        previous_end = end
+    return [word if has_wildcards(word) else spelling.lemmas([word])[0] for word in words]
 
 
 class Matcher:
@@ -103,19 +81,15 @@ class Matcher:
         window = settings.window or _DEFAULT_WINDOW
         self._left, self._right = window[0], window[-1]
         self._takes_whole_basket = settings.format == "baskets" and settings.window is None
-        self._prefilters = list(self._query.prefilters)
+        self._sought = list(self._query.words)
         self._context_tokens = len(self._query.words)  # on each side of a token, these decide whether it starts a match
         if self._near:
-            self._prefilters += self._near.prefilters
+            self._sought += self._near.words
             self._context_tokens += max(window) + len(self._near.words)
 
     def candidates(self, texts: pa.Array) -> Iterator[int]:
         """Yields the positions of the documents that may hold a line."""
-        texts = texts.cast(pa.large_binary()).view(pa.large_string())
-        first, *others = self._prefilters
-        for at in pc.indices_nonzero(pc.match_substring_regex(texts, first)).to_pylist():
-            if all(pc.match_substring_regex(texts[at : at + 1], other)[0].as_py() for other in others):
-                yield at
+        return candidates(texts, self._sought, self._spelling)
 
     def lines_in(self, document: bytes) -> Iterator[Line]:
         """Yields a line for each match. The document is cut into words only as far as lines are asked for."""

@@ -164,7 +164,7 @@ def _search(settings: LineSettings, split: FileSplit) -> _Found:
 def _with_punctuation(settings: LineSettings) -> LineSettings:
     """Returns the settings under which a tagger's punctuation is read too: it is shown, though it takes no position."""
     if settings.tokenizer == "tagger" and not settings.tags:
-        return replace(settings, tokenizer="whitespace")
+        return replace(settings, tokenizer="whitespace", language=None)  # its lemmas need no dictionary
     return settings
 
 

@@ -22,7 +22,19 @@ def test_lines_show_the_text_as_written_with_the_query_aligned(cooc):
         ("café", "CAFE\u0301"),
         ("chocolate", "choco\u00adlate"),
         ("istanbul", "İstanbul"),
-        ("茶", "绿茶好"),
+        ("茶", "茶很好"),
+        ("北*", "北京大学"),
+        ("กาแฟ", "iPhoneกาแฟ"),
+        ("ทำงาน", "ฉันท\u0e4d\u0e32งาน"),
+        ("データ", "ﾃﾞｰﾀ"),
+        ("bold", "𝐁𝐨𝐥𝐝"),
+        ("abc", "ＡＢＣ"),
+        ("كتاب", "كتــاب"),
+        ("don't", "DON’T"),
+        ("eau", "l’eau"),
+        ("2", "km²"),
+        ("word", "wo\u2060rd"),
+        ("https://x.org/a?b=1", "(https://x.org/a?b=1)"),
         ("한국", "\u1112\u1161\u11ab\u1100\u116e\u11a8"),
         ("ångström", "\u212bngström"),
         ("λόγος", "Λ\u1f79ΓΟΣ"),
@@ -34,6 +46,13 @@ def test_lines_show_the_text_as_written_with_the_query_aligned(cooc):
 )
 def test_every_spelling_that_counts_is_found(cooc, word, text):
     assert len(cooc.json("lines", write("c.txt", f"none\n{text}\n"), "--word", word)) == 1
+
+
+def test_runs_of_letters_are_found_by_their_own_rule(cooc):
+    write("c.txt", "绿茶好 don't\n")
+    for word in ("茶", "don"):
+        assert len(cooc.json("lines", "c.txt", "--word", word, "--tokenizer", "letters")) == 1
+        assert cooc.json("lines", "c.txt", "--word", word) == []
 
 
 def test_near_equals_brute_force_on_all_cores(cooc, monkeypatch):
