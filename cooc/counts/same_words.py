@@ -2,6 +2,7 @@
 
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
+from cooc.text.terms import LETTER_RULES
 
 
 def require_same_words(one: StoredCounts, other: StoredCounts) -> None:
@@ -13,9 +14,9 @@ def require_same_words(one: StoredCounts, other: StoredCounts) -> None:
             "Count its text again."
         )
     if (older.settings.tokenizer, newer.settings.tokenizer) == ("letters", "unicode"):
-        way_out = f"Count the text of {older.folder} again"
-        if older.settings.spelling.rules == older.token_rules:
-            way_out += f", or that of {newer.folder} with `tokenizer='letters'`"
+        way_out = "Count its text again"
+        if older.token_rules == LETTER_RULES:
+            way_out += f", or count {newer.folder} with `tokenizer='letters'`"
         raise CoocError(f"{older.folder} was counted under older token rules than {newer.folder}. {way_out}.")
     for name in ("tokenizer", "keep_case", "turkish", "lemma", "tags"):
         values = getattr(one.settings, name), getattr(other.settings, name)

@@ -31,6 +31,7 @@ from cooc.text.boundaries import ELIDED, word_bounds
 
 _STOP, _SLASH, _COLON, _AT, _UNDERSCORE, _QUOTE, _DOUBLE_QUOTE = b"./:@_'\""
 _LEFT_TO_ICU = -1
+_STRETCHES_AT_ONCE = 10_000  # so that a huge document never becomes Python objects as a whole
 _IN_EACH_BYTE = 0x0101010101010101
 _LOWER_CASE_BITS = 0x20 * _IN_EACH_BYTE
 _LOW_BITS = 0x7F * _IN_EACH_BYTE
@@ -45,7 +46,8 @@ def find_words(text: Array, offsets: Array, tally: Counter[str]) -> tuple[Array,
     unsettled = np.empty((offsets[-1] // 2 + len(offsets), 2), np.int32)
     found, stretches = _find_settled(text, offsets, kind_table(), _ELIDED_AS_NUMBERS, starts, ends, unsettled)
     if stretches:
-        others = _cut_by_icu(text, unsettled[:stretches])
+        batches = np.array_split(unsettled[:stretches], stretches // _STRETCHES_AT_ONCE + 1)
+        others = np.concatenate([_cut_by_icu(text, batch) for batch in batches])
         is_overlong = others[:, 1] - others[:, 0] > MAX_TOKEN_BYTES
         tally["overlong_tokens_skipped"] += int(is_overlong.sum())
         found = _merge_into(starts, ends, found, others[~is_overlong])
@@ -57,7 +59,7 @@ def _cut_by_icu(text: Array, stretches: Array) -> Array:
     """Returns a row with the start and the end of each word in the stretches."""
     view = text.data
     joined = b"".join(bytes(view[start:end]) + b"\n" for start, end in stretches.tolist())
-    in_characters = np.fromiter(word_bounds(joined.decode()), np.dtype((np.int32, 2)))
+    in_characters: Array = np.fromiter(word_bounds(joined.decode()), np.dtype((np.int32, 2)))
     character_starts = np.flatnonzero(np.frombuffer(joined, np.uint8) & 0xC0 != 0x80)
     in_joined = character_starts[in_characters]
     stretch_starts = offsets_of(stretches[:, 1] - stretches[:, 0] + 1)[:-1]

@@ -35,16 +35,19 @@ def test_the_guide_runs_and_shows_what_comes_out(cooc, data):
         Path(name).symlink_to(data / source)
     assert_commands_print_what_is_shown(cooc, ROOT / "docs/linguists.md")
 
+    # The independent implementation took runs of letters for words.
+    fields = ("--group-by", "year,party", "--path-pattern", r"(?P<year>[0-9]{4})_.*_(?P<party>[a-z]+)\.txt")
+    cooc("count", "sotu", "--document", "file", "--tokenizer", "letters", "--all-pairs", *fields, "--out", "letters")
     names = ("n_left", "n_right", "mi", "t_score", "llr_signed", "log_dice")
     for partner, expected in {
         "the": (392, 295, -0.1239, -2.3514, -5.681, 7.2089),
         "global": (28, 1, 5.7092, 5.2822, 173.454, 9.8750),
         "growing": (29, 16, 4.6230, 6.4360, 202.765, 10.1824),
     }.items():
-        row = cooc.json("pair", "run/sotu", "economy", partner)
+        row = cooc.json("pair", "letters", "economy", partner)
         assert [row[name] for name in names] == pytest.approx(expected, abs=6e-4)
     parts = "--where party=d --where year=1990.. --against party=r --all-words -n 99999".split()
-    found = {row["word"]: row for row in cooc.json("keywords", "run/sotu", *parts)}
+    found = {row["word"]: row for row in cooc.json("keywords", "letters", *parts)}
     for word, expected in {
         "college": (118, 12, 55.486, 2.5809, 0.8318),
         "iraq": (26, 108, -102.896, -2.7712, -1.4202),

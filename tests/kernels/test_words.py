@@ -164,3 +164,8 @@ def test_real_text_has_the_words_of_icu_wherever_no_adjustment_applies(data, lan
     texts = [stretch for stretch in stretches if not re.search(r"[.'’_@]\w|_|://", stretch)]
     assert as_written(texts) == list(map(reference.icu_words, texts))
     assert len(texts) > 0.8 * len(stretches)
+
+
+def test_stretches_are_handed_to_icu_in_batches(monkeypatch):
+    monkeypatch.setattr(words, "_STRETCHES_AT_ONCE", 2)
+    assert split(["北京 a 大学 ™ ™ ™ ™ b 学生", "m² c"]) == [["北京", "a", "大学", "b", "学生"], ["m", "2", "c"]]

@@ -128,7 +128,11 @@ def test_a_study_with_its_options(cooc):
 
 def test_stored_counts_merge(cooc):
     more = write("more.txt", "Tea or coffee.")
-    cooc("count", more, *"--all-pairs --min-count 1 --spans 3,10 --sentence-window 3 --out more".split())
+    cooc(
+        "count",
+        more,
+        *"--all-pairs --min-count 1 --spans 3,10 --sentence-window 3 --tokenizer letters --out more".split(),
+    )
     cooc("merge", STORED / "all-pairs", "more", "--overwrite", "--out", "sum")
     assert tables("sum")["span_pairs"]["coffee", "tea", 3] == (BOTH + 1, BOTH + 1)
     assert cooc.json("pair", "sum", "tea", "coffee")["f_x"] == TEA + 1

@@ -17,7 +17,7 @@ from cooc.text.wildcards import compiled_pattern, has_wildcards
 
 _DEFAULT_WINDOW = (5,)
 _BATCH_TOKENS = 10_000  # of a document are held at a time
-_WILDCARDS, _RARE_LETTERS = "*?", "\ua7fb\ua7fc"
+_WILDCARDS, _RARE_LETTERS = "*?", "\u1681\u1682"  # of Ogham
 _HIDE_WILDCARDS = str.maketrans(_WILDCARDS, _RARE_LETTERS)
 _RESTORE_WILDCARDS = str.maketrans(_RARE_LETTERS, _WILDCARDS)
 

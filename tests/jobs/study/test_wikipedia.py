@@ -62,7 +62,7 @@ def test_all_pairs_equal_the_listed_ones(study, data):
 
 def test_coherence_agrees_with_the_ratings(data, tmp_path):
     file = data / "topics/lau2016.tsv"
-    cooc_in(tmp_path, "coherence", data / "wiki-core", "--topics", file, "--out", "found")
+    cooc_in(tmp_path, "coherence", data / "wiki-core", "--topics", file, "--tokenizer", "letters", "--out", "found")
     found, rated = pd.read_csv(tmp_path / "found/coherence.csv"), pd.read_csv(file, sep="\t", quoting=csv.QUOTE_NONE)
     assert (found.c_npmi[0], found.c_v[0]) == pytest.approx((0.1270, 0.6983), abs=5e-5)
     ranked = found[["c_npmi", "c_v"]]
