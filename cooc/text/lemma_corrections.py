@@ -9,7 +9,7 @@ _ENTRIES = {
         preferred:prefer preferring:prefer proclaiming:proclaim signalling:signal singing:sing swearing:swear
         swore:swear thinking:think travelling:travel unfolded:unfold unfolding:unfold winged:wing worse:bad
         ai bacterium capita cf cm cola elder gemini graffiti greed inning jpg jr km m ml na neighborhood opera outlay
-        pending reed rugged sox span tangier unbroken underlying united unpaid unseen unsold ve vs
+        pending reed rugged sox span tangier unbroken underlying united unpaid unseen unsold us ve vs
         meaning meeting painting proceeding ranking recording
     """,
     "de": "habe:haben us",

@@ -47,6 +47,6 @@ def _report_accuracy(treebank: Path) -> None:
     rows = [line.split("\t") for line in treebank.read_text(encoding="utf-8").splitlines()]
     gold = [(row[1], row[2].lower()) for row in rows if row[0].isdigit() and any(map(str.isalnum, row[1]))]
     for name, has_lemmas in (("the words themselves", False), ("their lemmas (target: 97%)", True)):
-        spelling = ReadSettings(language="en", lemma=has_lemmas).spelling
+        spelling = ReadSettings(language="en", lemma=has_lemmas, tokenizer="whitespace").spelling  # its words as given
         right = sum(spelling.term(form) == lemma for form, lemma in gold)
         print(f"  right among {len(gold):,} words: {right / len(gold):.2%} of {name}")

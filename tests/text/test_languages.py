@@ -17,7 +17,7 @@ from tests.kernels.splitting import split
     [
         ({}, "The Wars were ended; children went", "the war be end child go"),
         ({}, "nation's nation’s Zorblax's men's it's we're didn't", "nation nation zorblax man it we do"),
-        ({}, "growing developed gone United States", "grow develop go united state"),
+        ({}, "growing developed gone United States US", "grow develop go united state us"),
         ({}, "1990s 25th etc. https://x.org/cats cats@x.org", "1990s 25th etc https://x.org/cats cats@x.org"),
         ({}, "found founded", "find founded"),
         ({}, "civil_wars", "civil_war"),
@@ -53,7 +53,7 @@ def test_a_lemma_is_its_own_lemma(data, language, file):
 def test_english_lemmas_are_those_of_a_treebank(data):
     rows = [line.split("\t") for line in (data / "formats/en-pud.conllu").read_text().splitlines()]
     gold = [(row[1], row[2].lower()) for row in rows if row[0].isdigit() and any(map(str.isalnum, row[1]))]
-    spelling = Spelling(lemma_language="en")
+    spelling = Spelling(lemma_language="en", on_whitespace=True)
     assert sum(spelling.term(form) == lemma for form, lemma in gold) >= 0.97 * len(gold) > 10_000
 
 
