@@ -67,6 +67,7 @@ class Corpus:
         encoding: str | None = None,
         document: str | None = None,
         document_element: str | None = None,
+        language: str | None = None,
         lemma: bool = False,
         word_column: int | None = None,
         lemma_column: int | None = None,

@@ -143,9 +143,13 @@ def _is_markup(head: str) -> bool:
 
 def _refuse_unfit_settings(source: Source, settings: ReadSettings) -> None:
     if not format_named(source.format).is_tagged:
-        for name in ("lemma", "tags"):
+        for name in ("tags", "lemma_column"):
             if getattr(settings, name):
                 raise CoocError(f"`{name}` needs vertical or CoNLL-U files, and {source.name} is {source.format}.")
+        if settings.lemma and not settings.language:
+            raise CoocError(
+                f"`lemma` needs vertical or CoNLL-U files, or the language of {source.name}, as in `language='en'`."
+            )
         if settings.tokenizer == "tagger":
             raise CoocError(
                 f"{source.name} is {source.format}, which has no tagger's tokens. Pass `tokenizer='unicode'`."

@@ -36,7 +36,7 @@ from cooc.store.tables import (
     grouped,
     span_pairs,
 )
-from cooc.text.terms import Spelling
+from cooc.text.terms import LETTER_RULES, Spelling
 
 _SHARED_BY_VIEWS = ("settings", "spelling", "groups")
 
@@ -60,8 +60,11 @@ class StoredCounts(Stored):
     @cached_property
     def settings(self) -> CountSettings:
         known = CountSettings.options()
+        values = {name: value for name, value in self.manifest["settings"].items() if name in known}
+        if values["tokenizer"] == "unicode" and self.token_rules <= LETTER_RULES:
+            values["tokenizer"] = "letters"  # today's name for the rule that made them
         try:
-            return CountSettings.of({name: value for name, value in self.manifest["settings"].items() if name in known})
+            return CountSettings.of(values)
         except CoocError as error:
             raise damaged_manifest(self.folder, str(error).rstrip(".")) from None
 

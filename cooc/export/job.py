@@ -14,6 +14,7 @@ from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, FROM_POSITION
 from cooc.measures.window import CollocationWindow
 from cooc.query.answer import describe_counting, describe_parts
 from cooc.query.cooccurrences import as_one_subcorpus
+from cooc.query.hiding import stop_list_file
 from cooc.store.draft import Draft
 from cooc.store.environment import Environment, PathLike
 from cooc.store.output import Output
@@ -36,7 +37,7 @@ def export(
     measure = settings.measure or default_measure(view)
     view.require_inputs_of(measure)
     span = None if measure in FROM_POSITIONS else view.table_for(measure).span
-    lists = [environment.locate_list(file) for file in (settings.words, settings.stop_words) if file]
+    lists = [environment.locate_list(file) for file in (settings.words, stop_list_file(settings)) if file]
     output = Output(environment.locate(out), "export", overwrite, [view.folder, *lists], environment.notify)
     with output.draft() as draft, environment.step(f"Working out {measure}"):
         if settings.format == "graphml":

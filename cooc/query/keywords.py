@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from cooc.counts.choice import choose_view
 from cooc.counts.conditions import field_of
+from cooc.counts.same_words import require_same_words
 from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
@@ -111,13 +112,9 @@ def _parts_of_one_count(counts: StoredCounts, settings: KeywordSettings) -> tupl
 
 def _parts_of_two_counts(counts: StoredCounts, other: StoredCounts, settings: KeywordSettings) -> tuple[_Part, _Part]:
     both = f"{counts.folder} and {other.folder}"
-    for name in ("tokenizer", "keep_case", "turkish", "lemma", "tags"):
-        if getattr(counts.settings, name) != getattr(other.settings, name):
-            raise CoocError(f"{both} differ in `{name}`, which would pass for keywords. Count them alike.")
+    require_same_words(counts, other)
     if counts.spelling.phrases != other.spelling.phrases:
         raise CoocError(f"{both} differ in their `phrases`, which would pass for keywords. Count them alike.")
-    if counts.token_rules != other.token_rules:
-        raise CoocError(f"{both} were counted under different token rules. Count the older one again.")
     own_files, other_files = (
         {(file["uri"], file["size"]) for file in one.manifest["inputs"]} for one in (counts, other)
     )

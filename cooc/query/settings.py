@@ -24,7 +24,9 @@ class HidingSettings(Settings):
     tag: tuple[str, ...] = option(
         (), "only words with one of these tags; NN* has a wildcard", metavar="TAG,TAG", commas=True
     )
-    stop_words: str | None = option(None, "hide the words in this list", metavar="FILE")
+    stop_words: str | None = option(
+        None, "hide the words in this list, or the function words of a language such as en", metavar="FILE"
+    )
 
 
 @dataclass(frozen=True)

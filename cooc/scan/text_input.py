@@ -18,7 +18,8 @@ from cooc.store.environment import PathLike
 from cooc.store.local import LocalPath
 from cooc.store.location import Location
 from cooc.store.manifest import Manifest
-from cooc.text.terms import TOKEN_RULES, Spelling
+from cooc.text.libraries import library_versions
+from cooc.text.terms import Spelling
 
 if TYPE_CHECKING:
     from cooc.corpus.plan import Corpus
@@ -127,7 +128,8 @@ class TextInput:
         return {
             "totals": {name: summary.totals[name] or None for name in ("tokens", "documents", "windows")},
             "settings": {"scope": self.settings.scope.name, **asdict(self.settings)},
-            "token_rules": TOKEN_RULES,
+            "token_rules": self.spelling.rules,
+            "libraries": library_versions(self.spelling),
             "skipped": _reasons(summary.tally, "_skipped"),
             "repaired": _reasons(summary.tally, "_repaired"),
             "inputs": list(map(_described, self.files, sources)),
@@ -138,6 +140,8 @@ def _refuse_file_settings(settings: CountSettings) -> None:
     for name, declared in settings.options().items():
         if declared.needs_files and getattr(settings, name) != getattr(CountSettings, name):
             raise CoocError(f"`{name}` is for files, not for a DataFrame. Drop it, or give the files' paths.")
+    if settings.lemma and not settings.language:
+        raise CoocError("`lemma` needs the language of these texts. Name it, as in `language='en'`.")
 
 
 def _with_tokenizer_for(settings: CountSettings, has_tokens: bool) -> CountSettings:

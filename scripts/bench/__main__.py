@@ -3,7 +3,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import counting, elsewhere, engines, gensim_jobs, later_jobs, questions, reading
+from bench import counting, elsewhere, engines, gensim_jobs, later_jobs, questions, reading, words
 from bench.workbench import Workbench
 
 SUITES = {
@@ -24,6 +24,7 @@ SUITES = {
         gensim_jobs.coherence,
         gensim_jobs.vectors,
         reading.formats,
+        words.words,
         elsewhere.cluster,
         counting.listed,
         counting.pairs,
@@ -46,6 +47,7 @@ parser.add_argument(
 parser.add_argument("--glove", type=Path, metavar="FOLDER", help="holds GloVe's vocab_count and cooccur")
 parser.add_argument("--topics", type=Path, metavar="FILE", help="for the suite `coherence`")
 parser.add_argument("--speeches", type=Path, metavar="FOLDER", help="a small corpus of text files, for `engines`")
+parser.add_argument("--treebank", type=Path, metavar="FILE", help="English CoNLL-U with gold lemmas, for `words`")
 arguments = parser.parse_args()
 
 os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
@@ -55,6 +57,7 @@ with tempfile.TemporaryDirectory(prefix="cooc-bench-") as work:
         for path in (arguments.corpus, arguments.benchmarks, arguments.glove, arguments.topics, arguments.speeches)
     )
     bench = Workbench(Path(work), arguments.engine, *paths)
+    bench.treebank = arguments.treebank and arguments.treebank.absolute()
     os.environ["COOC_CACHE"] = f"{work}/cache"
     os.chdir(work)
     bench.warm_up()

@@ -25,6 +25,7 @@ class Workbench:
     glove: Path | None
     topics: Path | None
     speeches: Path | None
+    treebank: Path | None = None
 
     def warm_up(self) -> None:
         """The kernels compile once, which is not what is being timed."""

@@ -76,7 +76,7 @@ def test_inspect_shows_files_sentences_and_tokens(cooc):
     write("corpus/a.txt", "Dr. Who's here. Go!\n".encode("utf-16"))
     write("corpus/b.parquet", parquet())
     said = cooc("inspect", "corpus").out
-    assert all(part in said for part in ("utf-16", "parquet", "    dr who s here\n    go\n", "tea coffee water"))
+    assert all(part in said for part in ("utf-16", "parquet", "    dr who's here\n    go\n", "tea coffee water"))
 
 
 @pytest.mark.parametrize(

@@ -300,6 +300,7 @@ def test_real_dumps_leave_no_markup(gensim_data, file, articles, commonest):
 def sentence_f1(tmp_path, paragraphs):
     """Of the sentence ends inside each paragraph, whose sentences are joined by spaces."""
     found = read(write(tmp_path / "joined.txt", "\n".join(map(" ".join, paragraphs))))
+    found = [[reference.tokenize(" ".join(sentence)) for sentence in paragraph] for paragraph in found]  # as gold is
     gold = [[reference.tokenize(sentence) for sentence in paragraph] for paragraph in paragraphs]
     ours, theirs = (
         {(n, end) for n, d in enumerate(side) for end in accumulate(map(len, d[:-1]))} for side in (found, gold)

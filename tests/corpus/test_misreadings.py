@@ -45,7 +45,8 @@ def vertical(*rows, before=""):
     ("text", "options", "expected"),
     [
         ("love ❤\ufe0f tea\nlove ❤\ufe0ftea", {}, "love tea love tea"),
-        ("葛\U000e0100城 \u0301tea", {}, "葛 城 tea"),
+        ("葛\U000e0100城 \u0301tea", {"tokenizer": "letters"}, "葛 城 tea"),
+        ("葛\U000e0100城 \u0301tea", {}, "葛城 tea"),
         ("co\ufb00ee coffee \ufb01ne", {}, "coffee coffee fine"),
         ("co\ufb00ee ❤\ufe0f", {"tokenizer": "whitespace"}, "coffee ❤"),
         ("choco\u00ad\nlate", {"document": "paragraph"}, "chocolate"),

@@ -108,7 +108,7 @@ class _Reader:
         if settings.lemma:
             lemmas = lines.cells(words, self._columns.index("LEMMA"))
             return np.where(self._is_blank(lemmas), self._spaced(forms), self._spaced(lemmas))
-        if settings.tokenizer == "unicode" and "MISC" in self._columns:  # the text as it was written
+        if settings.tokenizer in ("unicode", "letters") and "MISC" in self._columns:  # the text as it was written
             is_glued = self._has_no_space(lines.cells(words, self._columns.index("MISC")))
             return np.where(is_glued, self._glued(forms), self._spaced(forms))
         return self._spaced(forms)

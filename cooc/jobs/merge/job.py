@@ -6,6 +6,7 @@ from itertools import combinations
 
 import pyarrow as pa
 
+from cooc.counts.same_words import require_same_words
 from cooc.counts.settings import CountSettings
 from cooc.counts.stored import StoredCounts, open_counts
 from cooc.engine.runtime import Runtime
@@ -67,6 +68,7 @@ def _added_manifests(summands: Sequence[StoredCounts]) -> Manifest:
         "totals": totals,
         "settings": first.manifest["settings"],
         "token_rules": first.token_rules,
+        "libraries": first.manifest.get("libraries", {}),
         "skipped": skipped,
         "repaired": repaired,
         "merged_from": [origin for counts in summands for origin in _origins(counts)],
@@ -91,18 +93,13 @@ def _refuse_inexact_sum(summands: Sequence[StoredCounts]) -> None:
 
 
 def _refuse_mixed_token_rules(summands: Sequence[StoredCounts]) -> None:
-    newest = max(summands, key=lambda counts: counts.token_rules)
     for counts in summands:
         if counts.manifest.get("mixes_token_rules"):
             raise CoocError(
                 f"{counts.folder} was merged from counts of different token rules, so a word may stand in it under "
                 "two spellings. Count its text again, and merge that."
             )
-        if counts.token_rules != newest.token_rules:
-            raise CoocError(
-                f"{counts.folder} was counted under older token rules than {newest.folder}, so their words do not "
-                "match. Count its text again, and merge that."
-            )
+        require_same_words(summands[0], counts)
 
 
 def _refuse_different_settings(first: StoredCounts, second: StoredCounts) -> None:
