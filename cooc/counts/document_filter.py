@@ -59,8 +59,8 @@ class DocumentFilter:
             own, of_folder = text_of(name.raw_value_in(fields)), text_of(name.raw_value_in(partition))
             if self._verdict(condition, of_folder) is True and self._verdict(condition, own) is False:
                 raise CoocError(
-                    f"{file} lies in {name.path}={shown(of_folder)}, and has a record with {name.path}={shown(own)}, so "
-                    "`where` cannot go by the folders. Count without it, with `group_by`, and choose the groups later."
+                    f"{file} lies in {name.path}={shown(of_folder)}, and has a record with {name.path}={shown(own)}, "
+                    "so `where` cannot go by the folders. Count without it, with `group_by`, and choose groups later."
                 )
 
     def value_in(self, fields: Fields, field: str) -> Value:

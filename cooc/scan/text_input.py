@@ -31,7 +31,8 @@ from cooc.store.local import LocalPath
 from cooc.store.location import Location
 from cooc.store.manifest import Manifest, fingerprint_of
 from cooc.store.output import Output
-from cooc.text.terms import TOKEN_RULES, Spelling
+from cooc.text.libraries import library_versions
+from cooc.text.terms import Spelling
 
 if TYPE_CHECKING:
     from cooc.corpus.plan import Corpus
@@ -196,7 +197,8 @@ class TextInput:
                 "windows": summary.totals["windows"] if self.settings.sliding_window else None,
             },
             "settings": {"scope": self.settings.scope.name, **asdict(self.settings)},
-            "token_rules": TOKEN_RULES,
+            "token_rules": self.spelling.rules,
+            "libraries": library_versions(self.spelling),
             "skipped": _reasons(summary.tally, "_skipped"),
             "repaired": _reasons(summary.tally, "_repaired"),
             "inputs": list(map(_described, self.files, sources)),
@@ -221,6 +223,8 @@ def _refuse_file_settings(settings: CountSettings) -> None:
             raise CoocError(
                 f"`{name}` is for files, not for a table or a DataFrame. Drop it, or give the files' paths."
             )
+    if settings.lemma and not settings.language:
+        raise CoocError("`lemma` needs the language of these texts. Name it, as in `language='en'`.")
 
 
 def _with_tokenizer_for(settings: CountSettings, has_tokens: bool) -> CountSettings:

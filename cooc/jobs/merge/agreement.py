@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 
 from cooc.corpus.field_names import folded
+from cooc.counts.same_words import require_same_words
 from cooc.counts.settings import CountSettings
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
@@ -20,18 +21,13 @@ def refuse_inexact_sum(summands: Sequence[StoredCounts]) -> None:
 
 
 def _refuse_mixed_token_rules(summands: Sequence[StoredCounts]) -> None:
-    newest = max(summands, key=lambda counts: counts.token_rules)
     for counts in summands:
         if counts.manifest.get("mixes_token_rules"):
             raise CoocError(
                 f"{counts.folder} was merged from counts of different token rules, so a word may stand in it under "
                 "two spellings. Count its text again, and merge that."
             )
-        if counts.token_rules != newest.token_rules:
-            raise CoocError(
-                f"{counts.folder} was counted under older token rules than {newest.folder}, so their words do not "
-                "match. Count its text again, and merge that."
-            )
+        require_same_words(summands[0], counts)
 
 
 def _refuse_different_settings(first: StoredCounts, second: StoredCounts) -> None:

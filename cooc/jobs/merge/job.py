@@ -97,6 +97,7 @@ def _added_manifests(first: StoredCounts, summands: Sequence[StoredCounts], sett
         "totals": totals,
         "settings": {"scope": settings.scope.name, **asdict(settings)},
         "token_rules": first.token_rules,
+        "libraries": first.manifest.get("libraries", {}),
         "skipped": skipped,
         "repaired": repaired,
         "left_out": {},
