@@ -5,7 +5,8 @@ import lzma
 import re
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
+from typing import Any, BinaryIO
 
 from isal import igzip_lib
 
@@ -38,6 +39,12 @@ def compression_of(start: bytes) -> str | None:
         if re.match(magic, start):
             return name
     return None
+
+
+def content_of(stream: BinaryIO, compression: str | None, name: str, read_bytes: int = READ_BYTES) -> Iterator[bytes]:
+    """Yields a whole file's decompressed bytes."""
+    stream.seek(0)
+    return decompressed(iter(partial(stream.read, read_bytes), b""), compression, name)
 
 
 def decompressed(raw: Iterator[bytes], compression: str | None, name: str) -> Iterator[bytes]:

@@ -6,11 +6,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from cooc.corpus.commits import uncommitted
 from cooc.errors import CoocError, Notify
 from cooc.store.local import LocalPath
 from cooc.store.location import Entry, Location
 
 _UNFINISHED = re.compile(r"\.(_COPYING_|crdownload|filepart|partial|part|inprogress|tmp)$")
+# What file managers, editors and Spark leave among the data. Dot-files are such too.
+_CLUTTER = re.compile(
+    r"thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|icon\r|~\$.*|_success|_temporary|_(started|committed)_\w+", re.I
+)
+_HIDDEN_TEXT = re.compile(r"\.[^\W_].*\.(txt|csv|tsv|jsonl?|xml|html?|vrt|conllu|srt|parquet)(\.\w{2,4})?(?<!\.crc)")
 _SAMPLE_FOLDERS = 10
 # A folder that holds one of these logs also holds files that are no longer, or not yet, part of the data.
 # Each has what the folder is, and the format in which Spark reads it, unless that is its files' own.
@@ -24,13 +30,26 @@ _LOGS = {
 
 def corpus_files(inputs: Sequence[Location], notify: Notify) -> list[Entry]:
     """Returns the files that the inputs stand for. Raises an error if there are none."""
-    entries = [entry for location in inputs for entry in location.files()]
+    hidden: list[Entry] = []
+    entries_by_input = [(location, location.files(hidden.append)) for location in inputs]
+    entries = [entry for _, own_entries in entries_by_input for entry in own_entries]
     _refuse_repeated(entries)
     named = {location.uri for location in inputs}
     # One file that is given by its name is surely meant.
     if len(entries) > 1 or any(entry.location.uri not in named for entry in entries):
         _refuse_managed_folders(entries)
-    entries = _without_unfinished(entries, named, notify)
+    entries = [entry for entry in entries if entry.location.uri in named or not is_clutter(entry.location.name)]
+    uris = {entry.location.uri for entry in entries}
+    passed_over = {
+        "as hidden": {entry.location.uri for entry in hidden if _HIDDEN_TEXT.fullmatch(entry.location.name)},
+        "as unfinished": set(filter(_UNFINISHED.search, uris)),
+        "in folders whose names start with _": _in_working_folders(entries_by_input) & uris,
+        "as uncommitted or removed by Databricks": uncommitted(entries),
+    }
+    for reason, own_uris in passed_over.items():
+        if left_out := own_uris - named:
+            notify(f"Files passed over {reason}: {len(left_out):,}, such as {min(left_out)}. Name one to count it.")
+            entries = [entry for entry in entries if entry.location.uri not in left_out]
     if not entries:
         raise CoocError(f"The corpus is empty: there are no files in {', '.join(map(str, inputs))}.")
     for entry in entries:
@@ -47,15 +66,21 @@ def _refuse_repeated(entries: list[Entry]) -> None:
             raise CoocError(f"{entry.location} is among the inputs twice, and would be counted twice. Name it once.")
 
 
-def _without_unfinished(entries: list[Entry], named: set[str], notify: Notify) -> list[Entry]:
-    """Returns the files without those that are still being written, unless they are among the `named`."""
-    uris = {entry.location.uri for entry in entries}
-    unfinished = set(filter(_UNFINISHED.search, uris - named))
-    if unfinished:
-        notify(
-            f"Files passed over as unfinished: {len(unfinished):,}, such as {min(unfinished)}. Name one to count it."
-        )
-    return [entry for entry in entries if entry.location.uri not in unfinished]
+def is_clutter(name: str) -> bool:
+    return bool(_CLUTTER.fullmatch(name))
+
+
+def _in_working_folders(entries_by_input: list[tuple[Location, list[Entry]]]) -> set[str]:
+    """Returns the URIs of the files below a folder such as `_tmp.old`, which Spark skips unless it is a partition."""
+    uris = set()
+    for location, entries in entries_by_input:
+        given = location.uri.split("/")
+        for uri in (entry.location.uri for entry in entries if "/_" in entry.location.uri):
+            for depth, name in enumerate(uri.split("/")[:-1]):
+                is_asked_for = depth < len(given) and given[depth].startswith("_")
+                if name.startswith("_") and "=" not in name and not is_asked_for:
+                    uris.add(uri)
+    return uris
 
 
 def _without_links_to_others(entries: list[Entry], notify: Notify) -> list[Entry]:
@@ -95,10 +120,14 @@ def _refuse_managed_folders(entries: list[Entry]) -> None:
     for folder in folders.values():
         for log, (what, spark_format) in _LOGS.items():
             if _is_log(folder / log):
-                raise CoocError(
-                    f"{folder} is {what}, and only its log knows which files are live. Count it from Python: "
-                    f'cooc.count(spark.read.format("{spark_format or _spark_format_of(files)}").load("{folder}"), ...).'
+                reading = (
+                    f'cooc.count(spark.read.format("{spark_format or _spark_format_of(files)}").load("{folder}"), ...)'
                 )
+                way_out = f"Count it from Python: {reading}."
+                if spark_format:
+                    by_path = f" or as delta.`{folder}`" if spark_format == "delta" else ""
+                    way_out = f"Give it as `table`, by its name in Spark's catalog{by_path}. Or from Python: {reading}."
+                raise CoocError(f"{folder} is {what}, and only its log knows which files are live. {way_out}")
 
 
 def _is_log(path: Location) -> bool:

@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from cooc.corpus.formats import format_named
+from cooc.corpus.markup import texts_without_markup
 from cooc.corpus.settings import ReadSettings
 from cooc.errors import CoocError
 from cooc.text.documents import Documents, Fields
@@ -22,6 +25,9 @@ class Findings(NamedTuple):
     separator: bytes | None = None  # ends each record, if anything does
     notice: str | None = None  # what the user is told, after the file's name
     has_items: bool = False  # its documents are lists of ready-made tokens
+    is_tagged: bool = False  # where that differs among the files of a format
+    part_bytes: tuple[int, ...] = ()  # of each part that can be read alone: a row group, a stripe, or a zipped file
+    members: tuple["Source", ...] = ()  # a sample of an archive's files
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,10 @@ class Source:
         """Returns what ends a record, or a line break if nothing does."""
         return self.findings.separator or b"\n"
 
+    @property
+    def is_tagged(self) -> bool:
+        return self.findings.is_tagged or format_named(self.format).is_tagged
+
 
 @dataclass
 class Reading:
@@ -55,6 +65,12 @@ class Reading:
     def layout(self) -> Any:
         return self.source.findings.layout
 
+    @property
+    def _removes_markup(self) -> bool:
+        if self.settings.keep_markup or self.source.findings.has_items:
+            return False
+        return format_named(self.source.format).may_hold_markup
+
     def documents(
         self, texts: Any, fields: Sequence[Fields] | None = None, sentence_per_line: bool = False
     ) -> Documents:
@@ -63,6 +79,8 @@ class Reading:
             # Lone surrogates, which JSON can spell, pass as invalid bytes and are repaired by the tokenizer.
             encoded = [text.encode(errors="surrogatepass") if isinstance(text, str) else text for text in texts]
             texts = pa.array(encoded, pa.large_binary())
+        if len(texts) and self._removes_markup:
+            texts = texts_without_markup(texts)
         tally = dict(self.tally)
         self.tally.clear()
         kept: Sequence[Fields] | None = None
@@ -84,15 +102,27 @@ class Reading:
         )
 
 
-class Format(NamedTuple):
-    """The functions of a text format see UTF-8 with LF line ends."""
+class Input(Enum):
+    """What a format's reader is given."""
 
-    examine: Callable[[str, Any, ReadSettings], Findings]  # from the file's name and start
-    read: Callable[[Any, Reading], Iterator[Documents]]  # from an iterator of bytes
+    TEXT = auto()  # chunks of UTF-8 with LF line ends
+    BYTES = auto()  # decompressed chunks
+    FILE = auto()  # the open file, and the positions of the parts to read
+
+
+def _by_name_only(head: str) -> bool:
+    return False
+
+
+class Format(NamedTuple):
+    examine: Callable[[str, Any, ReadSettings], Findings]  # from the file's name, and its start or the open file
+    read: Callable[[Any, Reading], Iterator[Documents]]
     suffixes: tuple[str, ...] = ()
-    recognises: Callable[[str], bool] | None = None  # from the start of the file
+    recognises: Callable[[str], bool] = _by_name_only  # from the start of the file
+    takes: Input = Input.TEXT
     is_table: bool = False
     is_tagged: bool = False
+    may_hold_markup: bool = False  # its texts are as people have scraped or pasted them
 
 
 def choose_text_column(
@@ -113,6 +143,6 @@ def choose_text_column(
         if len(candidates) == 1:
             return candidates[0]
     raise CoocError(
-        f"{name} has no one column named 'text'. {found} Name the text's column with `text_column`, "
-        "or if each line is a set of items, pass `format='baskets'`."
+        f"{name} has no one column named 'text'. {found} Name the text's column with `text_column`, which takes its "
+        "number if a CSV or TSV file has no header. For baskets, pass `format='baskets'`."
     )

@@ -2,16 +2,17 @@
 
 import io
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from cooc.corpus import bzip2
+from cooc.corpus.archives import ARCHIVES, members_of
 from cooc.corpus.compression import READ_BYTES, damaged, decompressed
 from cooc.corpus.encoding import as_utf8, refuse_other_encoding
-from cooc.corpus.examine import examine
+from cooc.corpus.examine import examine, examine_member
 from cooc.corpus.formats import format_named
 from cooc.corpus.records import separated_records
 from cooc.corpus.settings import ReadSettings
-from cooc.corpus.source import Reading, Source
+from cooc.corpus.source import Input, Reading, Source
 from cooc.corpus.survey import CorpusFile
 from cooc.errors import CoocError
 from cooc.text.documents import Documents, Fields
@@ -22,7 +23,7 @@ _SEARCH_BYTES = 1 << 16
 class FileSplit(NamedTuple):
     file: CorpusFile
     text_bytes: int
-    extent: range | None = None  # row groups, or bytes that are moved on to a record's start; None is the whole file
+    extent: range | None = None  # parts, or bytes that are moved on to a record's start; None is the whole file
 
 
 class Records(NamedTuple):
@@ -37,11 +38,8 @@ def splits_of(file: CorpusFile, split_bytes: int) -> list[FileSplit]:
     """Cuts an examined file into splits of about so many bytes of text, if it can be cut."""
     source = file.source
     assert source is not None
-    if source.format == "parquet":
-        sizes = source.findings.layout.row_group_bytes
-        if not sizes:
-            return [FileSplit(file, 0)]
-        return [FileSplit(file, text_bytes, range(at, at + 1)) for at, text_bytes in enumerate(sizes)]
+    if source.findings.part_bytes:
+        return _splits_of_parts(file, source.findings.part_bytes, split_bytes)
     if source.compression not in (None, "bzip2") or not source.can_split or source.text_bytes <= split_bytes:
         return [FileSplit(file, source.text_bytes)]
     size = file.entry.size
@@ -49,6 +47,18 @@ def splits_of(file: CorpusFile, split_bytes: int) -> list[FileSplit]:
     step = max(1, split_bytes // growth)
     extents = [range(at, min(at + step, size)) for at in range(0, size, step)]
     return [FileSplit(file, len(extent) * growth, extent) for extent in extents]
+
+
+def _splits_of_parts(file: CorpusFile, part_bytes: tuple[int, ...], split_bytes: int) -> list[FileSplit]:
+    """Puts neighbouring parts together while they fit into a split."""
+    splits = []
+    first = size = 0
+    for at, own_bytes in enumerate(part_bytes):
+        if at > first and size + own_bytes > split_bytes:
+            splits.append(FileSplit(file, size, range(first, at)))
+            first, size = at, 0
+        size += own_bytes
+    return [*splits, FileSplit(file, size, range(first, len(part_bytes)))]
 
 
 def read_split(
@@ -63,14 +73,12 @@ def read_split(
             stream.seek(0)
             source = file.source or examine(entry, stream, settings)
             reading = Reading(source, settings, keeps_fields, file.fields)
-            read = format_named(source.format).read
-            if source.format == "parquet":
-                yield from read((stream, split.extent), reading)
-            elif defers_parsing and source.findings.separator:
-                for text in separated_records(_text_of(stream, split, reading), source):
-                    yield Records(source, text, file.fields)
+            if source.format in ARCHIVES:
+                yield from _read_archive(stream, split, reading, defers_parsing)
+            elif format_named(source.format).takes is Input.FILE:
+                yield from _read_content(stream, reading, defers_parsing, split.extent)
             else:
-                yield from read(_text_of(stream, split, reading), reading)
+                yield from _read_content(_content_of(stream, split, source), reading, defers_parsing)
             yield reading.documents([])  # so that even an empty file is heard of
     except OSError as error:
         raise CoocError(
@@ -84,11 +92,46 @@ def parse_records(records: Records, settings: ReadSettings, keeps_fields: tuple[
     return format_named(records.source.format).read(iter([records.text]), reading)
 
 
-def _text_of(stream: BinaryIO, split: FileSplit, reading: Reading) -> Iterator[bytes]:
-    """Yields the split's text in UTF-8. Where no `encoding` is named, another one may show far from the start."""
+def _read_archive(
+    stream: BinaryIO, split: FileSplit, reading: Reading, defers_parsing: bool
+) -> Iterator[Documents | Records]:
+    """Reads each file of an archive as it would be read in a folder."""
+    archive = reading.source
+    for member in members_of(archive.format, stream, archive.name, archive.compression, split.extent):
+        examined = examine_member(archive, member, reading.settings)
+        if examined is None:
+            reading.tally["bad_records_skipped"] += 1
+            continue
+        source, content = examined
+        fields = split.file.member_fields.get(member.path)
+        if fields is None:
+            fields = {**split.file.fields, "file": member.path.rpartition("/")[2]}
+        own_reading = Reading(source, reading.settings, reading.keeps_fields, fields, reading.tally)
+        yield from _read_content(content, own_reading, defers_parsing)
+
+
+def _read_content(
+    content: Any, reading: Reading, defers_parsing: bool, parts: range | None = None
+) -> Iterator[Documents | Records]:
+    """Hands a format what it takes. `content` is the open file for a columnar format, and else decompressed chunks."""
+    source = reading.source
+    file_format = format_named(source.format)
+    if file_format.takes is Input.FILE:
+        yield from file_format.read((content, parts or range(len(source.findings.part_bytes))), reading)
+    elif file_format.takes is Input.BYTES:
+        yield from file_format.read(content, reading)
+    elif defers_parsing and source.findings.separator:
+        for text in separated_records(_text_of(content, reading), source):
+            yield Records(source, text, reading.file_fields)
+    else:
+        yield from file_format.read(_text_of(content, reading), reading)
+
+
+def _text_of(content: Iterator[bytes], reading: Reading) -> Iterator[bytes]:
+    """Yields the content in UTF-8. Where no `encoding` is named, another one may show far from the start."""
     source = reading.source
     is_utf8_assumed = reading.settings.encoding is None and source.encoding == "utf-8"
-    for chunk in as_utf8(_content_of(stream, split, source), source.encoding):
+    for chunk in as_utf8(content, source.encoding):
         if is_utf8_assumed and not chunk.isascii():
             refuse_other_encoding(source.name, chunk)
         yield chunk

@@ -1,9 +1,12 @@
 """Lists of pairs, of words and of phrases."""
 
+import re
+
 from cooc.errors import CoocError, Notify
 from cooc.lists.columns import is_pair_header, pair_columns
+from cooc.lists.decoding import read_lines
 from cooc.lists.entries import pair_terms, terms_of
-from cooc.lists.sheet import SPACES, Row, Sheet, is_number, read_sheet
+from cooc.lists.sheet import SPACES, Row, Sheet, is_number, read_sheet, sheet_of_list
 from cooc.lists.table import table_of
 from cooc.store.location import Location
 from cooc.text.terms import Spelling
@@ -64,11 +67,26 @@ def read_terms(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
 
 def _read_entries(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
     """Returns the entries of a list with one on each line. Other columns are numbers, or have names."""
-    sheet = read_sheet(file, notify)
+    lines = read_lines(file, notify)
+    if _has_remarks_after_bars(lines):
+        return [word for line in lines for word in line.partition("|")[0].split()]
+    sheet = sheet_of_list(str(file), lines)
     header_at = _header_position(sheet, spelling)
     if header_at is None:
         return _entries_without_header(sheet)
     return _entries_below(sheet, header_at, notify)
+
+
+def _has_remarks_after_bars(lines: list[str]) -> bool:
+    """Returns whether a list is written as Snowball's stop lists are. In a table, every row would have its bars."""
+    filled = [line.strip() for line in lines if line.strip()]
+    remarks = [line.partition("|")[2] for line in filled if re.match(r"([^|]*\s)?\|", line)]
+    if not remarks or all(line.startswith("|") for line in filled):
+        return False
+    if len(remarks) < len(filled) or any(line.startswith("|") for line in filled):
+        return True
+    has_header = filled[0].partition("|")[0].strip().lower() in _WORD_COLUMNS
+    return not has_header and any(len(remark.split()) > 1 for remark in remarks)
 
 
 def _header_position(sheet: Sheet, spelling: Spelling) -> int | None:

@@ -71,15 +71,18 @@ def number_in(cell: str) -> float | None:
 
 
 def read_sheet(file: Location, notify: Notify) -> Sheet:
+    return sheet_of_list(str(file), read_lines(file, notify))
+
+
+def sheet_of_list(name: str, lines: list[str]) -> Sheet:
     """Returns a list's rows. Refuses a line such as `#peace`, which may be a comment or an entry."""
-    lines = read_lines(file, notify)
     for number, line in enumerate(lines, 1):
         if _HASHTAG.match(line):
             raise CoocError(
-                f"{file}, line {number}: {line.strip()[:60]!r} may be a comment or an entry. "
+                f"{name}, line {number}: {line.strip()[:60]!r} may be a comment or an entry. "
                 "Put a space after the # of a comment, or quotes around an entry."
             )
-    return parse_sheet(str(file), lines)
+    return parse_sheet(name, lines)
 
 
 def parse_sheet(name: str, lines: list[str], is_list: bool = True) -> Sheet:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
-from numbers import Number
+from numbers import Integral, Number
 from typing import Any
 
 from cooc.errors import CoocError, Notify
@@ -13,40 +13,117 @@ from cooc.store.location import Location
 
 Topic = list[str]  # its words as they were given, the best first
 _WORD_KEYS = ("representation", "words", "topwords", "keywords", "terms", "topic")
-_NUMBERING = re.compile(r"^\s*(topic\s*#?\d+\s*[:.)]?|\d+\s*[:.)])(\s|$)", re.IGNORECASE)
-_WEIGHTED_WORD = re.compile(r'[\d.]+\*"([^"]*)"')  # as gensim prints it
-_WEIGHTED_TOPIC = re.compile(r'(?:[\d.]+\*"[^"]*"(?:\s*\+\s*)?)+')
+_NUMBERING = re.compile(r"^\s*(topic\s*#?-?\d+\s*[:.)]?|-?\d+\s*[:.)])(\s|$)", re.IGNORECASE)
+_WEIGHT = r"(?<![\d.])-?[\d.]+(?:e[-+]?\d+)?"
+_WEIGHTED_WORD = re.compile(rf'{_WEIGHT}\*"(.*?)"(?= *\+ *-?[\d.]|[\s\'",)\]]|$)')  # as gensim prints it
+_WEIGHTED_TOPIC = re.compile(rf"(?:{_WEIGHTED_WORD.pattern}(?:\s*\+\s*)?)+")
+_NUMBER_BEFORE_TOPIC = re.compile(r"(-?\d+)(?:, *['\"]| *(?:\([\d.]+\))?: *|[,\t]\"?)\Z")
+_MALLET_LINE = re.compile(r"(\d+)\t\d+(?:[.,]\d+)?(?:E-?\d+)?(?:\t([^\t]*)| *)")
+_SPACED_TERM = re.compile(r'"([^"\s](?:[^"]*[^"\s])?)"(?!\S)|(\S+)')  # a phrase in quotes, or a word as it stands
+_COMMENT = re.compile(r"\s*#(?!\w)")
+_ID_KEYS = ("topic", "topicid", "id")
+OUTLIERS = "-1"  # the id under which BERTopic and its kin gather the documents that fit no topic
 _TERM_END = re.compile(r"(?<!&amp);|(?<!\d),|,(?!\d)")  # not those in at&amp;t and 1,000
 _LONGEST_MEAN_TERM = 3  # words
 
 
-def read_topics(file: Location, notify: Notify) -> list[Topic]:
+class Topics(list[Topic]):
+    """Topics in their order. `ids` has their own ids, or nothing unless each has a different one."""
+
+    def __init__(self, topics: Iterable[Topic], ids: Iterable[object] = ()) -> None:
+        super().__init__(topics)
+        given = [str(topic_id) for topic_id in ids if topic_id is not None]
+        self.ids = given if len(set(given)) == len(self) else []
+
+
+def read_topics(file: Location, notify: Notify) -> Topics:
     """Returns the file's topics in their order."""
     name = str(file)
     lines = ["" if line.startswith("```") else line for line in read_lines(file, notify)]
     text = "\n".join(lines).strip()
-    if weighted := _WEIGHTED_TOPIC.findall(text):
-        return [_WEIGHTED_WORD.findall(topic) for topic in weighted]
+    if weighted := _weighted_topics(text):
+        return weighted
     if text.startswith(("[", "{")):
         return topics_in(_parsed_json(name, text), name)
-    if sum(bool(_NUMBERING.match(line)) for line in lines) > 1:  # a single one is the first of a header's columns
+    if from_mallet := _topics_from_mallet(lines):
+        return from_mallet
+    labels = list(filter(None, map(_NUMBERING.match, lines)))
+    if len(labels) > 1:  # a single one is the first of a header's columns
         lines = [_NUMBERING.sub("", line) for line in lines]
-    return _topics_of_sheet(parse_sheet(name, lines).without_title(notify))
+    if _are_parted_by_spaces(lines):
+        sheet = _spaced_sheet(name, lines)
+    else:
+        sheet = parse_sheet(name, lines).without_title(notify)
+    topics = _topics_of_sheet(sheet)
+    return Topics(topics, topics.ids or [re.sub(r"[^\d-]", "", label[0]) for label in labels])
 
 
-def _topics_of_sheet(sheet: Sheet) -> list[Topic]:
+def _weighted_topics(text: str) -> Topics:
+    """Returns the topics that gensim has printed, logged or saved in a table's cells."""
+    text = text.replace('*""', '*"').replace('"" +', '" +').replace('"""', '"').replace('\\"', '"').replace("\\'", "'")
+    found = list(_WEIGHTED_TOPIC.finditer(text))
+    numbers = [_NUMBER_BEFORE_TOPIC.search(text, max(0, topic.start() - 30), topic.start()) for topic in found]
+    return Topics((_WEIGHTED_WORD.findall(topic[0]) for topic in found), (number[1] for number in numbers if number))
+
+
+def _topics_from_mallet(lines: list[str]) -> Topics | None:
+    """Returns the topics if each line has a number, a weight and any words, which only spaces part."""
+    found = [_MALLET_LINE.fullmatch(line.rstrip("\t")) for line in lines if line.strip()]
+    keys = [(line[1], line[2] or "") for line in found if line]
+    if len(keys) < len(found) or any(", " in words for _, words in keys) or not any(" " in words for _, words in keys):
+        return None
+    return Topics((words.split() for _, words in keys), (number for number, _ in keys))
+
+
+def _are_parted_by_spaces(lines: list[str]) -> bool:
+    """Returns whether any commas or semicolons are too few to part the words, as in `u.s 1,000 tax`."""
+    text = "\n".join(line.strip(" ") for line in lines if not _COMMENT.match(line))
+    if "\t" in text or '","' in text or ',"' in text or len(re.findall(r"[,;|] ", text)) > text.count(" ") / 4:
+        return False
+    spaces = len(re.findall(" +", text))
+    has_even_lines = len({len(line.split()) for line in text.split("\n") if line}) == 1
+    return len(re.findall("[,;|]", text)) < spaces / 4 or (
+        has_even_lines and len(re.findall("[,;|]", text)) <= spaces / 2
+    )
+
+
+def _spaced_sheet(name: str, lines: list[str]) -> Sheet:
+    """Returns the lines as rows. A quote that encloses no phrase is part of its word."""
+    rows = []
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not _COMMENT.match(line):
+            terms = _SPACED_TERM.findall(line.partition(" # ")[0])
+            rows.append(Row(number, [phrase or word for phrase, word in terms]))
+    if not rows:
+        raise CoocError(f"{name} has no entries. Put one on each line.")
+    return Sheet(name, rows, SPACES)
+
+
+def _topics_of_sheet(sheet: Sheet) -> Topics:
     """Returns the topics of a table that has one in each column, a word on each row, or a topic on each row."""
     first, *below = sheet.rows
     names = first.names
     topic_columns = [at for at, name in enumerate(names) if re.fullmatch(r"topic\d+", name)]
     if len(topic_columns) > 1:  # as from R
-        return [[row.cell(at) for row in below if row.cell(at)] for at in topic_columns]
+        topics = ([row.cell(at) for row in below if row.cell(at)] for at in topic_columns)
+        return Topics(topics, (re.sub(r"^\D*?(?=(?<!\w)-\d|\d)", "", first.cells[at]) for at in topic_columns))
     for word_name in ("term", "word"):
         if "topic" in names and word_name in names:
             return _topics_of_long_table(sheet, names.index("topic"), names.index(word_name))
-    _, rows = topic_rows(sheet)
+    header, rows = topic_rows(sheet)
     _refuse_comments(sheet, rows)
-    return [words for _, words in rows]
+    return Topics((words for _, words in rows), _ids_of(header, rows))
+
+
+def _ids_of(header: Row | None, rows: list[tuple[Row, Topic]]) -> list[str]:
+    """Returns the numbers in the column that is named for them, or else in a first one that holds no words."""
+    names = header.names if header else []
+    for column in [*(names.index(key) for key in _ID_KEYS if key in names), 0]:
+        cells = [row.cell(column) for row, _ in rows]
+        are_words = all(words[:1] == [row.cell(column)] for row, words in rows)
+        if all(re.fullmatch(r"-?\d+", cell) for cell in cells) and not are_words:
+            return cells
+    return []
 
 
 def _refuse_comments(sheet: Sheet, rows: list[tuple[Row, Topic]]) -> None:
@@ -69,7 +146,7 @@ def topic_rows(sheet: Sheet) -> tuple[Row | None, list[tuple[Row, Topic]]]:
     named = [first.names.index(key) for key in _WORD_KEYS if key in first.names]
     if named and below:
         found = [(row, _words_in(row.cell(named[0]))) for row in below]
-        if all(len(words) > 1 for _, words in found):
+        if sum(len(words) > 1 for _, words in found) >= len(found) / 2:  # a model may leave a topic empty
             return first, found
 
     starts = {row.cells[0] for row in sheet.rows}
@@ -104,7 +181,7 @@ def _topic_on(row: Row, is_numbered: bool, sheet: Sheet) -> Topic:
     return cells[1:] if starts_with_weight else cells
 
 
-def _topics_of_long_table(sheet: Sheet, topic: int, word: int) -> list[Topic]:
+def _topics_of_long_table(sheet: Sheet, topic: int, word: int) -> Topics:
     """Returns the topics of a table with a word on each row. A last column of weights gives the words' order."""
     header, *rows = sheet.rows
     topics: dict[str, Topic] = {row.cell(topic): [] for row in rows}
@@ -113,21 +190,40 @@ def _topics_of_long_table(sheet: Sheet, topic: int, word: int) -> list[Topic]:
         rows.sort(key=lambda row: number_in(row.cells[-1]) or 0, reverse=True)
     for row in rows:
         topics[row.cell(topic)].append(row.cell(word))
-    return list(topics.values())
+    return Topics(topics.values(), topics)
 
 
-def topics_in(value: Any, name: str = "topics") -> list[Topic]:
+def topics_in(value: Any, name: str = "topics") -> Topics:
     """Returns the topics in lists of words, of (word, weight) or of (number, those), or in a mapping to such lists."""
+    if hasattr(value, "columns") and not set(_WORD_KEYS).isdisjoint(map(_plain_key, value.columns)):
+        value = value.to_dict("records")  # a pandas frame, such as BERTopic's table
     if isinstance(value, Mapping):
-        value = value.get("topics", value)
+        value = value.get("topic_representations", value.get("topics", value))
+    keys = list(value) if isinstance(value, Mapping) else []
     if isinstance(value, Mapping):
         value = value.values()
     if not isinstance(value, Iterable):
         raise CoocError(f"{name} holds no list of topics. Give a list of words for each topic.")
-    topics = [_topic_in(topic, name) for topic in value]
+    given = list(value)
+    topics = Topics((_topic_in(topic, name) for topic in given), keys or map(_id_in, given))
     if not any(len(topic) > 1 for topic in topics):
         raise CoocError(f"{name} holds no topic of two words or more. Give a list of words for each topic.")
     return topics
+
+
+def _id_in(topic: Any) -> object:
+    """Returns the number that stands before a topic's words, or under a usual key of its record."""
+    if isinstance(topic, list | tuple) and len(topic) == 2 and isinstance(topic[0], Integral):
+        return topic[0]
+    if isinstance(topic, Mapping):
+        for key, value in topic.items():
+            if _plain_key(key) in _ID_KEYS and isinstance(value, Integral):
+                return value
+    return None
+
+
+def _plain_key(key: object) -> str:
+    return str(key).lower().replace("_", "")
 
 
 def _topic_in(topic: Any, name: str) -> Topic:
@@ -157,7 +253,7 @@ def _topic_in_mapping(topic: Mapping[Any, Any], name: str) -> Topic:
     """Returns the words of a mapping from words to weights, or of a record that has them under a usual key."""
     if all(isinstance(weight, Number) for weight in topic.values()):
         return sorted(topic, key=lambda word: -topic[word])
-    by_plain_key = {str(key).lower().replace("_", ""): value for key, value in topic.items()}
+    by_plain_key = {_plain_key(key): value for key, value in topic.items()}
     for key in _WORD_KEYS:
         if key in by_plain_key:
             return _topic_in(by_plain_key[key], name)

@@ -14,6 +14,7 @@ from cooc.kernels.chunk import Chunk, renumber
 from cooc.kernels.rows import unpack
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.kernels.windows import Windows
+from cooc.scan.topic_phrases import Occurrences
 from cooc.store.tables import SCHEMAS
 
 TOPIC_WINDOWS = "topic windows"
@@ -22,8 +23,11 @@ TOPIC_WINDOWS = "topic windows"
 class TopicCounter:
     """Its sums have a row for each width: the windows of every pair, then of every word, then their total."""
 
-    def __init__(self, topics: Sequence[Sequence[str]], widths: Sequence[int]) -> None:
-        """Lists the pairs within each topic. A width is in tokens, and 0 stands for whole documents."""
+    def __init__(self, topics: Sequence[Sequence[str]], widths: Sequence[int], separator: str | None = None) -> None:
+        """Lists the pairs within each topic. A width is in tokens, and 0 stands for whole documents.
+
+        With the `separator` of a term's words, such terms are found as phrases. The chunks then need their sentences.
+        """
         pairs: list[tuple[str, str]] = []
         for topic in topics:
             pairs += combinations(topic, 2)
@@ -33,6 +37,14 @@ class TopicCounter:
         self._words = paired.words
         self._pairs = paired.pairs
         self._widths = widths
+        self._terms = [term.split(separator) if separator else [term] for term in self._words.to_pylist()]
+        is_phrase = np.array([len(term) > 1 for term in self._terms])
+        self._phrases = np.flatnonzero(is_phrase)
+        self._pairs_with_phrases = np.flatnonzero(is_phrase[self._pairs].any(axis=1))
+
+    @property
+    def has_phrases(self) -> bool:
+        return len(self._phrases) > 0
 
     def sums_in(self, chunk: Chunk) -> Array:
         """Returns the chunk's sums, with a row for each width."""
@@ -42,7 +54,22 @@ class TopicCounter:
         for width in self._widths:
             windows = Windows(topic_chunk, width, "token") if width else Windows(topic_chunk, 1, "document")
             rows.append(np.concatenate([self._shared_windows(windows), windows.word_counts, [windows.total]]))
-        return np.array(rows, np.int64)
+        sums = np.array(rows, np.int64)
+        if self.has_phrases:
+            self._fill_in_phrases(chunk, sums)
+        return sums
+
+    def _fill_in_phrases(self, chunk: Chunk, sums: Array) -> None:
+        """Sets the sums of each phrase and of its pairs, which are 0 so far since no token is a phrase."""
+        needed = np.union1d(self._phrases, self._pairs[self._pairs_with_phrases]).tolist()
+        occurrences = Occurrences(chunk, [self._terms[term] for term in needed])
+        for width, row in zip(self._widths, sums, strict=True):
+            windows = dict(zip(needed, occurrences.windows(width), strict=True))
+            for phrase in self._phrases:
+                row[len(self._pairs) + phrase] = windows[phrase].size
+            for pair in self._pairs_with_phrases:
+                x, y = self._pairs[pair]
+                row[pair] = windows[x].shared_with(windows[y])
 
     def _shared_windows(self, windows: Windows) -> Array:
         """Returns for each pair the number of windows that hold both of its words."""

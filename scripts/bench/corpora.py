@@ -3,9 +3,13 @@
 import bz2
 import csv
 import gzip
+import io
 import json
 import lzma
+import re
 import shutil
+import tarfile
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -15,6 +19,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.orc
 import pyarrow.parquet as pq
 
 from cooc.corpus.compression import zstd
@@ -103,6 +108,13 @@ def in_every_format(texts: list[str], folder: Path) -> Iterator[Path]:
         "vertical.vrt": lambda text: (
             "<text>\n" + rows(text, lambda _, w: f"{escape(w)}\tX\t_\n", "<s>\n", "</s>\n") + "</text>\n"
         ),
+        "word_tag.txt": lambda text: " ".join(f"{word}_NN" for word in text.replace("<", " ").split()) + "\n",
+        "crawl.wet": lambda text: (
+            f"WARC/1.0\r\nWARC-Type: conversion\r\nContent-Length: {len(text.encode())}\r\n\r\n{text}\r\n\r\n"
+        ),
+        "film.srt": lambda text: "".join(
+            f"1\n00:00:01,000 --> 00:00:02,000\n{cue}\n\n" for cue in re.findall(r"\S.{0,59}\S*", text)
+        ),
         "treebank.conllu": lambda text: (
             "# newdoc\n" + rows(text, lambda n, w: f"{n}\t{w}" + "\t_" * 8 + "\n", "", "\n")
         ),
@@ -114,6 +126,8 @@ def in_every_format(texts: list[str], folder: Path) -> Iterator[Path]:
     for name, writer in writers.items():
         (folder / name).write_text("".join(map(writer, texts)))
         yield folder / name
+    yield from _as_one_value(texts, folder)
+    yield from _in_other_containers(texts, folder)
     plain = (folder / "plain.txt").read_bytes()
     packed = {
         "gz": gzip.compress(plain, 1),
@@ -124,3 +138,48 @@ def in_every_format(texts: list[str], folder: Path) -> Iterator[Path]:
     for suffix, data in packed.items():
         (folder / f"plain.txt.{suffix}").write_bytes(data)
         yield folder / f"plain.txt.{suffix}"
+
+
+def _as_one_value(texts: list[str], folder: Path) -> Iterator[Path]:
+    """The formats in which one array or element holds all the texts."""
+
+    def paragraphs(text: str) -> str:
+        return "".join(f"<p>{line}</p>\n" for line in escape(text).split("\n"))
+
+    def sentences(text: str) -> str:
+        lines = ("".join(f'<w pos="X">{word} </w>' for word in line.split()) for line in escape(text).split("\n"))
+        return "".join(f"<s>{line}</s>\n" for line in lines)
+
+    def tei(body: Callable[[str], str]) -> str:
+        return (
+            f"<teiCorpus>{''.join(f'<TEI><text><body>{body(text)}</body></text></TEI>' for text in texts)}</teiCorpus>"
+        )
+
+    contents = {
+        "array.json": json.dumps([{"text": text} for text in texts], ensure_ascii=False),
+        "page.html": f"<html><body>{''.join(map(paragraphs, texts))}</body></html>",
+        "tei.xml": tei(paragraphs),
+        "tei_words.xml": tei(sentences),
+    }
+    for name, content in contents.items():
+        (folder / name).write_text(content)
+        yield folder / name
+
+
+def _in_other_containers(texts: list[str], folder: Path) -> Iterator[Path]:
+    """Arrow and ORC tables, and archives with a file for each text."""
+    table = pa.table({"text": texts})
+    with pa.ipc.new_file(folder / "table.arrow", table.schema) as writer:
+        writer.write_table(table, max_chunksize=200)
+    pyarrow.orc.write_table(table, folder / "table.orc", compression="zstd")
+    with (
+        zipfile.ZipFile(folder / "texts.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped,
+        tarfile.open(folder / "texts.tar.gz", "w:gz", compresslevel=1) as tarred,
+    ):
+        for number, text in enumerate(texts):
+            content = text.replace("\n", " ").encode()
+            header = tarfile.TarInfo(f"{number}.txt")
+            header.size = len(content)
+            zipped.writestr(header.name, content)
+            tarred.addfile(header, io.BytesIO(content))
+    yield from (folder / name for name in ("table.arrow", "table.orc", "texts.zip", "texts.tar.gz"))

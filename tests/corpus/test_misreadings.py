@@ -61,7 +61,7 @@ def test_characters_that_are_not_what_they_seem(tmp_path, text, options, expecte
     assert words(read(write(tmp_path / "c", text), **options)) == expected.split()
 
 
-@pytest.mark.parametrize("name", [name for name in BY_FORMAT if name != "mediawiki"])
+@pytest.mark.parametrize("name", [name for name in BY_FORMAT if name not in ("mediawiki", "tei")])
 def test_files_with_byte_order_marks_joined_by_cat(tmp_path, monkeypatch, name):
     path = write(tmp_path / "joined", BY_FORMAT[name].replace("\n", "\r\n").encode("utf-8-sig") * 3)
     assert read(path) == EXPECTED * 3
@@ -160,6 +160,9 @@ def test_a_managed_folder_is_refused_with_the_way_through(tmp_path, sign, given_
     write(tmp_path / "data/dead.parquet", parquet())
     with pytest.raises(CoocError, match=r"cooc\.count\(spark\.read"):
         read(tmp_path / given_as)
+    if not sign.startswith("_spark"):
+        with pytest.raises(CoocError, match="Give it as `table`"):
+            read(tmp_path / given_as)
     assert read(tmp_path / "data/dead.parquet") == EXPECTED
 
 
@@ -271,6 +274,12 @@ def test_a_quoted_cell_beyond_the_limit_gets_the_limits_message(tmp_path, monkey
         ("a.csv", 'id,text\n1,"', 'a ""b"" c\n'),
         ("a.jsonl", '{"text": "', "a b "),
         ("a.txt", "", "a b "),
+        ("a.json", '[{"text": "', "a b "),
+        ("a.html", "<html><p>", "a b " * 200 + "<br>"),
+        ("a.xml", "<TEI><text><body>", "<p>" + "a b " * 200 + "</p>"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n", "a b\n"),
+        ("a.wet", "WARC/1.0\r\nWARC-Type: conversion\r\nContent-Length: 3000000000\r\n\r\n", "a b\n"),
+        ("a.txt", "", "tea_NN is_VBZ "),
         ("a.xml", "<mediawiki><page>", "a b\n"),
         ("a.vrt", "<text>\n<s>\n", "a" * 99 + "\tX\n"),
     ],

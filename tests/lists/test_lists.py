@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from cooc.errors import CoocError
 from cooc.lists.benchmarks.loading import KINDS
 from cooc.lists.benchmarks.rated import read_rated
-from cooc.lists.readers import read_pairs, read_phrases, read_terms, read_words
+from cooc.lists.readers import read_pairs, read_phrases, read_stop_words, read_terms, read_words
 from cooc.lists.topics import read_topics
 from cooc.store.local import LocalPath
 from cooc.text.terms import Spelling
@@ -123,6 +123,18 @@ def test_what_is_ambiguous_is_refused_with_its_line(tmp_path, reader, content, m
 )
 def test_word_lists(tmp_path, content):
     assert load(read_words, tmp_path, content) == ["cat", "null"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        " | A list, with remarks.\n\nde     |  from, of\nla | the\n | es  is left out\nque el\n",
+        "de | from, of\nla | the\nque | who, that\nel | the\n",
+        "word | count\nde | 4\nla | 3\nque | 2\nel | 1\n",
+    ],
+)
+def test_a_stop_list_with_remarks_after_bars(tmp_path, content):
+    assert load(read_stop_words, tmp_path, content) == {"de", "la", "que", "el"}
 
 
 def test_a_legacy_encoding_gets_a_notice(tmp_path):
@@ -267,6 +279,8 @@ def test_western_languages_are_read_from_windows_1252(tmp_path, words):
         ("שלום", "cp1255"),
         ("łąka", "cp1250"),
         ("čaj", "cp1250"),
+        ("się", "cp1250"),
+        ("řeka", "cp1250"),
         ("město", "cp1250"),
         ("barış", "cp1254"),
         ("战争", "gb18030"),

@@ -1,56 +1,112 @@
-"""Baskets: a document on each line, with commas between its items. Also what other readers need for ready tokens."""
+"""Baskets: one on each line with its items, an item on each line beside its basket, or a column for each item."""
 
 import csv
-from collections.abc import Iterable, Iterator
-from typing import Any
+import re
+from collections.abc import Iterator
 
+from cooc.corpus.formats.basket_layout import ABSENT, Layout, Shape, cells_on, examine, is_flag
+from cooc.corpus.formats.items import joined_items
 from cooc.corpus.records import separated_records
-from cooc.corpus.settings import ReadSettings
-from cooc.corpus.source import Findings, Format, Reading
+from cooc.corpus.source import Format, Reading
 from cooc.errors import CoocError
-from cooc.text.characters import ITEM_SEPARATOR
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
 
+_MOST_HELD_ITEMS = 2_000_000  # of long baskets, whose lines may come in any order until there are more
+_BATCH_BASKETS = 50_000
 
-def joined_items(items: Iterable[str | None]) -> str:
-    """Returns a document's items as one text, in which the item separator marks where each ends."""
-    return ITEM_SEPARATOR.join(item.replace(ITEM_SEPARATOR, " ") for item in items if item)
-
-
-def joined_item_lists(lists: Any) -> Any:
-    """Returns an Arrow array of lists of strings as an array of texts, each joined as `joined_items` does."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    lists = lists.cast(pa.list_(pa.binary()))
-    items = pc.replace_substring(lists.values.fill_null(b""), ITEM_SEPARATOR, " ")
-    return pc.binary_join(pa.ListArray.from_arrays(lists.offsets, items), ITEM_SEPARATOR.encode())
+Rows = list[list[str]]
 
 
-def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
-    """Takes the commonest delimiter, since a spreadsheet may write semicolons or tabs."""
-    if head.startswith(("sep=", '"sep=')):
-        raise CoocError(f"{name} starts with a sep= line, which would be counted as a basket. Remove that line.")
-    return Findings(max(",;\t", key=head.count), b"\n", has_items=True)
+def _rows(chunks: Iterator[bytes], reading: Reading) -> Iterator[Rows]:
+    """Yields the lines' cells, many lines at a time. The header is left out wherever it stands."""
+    layout: Layout = reading.layout
+    headers = [layout.header, layout.header[1:]] if layout.header[:1] == [""] else [layout.header]
+    for records in separated_records(chunks, reading.source):
+        rows = []
+        for line in decode_leniently(records, reading.tally).removesuffix("\n").split("\n"):
+            try:
+                cells = cells_on(line, layout.delimiter)
+            except csv.Error:
+                reading.bad_record("broken quotes", line)
+                continue
+            if layout.header or layout.shape is Shape.LONG:
+                cells = [cell.strip() for cell in cells]
+                if cells in headers or not any(cells):
+                    continue
+            rows.append(cells)
+        yield rows
 
 
-def _items_on(line: str, delimiter: str) -> list[str]:
-    if '"' not in line:
-        return line.split(delimiter)
-    return next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True, strict=True))
+def _complete(rows: Rows, reading: Reading) -> Iterator[list[str]]:
+    """Yields the rows that have a cell for each column. The others are bad records."""
+    layout: Layout = reading.layout
+    width = len(layout.header) or 2
+    for row in rows:
+        if len(row) == width:
+            yield row
+        else:
+            reading.bad_record(f"{len(row)} cells where there are {width} columns", layout.delimiter.join(row))
+
+
+def _one_hot_baskets(rows: Rows, reading: Reading) -> Iterator[list[str]]:
+    layout: Layout = reading.layout
+    first = 0 if layout.basket is None else 1
+    items = layout.header[first:]
+    for row in _complete(rows, reading):
+        flags = {item: cell for item, cell in zip(items, row[first:], strict=True) if cell.lower() not in ABSENT}
+        if all(map(is_flag, flags.values())):
+            yield list(flags)
+        else:
+            reading.bad_record("a cell is neither a number, true nor false", layout.delimiter.join(row))
+
+
+def _long_baskets(batches: Iterator[Rows], reading: Reading) -> Iterator[list[list[str]]]:
+    """Yields the baskets, many at a time. Once too many are held, all but the latest are taken to be complete."""
+    layout: Layout = reading.layout
+    assert layout.basket is not None
+    held: dict[str, list[str]] = {}
+    held_items = 0
+    complete: set[str] = set()
+    for rows in batches:
+        for row in _complete(rows, reading):
+            basket, cell = row[layout.basket], row[layout.item]
+            if not basket:
+                reading.bad_record("the basket has no id", layout.delimiter.join(row))
+                continue
+            if basket in complete:
+                raise CoocError(
+                    f"{reading.source.name} has the lines of basket {basket!r} more than {_MOST_HELD_ITEMS:,} lines "
+                    f"from its start, and apart. Sort it by column {layout.basket + 1}."
+                )
+            if held_items > _MOST_HELD_ITEMS and basket not in held:
+                yield list(held.values())
+                complete.update(held)
+                held = {}
+                held_items = 0
+            held.setdefault(basket, []).extend(_items_in(cell) if layout.lists_items else [cell])
+            held_items += 1
+    yield list(held.values())
+
+
+def _items_in(cell: str) -> list[str]:
+    """Returns the items of a cell such as `milk, bread`, `{milk,bread}` or `['milk', 'bread']`."""
+    return [item.strip(" '\"") for item in re.split("[,;|]", cell.strip("[]{}"))]
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
-    delimiter = reading.layout
-    for records in separated_records(chunks, reading.source):
-        baskets = []
-        for line in decode_leniently(records, reading.tally).removesuffix("\n").split("\n"):
-            try:
-                baskets.append(joined_items(_items_on(line, delimiter)))
-            except csv.Error:
-                reading.bad_record("broken quotes", line)
-        yield reading.documents(baskets)
+    layout: Layout = reading.layout
+    batches = _rows(chunks, reading)
+    if layout.shape is Shape.LONG:
+        batches = _long_baskets(batches, reading)
+    elif layout.shape is Shape.ONE_HOT:
+        batches = (list(_one_hot_baskets(rows, reading)) for rows in batches)
+    elif layout.basket is not None:
+        batches = ([row[1:] for row in rows] for rows in batches)
+    for baskets in batches:
+        for first in range(0, len(baskets), _BATCH_BASKETS):
+            yield reading.documents(list(map(joined_items, baskets[first : first + _BATCH_BASKETS])))
+    yield reading.documents([])
 
 
-BASKETS = Format(_examine, _read)
+BASKETS = Format(examine, _read, is_table=True)

@@ -67,6 +67,7 @@ class _Reader:
         self._glued = Memo(lambda forms: self.joiner.snippets_for(forms, gap=""))
         self._tags = Memo(self.joiner.tags_for)
         self._is_blank = Memo(lambda lemmas: [lemma in ("_", "") for lemma in lemmas])
+        self._goes_with = Memo(lambda relations: [relation == "goeswith" for relation in relations])
         self._has_no_space = Memo(lambda remarks: ["SpaceAfter=No" in remark for remark in remarks])
 
     def read(self, lines: Lines) -> Documents:
@@ -86,6 +87,8 @@ class _Reader:
         counted = np.flatnonzero(is_word & self._are_counted(numbers, sentences=np.cumsum(is_blank)))
         snippets = np.where(is_blank, SENTENCE_END, NOTHING)
         snippets[counted] = self._snippets(lines, counted)
+        if "DEPREL" in self._columns and lines.holds(b"\tgoeswith"):
+            self._join_split_words(lines, counted, snippets)
         if self._reading.settings.tags:
             tags = lines.cells(counted, self._columns.index("UPOS" if "UPOS" in self._columns else "XPOS"))
             snippets[counted] = self.joiner.tagged(snippets[counted], self._tags(tags))
@@ -112,6 +115,27 @@ class _Reader:
             is_glued = self._has_no_space(lines.cells(words, self._columns.index("MISC")))
             return np.where(is_glued, self._glued(forms), self._spaced(forms))
         return self._spaced(forms)
+
+    def _join_split_words(self, lines: Lines, words: Array, snippets: Array) -> None:
+        """Makes one word of the parts that `goeswith` ties together. The first part has the whole word's lemma."""
+        places = np.flatnonzero(self._goes_with(lines.cells(words, self._columns.index("DEPREL"))))
+        forms: dict[int, str] = {}  # by the line of the first part
+        first = previous = -2
+        for place in places[places > 0].tolist():
+            if place != previous + 1:
+                first = words[place - 1]
+                forms[first] = self._cell(lines[first], "FORM")
+            forms[first] += self._cell(lines[words[place]], "FORM")
+            snippets[words[place]] = NOTHING
+            previous = place
+        if self._reading.settings.lemma:
+            forms = {line: form for line, form in forms.items() if self._cell(lines[line], "LEMMA") in ("_", "")}
+        snippets[list(forms)] = self.joiner.snippets_for(list(forms.values()))
+
+    def _cell(self, line: bytes, column: str) -> str:
+        if column not in self._columns:
+            return ""
+        return line.split(b"\t")[self._columns.index(column)].decode(errors="surrogateescape")
 
     def _openings(self, lines: Lines, comments: Array) -> dict[int, Fields]:
         """Returns the lines at which a document starts, each with its fields."""

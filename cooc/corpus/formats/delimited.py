@@ -1,4 +1,8 @@
-"""CSV and TSV with a header row. A quoted cell may hold line breaks, and doubled or (as from Spark) escaped quotes."""
+"""CSV and TSV. A quoted cell may hold line breaks, and doubled or (as from Spark) escaped quotes.
+
+Arrow's parser cannot serve: it lets a quote that is never closed swallow the following rows, and takes one kind of
+escape for a whole file.
+"""
 
 import csv
 import io
@@ -21,8 +25,8 @@ _CONVINCING_ROWS = 50
 
 class _Layout(NamedTuple):
     delimiter: str
-    header: list[str]
-    header_line: int  # from 1
+    header: list[str]  # the columns' names, or else their numbers
+    lines_above: int  # the first row, with the header if there is one
     column: int
 
 
@@ -57,6 +61,8 @@ def is_table(delimiters: str, head: str, text_column: str | None = None) -> bool
     first, _, rest = head.partition("\n")
     second = rest.partition("\n")[0]
     for delimiter in delimiters:
+        if text_column and text_column.isdecimal() and delimiter in first:
+            return True
         if f"{delimiter} " in first or delimiter not in second:  # as in prose
             continue
         names = _names(first, delimiter)
@@ -68,6 +74,8 @@ def is_table(delimiters: str, head: str, text_column: str | None = None) -> bool
 def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> Findings:
     """Takes the first line that names the text's column as the header. Narrower lines above it are a title."""
     lines = list(_first_lines(head, delimiters))
+    if lines and _is_column_number(settings.text_column, lines[0].names):
+        return _examine_numbered(name, head, delimiters, int(settings.text_column or 0))
     naming = [line for line in lines if _names_the_text(line.names, settings.text_column)]
     if naming:
         header = naming[0]
@@ -85,6 +93,47 @@ def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> F
     column = header.names.index(choose_text_column(name, header.names, header.names, settings.text_column))
     notice = "has a title above its header, which is not counted." if above else None
     return Findings(_Layout(header.delimiter, header.names, header.number, column), notice=notice)
+
+
+def _is_column_number(text_column: str | None, first_row: list[str]) -> bool:
+    """Returns whether `text_column` is a number, and not a name such as 2020 or one that pandas has made up."""
+    if not text_column or not text_column.isdecimal():
+        return False
+    names = list(filter(None, first_row))
+    is_from_pandas = names == list(map(str, range(len(names))))
+    return not (text_column in first_row and (is_from_pandas or int(text_column) > len(first_row)))
+
+
+def _examine_numbered(name: str, head: str, delimiters: str, number: int) -> Findings:
+    """Counts the first row too, unless it plainly names the columns."""
+    # The text may hold more commas than there are columns, so the delimiter is the one that gives most rows one width.
+    readings = [list(_first_lines(head, delimiter)) for delimiter in delimiters]
+    first, *below = max(readings, key=_evenness)
+    width = len(first.names)
+    if not 1 <= number <= width:
+        raise CoocError(f"{name} has no column {number}: its first row has {width}. `text_column` counts from 1.")
+    if _is_header(first.names, [line.names for line in below if len(line.names) == width], number - 1):
+        notice = f"has a header, and its column {number} is {first.names[number - 1][:60]!r}."
+        return Findings(_Layout(first.delimiter, first.names, first.number, number - 1), notice=notice)
+    numbers = [str(at + 1) for at in range(width)]
+    return Findings(_Layout(first.delimiter, numbers, first.number - 1, number - 1))
+
+
+def _evenness(lines: list[_Line]) -> tuple[int, bool]:
+    if not lines or len(lines[0].names) < 2:
+        return 0, bool(lines)
+    return sum(len(line.names) == len(lines[0].names) for line in lines), lines[0].delimiter == "\t"
+
+
+def _is_header(first: list[str], below: list[list[str]], column: int) -> bool:
+    """Returns whether a row has a usual name for the text, or only names where the others have numbers or prose."""
+    if _names_the_text([first[column]], None):
+        return True
+    if not below or any(cell[:1].isdigit() or len(cell.split()) > 3 for cell in first):
+        return False
+    heads_numbers = any(all(row[at][:1].isdigit() for row in below) for at in range(len(first)))
+    heads_prose = first[column].isidentifier() and len(below) > 1 and all(" " in row[column] for row in below)
+    return heads_numbers or heads_prose
 
 
 def _first_lines(head: str, delimiters: str) -> Iterator[_Line]:
@@ -183,7 +232,7 @@ def _documents_of(rows: list[list[str]], reading: Reading) -> Documents:
 
 def _below_header(chunks: Iterator[bytes], reading: Reading) -> Iterator[bytes]:
     """Yields the file's text from the line after the header on, in whole lines."""
-    to_skip = reading.layout.header_line
+    to_skip = reading.layout.lines_above
     for lines in whole_records(chunks, LINE_END, reading.source):
         if to_skip:
             *skipped, lines = lines.split(b"\n", to_skip)
@@ -222,7 +271,10 @@ def _may_close_a_quote(text: bytes) -> bool:
     return b'"' in text.replace(b'""', b"") or b'\\""' in text
 
 
-CSV = Format(partial(_examine, ",;\t|"), _read, suffixes=(".csv",), recognises=partial(is_table, ",;"), is_table=True)
-TSV = Format(
-    partial(_examine, "\t"), _read, suffixes=(".tsv", ".tab"), recognises=partial(is_table, "\t"), is_table=True
-)
+def _format(delimiters: str, suffixes: tuple[str, ...], usual_delimiters: str) -> Format:
+    recognises = partial(is_table, usual_delimiters)
+    return Format(partial(_examine, delimiters), _read, suffixes, recognises, is_table=True, may_hold_markup=True)
+
+
+CSV = _format(",;\t|", (".csv",), ",;")
+TSV = _format("\t", (".tsv", ".tab"), "\t")

@@ -2,19 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from cooc.corpus.formats.baskets import joined_items
+from cooc.corpus.formats.items import joined_items
 from cooc.corpus.formats.wikiextractor import article_text
 from cooc.corpus.records import separated_records
 from cooc.corpus.settings import ReadSettings
-from cooc.corpus.source import Findings, Format, Reading, choose_text_column
+from cooc.corpus.source import ITEM_COLUMNS, OTHER_TEXT_COLUMNS, Findings, Format, Reading, choose_text_column
 from cooc.errors import CoocError
 from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
 
-_DECODER = json.JSONDecoder(strict=False)
+DECODER = json.JSONDecoder(strict=False)
+_SAMPLE_LINES = 20
 
 
 class _Layout(NamedTuple):
@@ -24,7 +25,7 @@ class _Layout(NamedTuple):
 
 def _object_on(line: str) -> dict[str, Any] | None:
     try:
-        record = _DECODER.decode(line)
+        record = DECODER.decode(line)
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None
@@ -38,16 +39,52 @@ def _recognises(head: str) -> bool:
     return bool(re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', head))
 
 
+def has_an_object_on_each_line(head: str) -> bool:
+    """Tells JSON Lines from other JSON, in which no line is a whole record, or a bracket stands before the first."""
+    lines = head.strip().split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    if lines[0].startswith("[") or lines[0].strip() == "{":
+        return False
+    for line in lines:
+        if line.startswith("{") and (record := _object_on(line)) is not None:
+            return len(lines) > 1 or not records_within(record, None)
+    return len(lines) == 1 and _is_a_long_record(lines[0])
+
+
+def _is_a_long_record(start: str) -> bool:
+    """Returns whether a line that the head cuts off is one record, and not an object around many."""
+    return start.startswith("{") and not re.search(r"\}\s*,\s*(\{|\"[^\"]*\"\s*:\s*\{)", start)
+
+
+def records_within(value: object, text_column: str | None) -> list[Any]:
+    """Returns the records that an object without a text of its own wraps, in one array or column by column."""
+    if not isinstance(value, dict):
+        return []
+    wanted = {text_column.lower()} if text_column else {"text", *OTHER_TEXT_COLUMNS, *ITEM_COLUMNS}
+    own_texts = [entry for key, entry in value.items() if key.lower() in wanted]
+    if any(isinstance(text, str | None) or _are_items(text) for text in own_texts):
+        return []
+    if value and all(isinstance(entry, dict) for entry in value.values()):
+        if not own_texts:  # by their ids
+            return [{"id": key, **record} for key, record in value.items()]
+        return [{key: column.get(row) for key, column in value.items()} for row in own_texts[0]]  # as from pandas
+    arrays = [entry for entry in value.values() if isinstance(entry, list) and entry and isinstance(entry[0], dict)]
+    if len(arrays) > 1:
+        arrays = [array for array in arrays if not wanted.isdisjoint(map(str.lower, array[0]))]
+    return arrays[0] if len(arrays) == 1 else []
+
+
 def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     lines = head.lstrip().split("\n")
     records = [record for record in map(_object_on, lines) if record is not None]
     if not records and len(lines) == 1 and lines[0].startswith("{"):  # the first record is longer than the sample
         return Findings(_Layout(settings.text_column or "text", False), b"\n")
     if not records or lines[0].strip() == "[":
-        raise CoocError(
-            f"{name} is not JSON Lines, which has one object on each line. "
-            "Convert a JSON array with jq -c '.[]', or choose another `format`."
-        )
+        raise CoocError(f"{name} is not JSON Lines, which has one object on each line. Pass `format='json'`.")
+    return findings_in(name, records, settings)._replace(separator=b"\n")
+
+
+def findings_in(name: str, records: list[dict[str, Any]], settings: ReadSettings) -> Findings:
+    """Finds the text's key in a file's first records."""
     keys = list(dict.fromkeys(key for record in records for key in record))
     textual, lists = [], []
     for key in keys:
@@ -58,21 +95,18 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
             textual.append(key)
     key = choose_text_column(name, keys, textual, settings.text_column, lists)
     from_wikiextractor = "title" in keys and "curid=" in str(records[0].get("url"))
-    return Findings(_Layout(key, from_wikiextractor), b"\n", has_items=key in lists)
+    return Findings(_Layout(key, from_wikiextractor), has_items=key in lists)
 
 
-def _parse(lines: bytes, reading: Reading) -> Documents:
-    key, from_wikiextractor = reading.layout
+def documents_of(records: Iterable[tuple[Any, object]], layout: _Layout, reading: Reading) -> Documents:
+    """Returns the records' documents. Each record comes with what a message is to show of it."""
+    key, from_wikiextractor = layout
     has_items = reading.source.findings.has_items
     texts, fields = [], []
-    for line in decode_leniently(lines, reading.tally).split("\n"):
-        if not line or line.isspace():
-            continue
-        record = _object_on(line)
+    for record, shown in records:
         if problem := _problem_with(record, key, has_items):
-            reading.bad_record(problem, line)
+            reading.bad_record(problem, str(shown))
             continue
-        assert record is not None
         text = record.pop(key)
         if not text:
             text = ""
@@ -86,9 +120,9 @@ def _parse(lines: bytes, reading: Reading) -> Documents:
     return reading.documents(texts, fields)
 
 
-def _problem_with(record: dict[str, Any] | None, key: str, has_items: bool) -> str | None:
+def _problem_with(record: object, key: str, has_items: bool) -> str | None:
     """Returns what is wrong with a record, if anything is."""
-    if record is None:
+    if not isinstance(record, dict):
         return "not a JSON object, or nested too deeply"
     if key not in record:
         return f"no key {key!r} among {list(record)[:20]}; `text_column` names another"
@@ -101,8 +135,17 @@ def _problem_with(record: dict[str, Any] | None, key: str, has_items: bool) -> s
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
-    for lines in separated_records(chunks, reading.source):
-        yield _parse(lines, reading)
+    for text in separated_records(chunks, reading.source):
+        lines = decode_leniently(text, reading.tally).split("\n")
+        records = ((_object_on(line), line) for line in lines if line and not line.isspace())
+        yield documents_of(records, reading.layout, reading)
 
 
-JSONL = Format(_examine, _read, suffixes=(".jsonl", ".ndjson", ".json"), recognises=_recognises, is_table=True)
+JSONL = Format(
+    _examine,
+    _read,
+    suffixes=(".jsonl", ".ndjson", ".json"),
+    recognises=_recognises,
+    is_table=True,
+    may_hold_markup=True,
+)

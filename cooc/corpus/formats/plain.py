@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
+from cooc.corpus.formats.gutenberg import book_text, notice_for
 from cooc.corpus.formats.shapes import has_columns, has_token_lines, is_hard_wrapped
 from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
@@ -13,18 +14,22 @@ from cooc.errors import CoocError
 from cooc.text.documents import Documents
 from cooc.text.repair import with_broken_words_joined
 
+_BOOK = "book"  # the layout of a file from Project Gutenberg
 _BOUNDARIES = {"line": LINE_END, "paragraph": BLANK_LINE, "file": None}
 
 
 def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     """Refuses a file that the defaults would misread. What the user has named is not questioned."""
+    book_notice = notice_for(head)
+    if book_notice:
+        head = b"".join(book_text(iter([head.encode()]))).decode()
     lines = head.split("\n")
     if len(lines) > 2:
         lines.pop()  # the head may end within it
     if settings.format is None and has_columns(lines):
         raise CoocError(
             f"{name} has columns, which would all be counted as words. For a token on each line, separate them by tabs "
-            "and pass `format='vrt'`. For a table, give it a header and pass `format='tsv'` and `text_column`. "
+            "and pass `format='vrt'`. For a table, pass `format='tsv'` and the name or number of its `text_column`. "
             "To count everything, pass `format='text'`."
         )
     if not settings.names_document:
@@ -38,6 +43,8 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
                 f"{name} is hard-wrapped, so reading it by line would lose the pairs across its lines' ends. "
                 "Pass `document='paragraph'` or `document='file'`, or `document='line'` if each line is a document."
             )
+    if book_notice:
+        return Findings(_BOOK, notice=book_notice)
     return Findings(separator=b"\n" if settings.document == "line" else None)
 
 
@@ -58,6 +65,8 @@ def _paragraphs(text: bytes, settings: ReadSettings) -> list[bytes]:
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
     settings = reading.settings
+    if reading.layout == _BOOK:
+        chunks = book_text(whole_records(chunks, BLANK_LINE, reading.source))
     for text in whole_records(chunks, _BOUNDARIES[settings.document], reading.source):
         if settings.document == "line":
             yield reading.documents(_lines(text))
@@ -67,4 +76,4 @@ def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
             yield reading.documents([b" \n\n".join(_paragraphs(text, settings))])
 
 
-TEXT = Format(_examine, _read)
+TEXT = Format(_examine, _read, may_hold_markup=True)

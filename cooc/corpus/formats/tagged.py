@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pyarrow as pa
 
+from cooc.corpus.clauses import CLAUSE_MARKS
 from cooc.corpus.records import too_long
 from cooc.corpus.source import Reading
 from cooc.kernels.arrays import PADDING, Array, buffers_of
@@ -49,6 +50,9 @@ class Lines:
         starts = self.starts[lines] if column == 0 else self._cell_ends[cells - 1] + 1
         return self.text, starts, self._cell_ends[cells]
 
+    def holds(self, text: bytes) -> bool:
+        return text in self._records
+
     def whole(self, lines: Array) -> Cells:
         """Returns each of these lines as one cell."""
         return self.text, self.starts[lines], self.ends[lines]
@@ -89,12 +93,13 @@ class Joiner:
     def snippets_for(self, tokens: list[str], gap: str = " ") -> Array:
         """Returns the id of each token's snippet. `gap` follows a token that is to be cut again."""
         if self._are_tokens_final:
-            return self._ids_of([self._final_snippet(token, gap) for token in tokens])
+            stops_end_sentences = not self._marks_sentences and self._reading.settings.sentences == "auto"
+            return self._ids_of([final_snippet(token, stops_end_sentences, gap) for token in tokens])
         return self._ids_of([token + gap for token in tokens])
 
     def tags_for(self, tags: list[str]) -> Array:
         """Returns the id of what each tag adds to its word."""
-        return self._ids_of(list(map(_tag_snippet, tags)))
+        return self._ids_of(list(map(tag_snippet, tags)))
 
     def tagged(self, snippets: Array, tags: Array) -> Array:
         """Returns the ids of `word/TAG`. Punctuation stays as it is."""
@@ -134,17 +139,18 @@ class Joiner:
         encoded = [snippet.encode(errors="surrogateescape") for snippet in snippets]
         return self._snippets.add(pa.array(encoded, pa.binary()))
 
-    def _final_snippet(self, token: str, gap: str) -> str:
-        """Returns a tagger's token as a word. Punctuation is a gap, or ends the sentence if nothing else does."""
-        if word := tagged_token(token):
-            return word + " "
-        is_terminator = bool(token.strip()) and not token.strip(TERMINATORS + " ")
-        if is_terminator and not self._marks_sentences and self._reading.settings.sentences == "auto":
-            return "\n"
-        return gap
+
+def final_snippet(token: str, stops_end_sentences: bool, gap: str = " ") -> str:
+    """Returns a tagger's token as a word. Punctuation is a gap, which is a tab where no phrase may cross it."""
+    if word := tagged_token(token):
+        return word + " "
+    is_terminator = bool(token.strip()) and not token.strip(TERMINATORS + " ")
+    if is_terminator and stops_end_sentences:
+        return "\n"
+    return gap if set(token).isdisjoint(CLAUSE_MARKS) else "\t"
 
 
-def _tag_snippet(tag: str) -> str:
+def tag_snippet(tag: str) -> str:
     """Returns `/TAG` and a space. The tag itself can hold neither a slash nor a space."""
     spelled = "_".join(tag.replace("/", "|").split())
     return f"/{spelled or '_'} "

@@ -13,7 +13,9 @@ from cooc.corpus.formats.vertical_layout import (
     UNKNOWN_LEMMAS,
     Layout,
     examine,
+    is_empty_element,
     is_vertical,
+    lemma_in,
 )
 from cooc.corpus.formats.wikitext import attributes_of, decode_entities
 from cooc.corpus.records import LINE_END, whole_records
@@ -26,6 +28,7 @@ from cooc.text.documents import Documents, Fields
 _DOCUMENT_BOUND = -1
 _TOKEN = -2
 _UNKNOWN_LEMMA = -3
+_OTHER_ELEMENT = -4
 
 
 class _Reader:
@@ -37,6 +40,7 @@ class _Reader:
         self._forms = Memo(lambda cells: self.joiner.snippets_for(list(map(decode_entities, cells))))
         self._lemmas = Memo(self._lemma_snippets)
         self._tags = Memo(self.joiner.tags_for)
+        self._open_elements: dict[str, dict[str, str]] = {}  # with their attributes, the outermost first
 
     def read(self, lines: Lines) -> Documents:
         """Returns the documents that end within these lines."""
@@ -46,8 +50,7 @@ class _Reader:
         tokens = self._complete_lines(lines, roles == _TOKEN)
         snippets = np.maximum(roles, NOTHING)
         snippets[tokens] = self._token_snippets(lines, tokens)
-        bounds = np.flatnonzero(roles == _DOCUMENT_BOUND).tolist()
-        return self.joiner.add(snippets, {line: self._fields_of(lines[line]) for line in bounds})
+        return self.joiner.add(snippets, self._openings(lines, roles))
 
     def _complete_lines(self, lines: Lines, is_token: Array) -> Array:
         """Returns the tokens' lines that have all the needed columns. The others are bad records."""
@@ -67,8 +70,36 @@ class _Reader:
             snippets = self.joiner.tagged(snippets, self._tags(lines.cells(tokens, layout.tag)))
         return snippets
 
-    def _fields_of(self, tag: bytes) -> Fields:
-        return attributes_of(tag.decode(errors="replace")) if self._reading.keeps_fields else {}
+    def _openings(self, lines: Lines, roles: Array) -> dict[int, Fields]:
+        """Returns the lines at which a document starts or ends, each with the fields of what follows."""
+        is_bound = roles == _DOCUMENT_BOUND
+        if not self._reading.keeps_fields:
+            return {line: {} for line in np.flatnonzero(is_bound).tolist()}
+        openings = {}
+        for line in np.flatnonzero(is_bound | (roles == _OTHER_ELEMENT)).tolist():
+            self._open_or_close(lines[line].decode(errors="replace"))
+            if is_bound[line]:
+                openings[line] = self._inherited_fields()
+        return openings
+
+    def _open_or_close(self, line: str) -> None:
+        tag = TAG_LINE.match(line)
+        assert tag is not None
+        element = tag[1].lstrip("/")
+        if element == self._layout.document_element:  # whatever was left open in a document ends with it
+            while element in self._open_elements:
+                self._open_elements.popitem()
+        self._open_elements.pop(element, None)
+        if not tag[1].startswith("/"):
+            self._open_elements[element] = attributes_of(line)
+
+    def _inherited_fields(self) -> Fields:
+        """Returns the attributes of the open elements. One that an inner element has too is called ELEMENT_NAME."""
+        fields: dict[str, str] = {}
+        for element, attributes in reversed(self._open_elements.items()):
+            for name, value in attributes.items():
+                fields[f"{element}_{name}" if name in fields else name] = value
+        return fields
 
     def _role_of(self, line: str) -> int:
         """Returns whether a line is a token, a document's bound, a sentence's end or nothing of the text."""
@@ -83,12 +114,12 @@ class _Reader:
             return _DOCUMENT_BOUND
         if element in SENTENCE_ELEMENTS or element == "p":
             return SENTENCE_END
-        return NOTHING
+        return NOTHING if element in "?!" or is_empty_element(line) else _OTHER_ELEMENT
 
     def _lemma_snippets(self, cells: list[str]) -> Array:
+        lemmas = list(map(lemma_in, cells))
         if self._layout.lemmas_have_suffixes:
-            cells = [LEMMA_SUFFIX.sub("", cell) for cell in cells]
-        lemmas = list(map(decode_entities, cells))
+            lemmas = [LEMMA_SUFFIX.sub("", lemma) for lemma in lemmas]
         is_unknown = [lemma in UNKNOWN_LEMMAS for lemma in lemmas]
         return np.where(is_unknown, _UNKNOWN_LEMMA, self.joiner.snippets_for(lemmas))
 

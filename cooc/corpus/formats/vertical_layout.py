@@ -12,12 +12,12 @@ from cooc.errors import CoocError
 TAG_LINE = re.compile(r"[ \t]*<(/?[A-Za-z_](?![\w:.-]{99})[\w:.-]*|[?!]).*>\s*$")
 DECLARATION = re.compile(r"<!-- *#vrt +positional-attributes:([^\n>]*)-->")
 LEMMA_SUFFIX = re.compile(r"(?<=.)-[a-z]$")  # dog-n
-UNKNOWN_LEMMAS = {"", "_", "<unknown>", "@card@", "@ord@"}
+UNKNOWN_LEMMAS = {"", "_", "<unknown>", "__UNDEF__", "|", "@card@", "@ord@"}
 SENTENCE_ELEMENTS = {"s", "sentence"}
 
 _DOCUMENT_ELEMENTS = {"text", "doc", "document", "article"}
 _NEVER_DOCUMENTS = {*SENTENCE_ELEMENTS, "p", "paragraph", "head", "corpus"}
-_OPENING = re.compile(r"^[ \t]*<([A-Za-z_][\w:.-]*)[ >]", re.MULTILINE)
+_OPENING = re.compile(r"^[ \t]*<([A-Za-z_][\w:.-]*)[ \t>]", re.MULTILINE)
 _BLANK_LINE_BETWEEN_TOKENS = re.compile(r"[^>\n]\n\n[^<\n]")
 _SAMPLE_LINES = 3000
 
@@ -74,7 +74,27 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
         document_element=element or "text",
         marks_sentences=bool(SENTENCE_ELEMENTS.intersection(elements) or _BLANK_LINE_BETWEEN_TOKENS.search(head)),
     )
-    return Findings(layout, separator=f"</{element}>\n".encode() if element else None)
+    if element is None or _has_fields_around_documents(head, element):  # a split would not see those
+        return Findings(layout)
+    return Findings(layout, separator=f"</{element}>\n".encode())
+
+
+def _has_fields_around_documents(head: str, element: str) -> bool:
+    """Returns whether an element with attributes is opened outside the documents."""
+    name = re.escape(element)
+    outside = re.sub(rf"<{name}[\s>].*?(</{name}>|\Z)", "", head, flags=re.DOTALL)
+    return any(_OPENING.match(line) and "=" in line and not is_empty_element(line) for line in outside.split("\n"))
+
+
+def is_empty_element(tag: str) -> bool:
+    return tag.rstrip().endswith("/>")
+
+
+def lemma_in(cell: str) -> str:
+    """Returns a cell's lemma. Of a set, which the Corpus Workbench writes as `|one|other|`, that is the first."""
+    if len(cell) > 2 and cell[0] == cell[-1] == "|":
+        cell = cell.split("|")[1]
+    return decode_entities(cell)
 
 
 def _token_rows(head: str) -> Rows:
@@ -115,7 +135,7 @@ def _opened_before_the_tokens(head: str) -> list[str]:
     for line in head.split("\n"):
         if line.strip() and not TAG_LINE.match(line):
             break
-        if (opening := _OPENING.match(line)) and not line.rstrip().endswith("/>"):
+        if (opening := _OPENING.match(line)) and not is_empty_element(line):
             if opening[1] in SENTENCE_ELEMENTS:
                 break
             opened.append(opening[1])
@@ -162,7 +182,7 @@ def _columns_like_lemmas(rows: Rows, word: int) -> list[int]:
     forms = [row[word].lower() for row in rows]
     different, repeating = [], []
     for column in range(max(map(len, rows), default=0)):
-        cells = [_cell(row, column).lower() for row in rows]
+        cells = [lemma_in(_cell(row, column)).lower() for row in rows]
         alike = sum(cell[:2] == form[:2] for cell, form in zip(cells, forms, strict=True))
         if column == word or alike <= 0.4 * len(rows):
             continue
@@ -175,7 +195,7 @@ def _columns_like_lemmas(rows: Rows, word: int) -> list[int]:
 
 def _have_suffixes(rows: Rows, lemma: int) -> bool:
     """Returns whether nearly all lemmas end in a part of speech."""
-    known = {decode_entities(_cell(row, lemma)) for row in rows} - UNKNOWN_LEMMAS
+    known = {lemma_in(_cell(row, lemma)) for row in rows} - UNKNOWN_LEMMAS
     with_letters = [cell for cell in known if any(map(str.isalpha, cell))]
     return sum(bool(LEMMA_SUFFIX.search(cell)) for cell in with_letters) > 0.9 * len(with_letters)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cooc.corpus.formats.wikitext import HTML_TAG, attributes_of, decode_entities
+from cooc.corpus.formats.wikitext import HTML_TAG, attributes_of, decode_entities, without_directives
 from cooc.corpus.records import separated_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
@@ -21,7 +21,7 @@ def article_text(text: str, title: object, reading: Reading) -> str | None:
     if len(text) < 1000 and text.strip() == decode_entities(str(title)).strip():
         reading.tally["redirects_skipped"] += 1
         return None
-    text = _CELL_ATTRIBUTES.sub("\n", text)
+    text = without_directives(_CELL_ATTRIBUTES.sub("\n", text))
     return HTML_TAG.sub(" ", text) if "<" in text else text
 
 

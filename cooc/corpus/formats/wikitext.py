@@ -22,7 +22,14 @@ _LEFT_TO_RULES = re.compile("\x01([^\x01\x02]*)\x02")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z-]+)?|simple")
 _PICTURE = re.compile(r"\.(jpe?g|png|gif|svg|tiff?|webp|og[gv]|webm|pdf)\s*$", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)=(?:"(.*?)"|'(.*?)')(?=\s+[\w:.-]+=|\s*/?>)""")
+# A value may hold quotes that nobody escaped, so it ends only before the next attribute or the end of the tag.
+_VALUE_END = r"(?=\s+[\w:.-]+\s*=|\s*/?>)"
+_ATTRIBUTE = re.compile(
+    rf"""\s([\w:.-]+)\s*=\s*(?:"(.*?)(?:"{_VALUE_END}|$)|'(.*?)(?:'{_VALUE_END}|$)|([^\s>]*[^\s>/]))"""
+)
+_SWITCH = re.compile(r"__([^\W\d_]+(?:_[^\W\d_]+){0,5})__")  # as __NOTOC__, in any language
+_CONVERSION = re.compile(r"-\{([^{}]*)\}-")
+_VARIANT = re.compile(r"(?:[^;:]*=>)?\s*(?:zh|sr|kk|ku|uz|tg|iu|gan|shi|crh)(?:-[a-zA-Z]+)?\s*:([^;]*)")
 _RANGE_WORDS = {"to", "and", "or", "by", "x", "×", "-", "–", "to(-)", "and(-)"}
 # Each starts with a fixed character, which is what makes a search fast.
 _LEFTOVERS = [
@@ -30,7 +37,6 @@ _LEFTOVERS = [
     (re.compile(r"\[(?:https?:|ftp:)?//[^][\s]*(?:[ \t]([^][\n]*))?\]"), r"\1"),
     (re.compile(r"https?://[^\s<>]+"), ""),
     (re.compile(r"ftp://[^\s<>]+"), ""),
-    (re.compile(r"__[A-Z]+__"), ""),
 ]
 
 
@@ -72,7 +78,25 @@ def plain_text(wikitext: str, hidden_namespaces: frozenset[str]) -> str:
             break
     for pattern, replacement in _LEFTOVERS:
         text = pattern.sub(replacement, text)
-    return decode_entities(text)
+    return decode_entities(without_directives(text))
+
+
+def without_directives(text: str) -> str:
+    """Drops switches such as `__NOTOC__`, and keeps one spelling of `-{zh-hans:…; zh-hant:…}-`."""
+    if "__" in text:
+        text = _SWITCH.sub(lambda switch: "" if switch[1].isupper() else switch[0], text)
+    if "-{" in text:
+        for _ in range(2):  # one may hold another
+            text = _CONVERSION.sub(_shown_by_conversion, text)
+    return text
+
+
+def _shown_by_conversion(conversion: re.Match[str]) -> str:
+    flags, _, rule = conversion[1].rpartition("|")
+    if not {"H", "T", "-"}.isdisjoint(flags.replace(" ", "").split(";")):  # these only set a rule or the title
+        return ""
+    variant = None if flags.strip() == "R" else _VARIANT.match(rule)
+    return variant[1].strip() if variant else rule
 
 
 def decode_entities(text: str) -> str:
@@ -80,8 +104,8 @@ def decode_entities(text: str) -> str:
 
 
 def attributes_of(tag: str) -> dict[str, str]:
-    """Returns the attributes of an opening tag, whose values may be in double or single quotes."""
-    return {name: decode_entities(double + single) for name, double, single in _ATTRIBUTE.findall(tag[:5000])}
+    """Returns the attributes of an opening tag, whose values may be in double quotes, single quotes or none."""
+    return {name: decode_entities("".join(spellings)) for name, *spellings in _ATTRIBUTE.findall(tag)}
 
 
 def _shown_by_template(content: str) -> str:

@@ -1,12 +1,14 @@
 """The coherence job from end to end. One reading of the corpus serves all measures."""
 
+import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from cooc.counts.settings import CountSettings
 from cooc.engine.runtime import Runtime
 from cooc.jobs.coherence.settings import CoherenceSettings
-from cooc.lists.topics import Topic, read_topics
+from cooc.lists.topics import OUTLIERS, Topics, read_topics
 from cooc.measures.coherence import WIDTHS, TopicWindows
 from cooc.scan.text_input import TextInput
 from cooc.store.environment import PathLike
@@ -14,7 +16,6 @@ from cooc.store.manifest import Manifest
 from cooc.store.output import Output
 from cooc.store.stored import Stored
 from cooc.text.output import to_csv
-from cooc.text.terms import Spelling
 
 if TYPE_CHECKING:
     from cooc.scan.task import Summary
@@ -45,7 +46,7 @@ def coherence_of_files(
 
 
 def coherence(
-    runtime: Runtime, text: TextInput, topics: list[Topic], settings: CoherenceSettings
+    runtime: Runtime, text: TextInput, topics: Topics, settings: CoherenceSettings
 ) -> tuple[list[dict[str, Any]], Manifest]:
     """Returns a row for each topic, and what a manifest says of them."""
     given = [topic[: settings.top_n] for topic in topics]
@@ -55,18 +56,24 @@ def coherence(
     all_terms = dict.fromkeys(term for topic in terms for term in topic)
     lacking = [term for term in all_terms if term not in windows.known]
     if lacking:
-        runtime.notify(_notice_of(lacking, text.spelling))
+        runtime.notify(_notice_of(lacking))
+    if OUTLIERS in topics.ids:
+        runtime.notify(
+            f"Topic {OUTLIERS} holds a model's outliers, so it has no coherence and is left out of the means."
+        )
 
     rows = []
-    for words, topic in zip(given, terms, strict=True):
+    for words, topic, topic_id in zip_longest(given, terms, topics.ids):
         row: dict[str, Any] = {"topic": " ".join(words), "coverage": windows.coverage(topic)}
         for measure in settings.measures:
-            row[measure] = windows.coherence(measure, topic)
+            row[measure] = None if topic_id == OUTLIERS else windows.coherence(measure, topic)
+        if topic_id is not None:
+            row["id"] = int(topic_id) if re.fullmatch(r"-?\d{1,18}", topic_id) else topic_id
         rows.append(row)
     content = {
         "measures": settings.measures,
         "top_n": settings.top_n,
-        "topics": len(rows),
+        "topics": len(rows) - topics.ids.count(OUTLIERS),
         "means": {measure: _mean_of(measure, rows) for measure in settings.measures},
         "lacking_words": lacking,
     }
@@ -80,20 +87,25 @@ def _count_windows(
     from cooc.scan.task import CHUNK_TOKENS, Scan
     from cooc.scan.topic_windows import TopicCounter
 
-    counter = TopicCounter(topics, sorted({WIDTHS[measure] for measure in measures}))
-    scan = Scan(text.settings, text.spelling, CHUNK_TOKENS, word_buckets=0, topics=counter, keeps_chunks=False)
+    counter = TopicCounter(topics, sorted({WIDTHS[measure] for measure in measures}), text.spelling.separator)
+    scan = Scan(
+        text.settings,
+        text.spelling,
+        CHUNK_TOKENS,
+        word_buckets=0,
+        topics=counter,
+        keeps_chunks=False,
+        marks_sentences=counter.has_phrases,
+    )
     with first_pass.scanned(runtime, text.corpus(), scan) as (blocks, summary):
         return TopicWindows(first_pass.topic_table(blocks, counter)), summary
 
 
-def _notice_of(lacking: list[str], spelling: Spelling) -> str:
+def _notice_of(lacking: list[str]) -> str:
     named = lacking[:_NAMED_WORDS]
     if len(lacking) > _NAMED_WORDS:
         named.append("…")
-    notice = f"The corpus lacks {len(lacking):,} of the topics' words, which earn nothing: {', '.join(named)}."
-    if any(spelling.is_phrase(spelling.term(term)) for term in lacking):
-        notice += " Some are several tokens to cooc, as U.S. is, and count only if `phrases` lists them."
-    return notice
+    return f"The corpus lacks {len(lacking):,} of the topics' words, which earn nothing: {', '.join(named)}."
 
 
 def _mean_of(measure: str, rows: list[dict[str, Any]]) -> float | None:

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cooc.corpus.clauses import with_clauses_on_lines
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress
 from cooc.engine.runtime import Runtime
@@ -38,6 +39,9 @@ _TOKENS_PER_BUCKET = 4_000_000
 def count_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, draft: Draft) -> Summary:
     """Writes the tables of words and of scored phrases, and returns the summary of the corpus."""
     corpus = text.corpus()
+    # No phrase crosses a comma, a colon or a bracket, so here those end a sentence.
+    in_clauses = partial(with_clauses_on_lines, not text.spelling.on_whitespace)
+    corpus = corpus._replace(documents=[documents.map(in_clauses) for documents in corpus.documents])
     scan = Scan(text.settings, text.spelling, CHUNK_TOKENS, first_pass.word_buckets(corpus), marks_sentences=True)
     with first_pass.scanned(runtime, corpus, scan) as (blocks, summary):
         first_pass.write_words(runtime, scan, blocks, summary, draft)

@@ -1,11 +1,13 @@
 import csv
 import json
-from itertools import combinations
+from collections import Counter
+from itertools import combinations, pairwise
 from math import log
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import spearmanr
 
@@ -16,7 +18,7 @@ from cooc.scan import task as scan
 from cooc.store.local import LocalPath
 from cooc.text.terms import Spelling
 from tests import reference
-from tests.harness import write
+from tests.harness import manifest, write
 
 CORPUS = reference.random_corpus(seed=6, documents=30, words=60)
 CORPUS += [[sentence for document in CORPUS for sentence in document]]  # longer than the widest window
@@ -24,13 +26,26 @@ WORDS = sorted({word for document in CORPUS for sentence in document for word in
 TOPICS = [WORDS[first::7][:4] for first in range(7)]
 
 
+def terms_in_windows(width):
+    """Each window's words, and the pairs of them that are neighbours in a sentence. With 0 it is a document."""
+    windows = []
+    for document in CORPUS:
+        tokens = [(word, number) for number, sentence in enumerate(document) for word in sentence]
+        size = width or len(tokens)
+        for first in range(max(1, len(tokens) - size + 1)):
+            window = tokens[first : first + size]
+            phrases = {f"{x} {y}" for (x, one), (y, other) in pairwise(window) if one == other}
+            windows.append(phrases | {word for word, _ in window})
+    return windows
+
+
 def by_definition(topic):
-    def shares(corpus, width):
-        windows = reference.windows_of(corpus, width)
+    def shares(width):
+        windows = terms_in_windows(width)
         return lambda *words: sum(set(words) <= window for window in windows) / len(windows)
 
-    narrow, wide = (shares(reference.in_units(CORPUS, "token"), width) for width in (10, 110))
-    whole, pairs = shares(reference.in_units(CORPUS, "document"), 1), list(combinations(topic, 2))
+    narrow, wide, whole = map(shares, (10, 110, 0))
+    pairs = list(combinations(topic, 2))
 
     def pmi(p, x, y):
         return log((p(x, y) + 1e-12) / (p(x) * p(y))) if p(x) and p(y) else 0
@@ -77,6 +92,60 @@ def test_words_that_the_corpus_lacks_earn_nothing():
     columns = ["coverage", "c_npmi", "c_uci", "c_v", "u_mass"]
     assert list(found.loc[0, columns]) == pytest.approx([0.2, 1 / 45, log(2) / 45, 0.2, 44 / 45 * log(1e-12)])
     assert list(found.loc[1, columns]) == pytest.approx([0, 0, 0, 0, log(1e-12)])
+
+
+def test_a_term_of_several_words_is_a_phrase_and_changes_no_other_term(cooc, monkeypatch):
+    monkeypatch.setattr(scan, "CHUNK_TOKENS", 50)
+    bigrams = Counter(" ".join(pair) for document in CORPUS for sentence in document for pair in pairwise(sentence))
+    (first, _), (second, _) = bigrams.most_common(2)
+    topics = [[first, first.split()[0], WORDS[9], second], [WORDS[3], "zzz w0", second], TOPICS[0]]
+    write("topics.txt", "\n".join(map(",".join, topics)))
+    cooc("coherence", write("c.txt", reference.as_lines(CORPUS)), "--topics", "topics.txt", "--out", "found")
+    for row, topic in zip(read_csv("found/coherence.csv"), topics, strict=True):
+        expected = by_definition(topic)
+        assert {name: float(row[name]) for name in expected} == pytest.approx(expected)
+    assert [float(row["coverage"]) for row in read_csv("found/coherence.csv")] == [1, 2 / 3, 1]
+
+
+def test_outliers_are_left_out_of_the_mean_and_topics_keep_their_ids(cooc):
+    table = "Topic,Count,Name,Representation\n-1,9,-1_war_tea,\"['war', 'tea']\"\n"
+    table += "0,5,0_war_peace,\"['war', 'peace', '']\"\n7,2,7_tea_cup,\"['tea', 'cup']\"\n"
+    corpus = write("c.txt", "war peace\ntea cup\n")
+    assert "Topic -1" in cooc("coherence", corpus, "--topics", write("t.csv", table), "--out", "found").err
+    rows = read_csv("found/coherence.csv")
+    assert [(row["id"], bool(row["c_npmi"])) for row in rows] == [("-1", False), ("0", True), ("7", True)]
+    assert manifest("found")["means"]["c_npmi"] == pytest.approx(1)  # each pair shares its one window of two
+
+
+@pytest.mark.parametrize(
+    ("saved", "topics", "ids"),
+    [
+        ('(3, \'0.490*"trees" + -0.167*"system" + 1e-05*"u.s"\')', [["trees", "system", "u.s"]], ["3"]),
+        (
+            'topic #4 (0.5): -0.4*"a" + 0.1*"b"\ntopic #2 (0.5): -0.4*"c" + -0.1*"d"',
+            [["a", "b"], ["c", "d"]],
+            ["4", "2"],
+        ),
+        ('id,words\n5,"0.4*""a"" + -0.1*""b"""\n', [["a", "b"]], ["5"]),
+        ("0\t0.5\tu.s don't foo,bar \n1\t0.25\t\n", [["u.s", "don't", "foo,bar"], []], ["0", "1"]),
+        ('0\t5\t"type a;b\n1\t2.5E-4\n', [['"type', "a;b"], []], ["0", "1"]),
+        ('#aaa b c\nd "type f\n"g h "i\n', [["#aaa", "b", "c"], ["d", '"type', "f"], ['"g', "h", '"i']], []),
+        ('"new york" city\nsun moon\n', [["new york", "city"], ["sun", "moon"]], []),
+        ("tax 1,000 u.s\nfoo,bar baz qux\n", [["tax", "1,000", "u.s"], ["foo,bar", "baz", "qux"]], []),
+        ("new york,los angeles,san diego\n", [["new york", "los angeles", "san diego"]], []),
+        ("Topic -1: a b\nTopic 0: c d\n", [["a", "b"], ["c", "d"]], ["-1", "0"]),
+        ('{"-1": [["a", 0.1], ["b", 0.1]], "0": [["c", 0.1], ["d", 0.1]]}', [["a", "b"], ["c", "d"]], ["-1", "0"]),
+        ("topic,term\n-1,a\n-1,b\n4,c\n4,d\n", [["a", "b"], ["c", "d"]], ["-1", "4"]),
+    ],
+)
+def test_every_term_and_id_is_kept_as_written(tmp_path, saved, topics, ids):
+    found = read_topics(LocalPath(str(write(tmp_path / "topics", saved))), lambda _: None)
+    assert (found, found.ids) == (topics, ids)
+
+
+def test_bertopics_frame():
+    found = topics_in(pd.DataFrame({"Topic": [-1, 0], "Count": [9, 5], "Representation": TWO}))
+    assert (found, found.ids) == (TWO, ["-1", "0"])
 
 
 def test_rated_topics_are_a_benchmark(cooc):

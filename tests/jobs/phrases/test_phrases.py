@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from cooc.jobs.phrases import counting
 from tests import reference
 from tests.harness import keyed, write
@@ -20,6 +22,20 @@ def test_every_frequent_ngram_is_counted_exactly(cooc, monkeypatch):
     expected = {ngram: (ngram.count(" ") + 1, n, d[ngram]) for ngram, n in f.items() if n >= 2}
     assert {phrase: row[:3] for phrase, row in keyed("found/phrases", 1).items()} == expected
     assert max(length for length, _, _ in expected.values()) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options", "expected"),
+    [
+        ("c.txt", "Row {}: pears, plums.\n", [], set()),
+        ("c.txt", "hot tea,cold milk; figs (ripe pears) plums，{}\n", [], {"hot tea", "cold milk", "ripe pears"}),
+        ("c.txt", "hot tea , cold milk, figs (ripe) {}\n", ["--tokenizer", "whitespace"], {"hot tea", "cold milk,"}),
+        ("c.vrt", "<text>\nhot\tA\ntea\tN\n,\tP\nmilk\tN\nw{}\tN\n</text>\n", [], {"hot tea"}),
+    ],
+)
+def test_a_phrase_crosses_no_comma_colon_or_bracket(cooc, name, text, options, expected):
+    cooc("phrases", write(name, "".join(map(text.format, range(10)))), *options, "--out", "found")
+    assert set(keyed("found/phrases", 1)) == expected
 
 
 def test_an_edited_list_is_not_overwritten(cooc):

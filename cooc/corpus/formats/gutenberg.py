@@ -1,0 +1,35 @@
+"""Project Gutenberg puts a header before each book and a licence after it. They are no part of its text."""
+
+import re
+from collections.abc import Iterator
+
+_START = r"\*\*\* ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG(?:[^*]{0,400}\*\*\*|.*)"
+# Older books have a closing line of their own above the one with the stars.
+_END = r"\*\*\* ?END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG|^End of (?:the |this )?Project Gutenberg"
+_START_IN_TEXT = re.compile(_START, re.IGNORECASE)
+_START_IN_BYTES = re.compile(_START.encode(), re.IGNORECASE)
+_END_IN_BYTES = re.compile(_END.encode(), re.IGNORECASE | re.MULTILINE)
+_HEADER_WITHIN = 1 << 16
+
+
+def notice_for(head: str) -> str | None:
+    """Returns what the user is told if a text starts as such a book does."""
+    start = _START_IN_TEXT.search(head, 0, _HEADER_WITHIN) if "***" in head else None
+    # A corpus with a document on each line may merely quote the line.
+    if start and not head[: start.start()].rpartition("\n")[2].rpartition(">")[2].strip():
+        return "is from Project Gutenberg. Only the text between its START and END lines is counted."
+    return None
+
+
+def book_text(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Yields what lies between each START line and the next END line. No piece may end within one of those."""
+    is_within_book = False
+    for piece in pieces:
+        at = 0
+        while bound := (_END_IN_BYTES if is_within_book else _START_IN_BYTES).search(piece, at):
+            if is_within_book:
+                yield piece[at : bound.start()]
+            is_within_book = not is_within_book
+            at = bound.end()
+        if is_within_book:
+            yield piece[at:]
