@@ -10,7 +10,7 @@ from functools import partial
 from typing import IO, TYPE_CHECKING, BinaryIO, NamedTuple
 
 from cooc.corpus.compression import READ_BYTES, content_of, damaged
-from cooc.corpus.listing import is_clutter
+from cooc.corpus.listing import HIDDEN_TEXT, is_clutter
 from cooc.corpus.streams import BoundedChunks, ChunkStream
 from cooc.errors import CoocError
 
@@ -86,9 +86,12 @@ def _is_link(file: "ZipInfo") -> bool:
 
 
 def _is_data(path: str) -> bool:
-    """Returns whether a path is that of a file which is neither hidden nor the note of some other program."""
-    names = [name for name in path.split("/") if name not in (".", "..")]
-    return not path.endswith("/") and not any(name.startswith(".") or is_clutter(name) for name in names)
+    """Returns whether a path is that of a file which is not the note of some other program."""
+    for name in path.split("/"):
+        is_hidden = name.startswith(".") and name not in (".", "..") and not HIDDEN_TEXT.fullmatch(name)
+        if is_hidden or is_clutter(name):
+            return False
+    return not path.endswith("/")
 
 
 def _zip_members(stream: BinaryIO, name: str, extent: range | None) -> Iterator[Member]:

@@ -12,7 +12,7 @@ _OTHER_MARKS = "，、：；（）［］「」『』【】،؛"
 CLAUSE_MARKS = _ASCII_MARKS + _OTHER_MARKS
 
 
-def with_clauses_on_lines(cuts_words: bool, corpus: Iterator[Documents]) -> Iterator[Documents]:
+def with_clauses_on_lines(corpus: Iterator[Documents], cuts_words: bool) -> Iterator[Documents]:
     """Yields the documents with the same tokens. `cuts_words` says whether punctuation separates tokens."""
     for documents in corpus:
         if len(documents.texts):

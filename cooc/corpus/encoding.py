@@ -29,7 +29,9 @@ _LETTER = "[A-Za-zà-ïñ-öø-üÀ-ÏÑ-ÖØ-ÜßœŒ]"
 _STRANGE = f"(?!{_LETTER})[^\\x00-\\x7f\xa0\xad\u2018\u2019\u201a“”„«»\u2013—…¡¿°ºª®™€·\xb4]"
 _NOT_WESTERN = re.compile(f"\ufffd|{_LETTER}{_STRANGE}|{_STRANGE}{_LETTER}|{_LETTER}[\u201a„¡¿]|\\w[“”º]{_LETTER}")
 _FAR_LIKELIER = 1.25
-_DECLARATION = re.compile(rb"""\s*<(?:\?xml[^>]*encoding|.*?meta[^<>]*charset)\s*=\s*["']?([\w.:-]+)""", re.I | re.S)
+_DECLARATION = re.compile(
+    rb"""\s*<(?:\?xml[^>]*encoding|(?:.*?<)?meta[^<>]*charset)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.DOTALL
+)
 _DECLARED_WITHIN_BYTES = 4096
 _UNDECIDED_END = re.compile(rb"(\r\n?|\n)(\xef\xbb?)?\Z")  # the next chunk may complete a CRLF or a byte order mark
 

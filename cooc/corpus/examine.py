@@ -37,7 +37,7 @@ _COLUMNAR = {
     "orc": rb"ORC[\x00-\x08\x0a-\x1f\x80-\xff].{0,12}[\x00-\x08]|ORC\x08",
 }
 _COLUMNAR_SUFFIXES = {".parquet": "parquet", ".arrow": "arrow", ".feather": "arrow", ".orc": "orc"}
-_WARC_START = re.compile(rb"\s*WARC/\d\.\d+\r?\n")
+_WARC_START = re.compile(rb"(\xef\xbb\xbf)?\s*WARC/\d\.\d+\s+[\w-]+:")
 _NOT_TEXT = {
     "a PDF": rb"%PDF-",
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|BM....\x00{4}",

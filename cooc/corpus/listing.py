@@ -16,7 +16,7 @@ _UNFINISHED = re.compile(r"\.(_COPYING_|crdownload|filepart|partial|part|inprogr
 _CLUTTER = re.compile(
     r"thumbs\.db|ehthumbs\.db|desktop\.ini|__macosx|icon\r|~\$.*|_success|_temporary|_(started|committed)_\w+", re.I
 )
-_HIDDEN_TEXT = re.compile(r"\.[^\W_].*\.(txt|csv|tsv|jsonl?|xml|html?|vrt|conllu|srt|parquet)(\.\w{2,4})?(?<!\.crc)")
+HIDDEN_TEXT = re.compile(r"\.[^\W_].*\.(txt|csv|tsv|jsonl?|xml|html?|vrt|conllu|srt|parquet)(\.\w{2,4})?(?<!\.crc)")
 _SAMPLE_FOLDERS = 10
 # A folder that holds one of these logs also holds files that are no longer, or not yet, part of the data.
 # Each has what the folder is, and the format in which Spark reads it, unless that is its files' own.
@@ -41,7 +41,7 @@ def corpus_files(inputs: Sequence[Location], notify: Notify) -> list[Entry]:
     entries = [entry for entry in entries if entry.location.uri in named or not is_clutter(entry.location.name)]
     uris = {entry.location.uri for entry in entries}
     passed_over = {
-        "as hidden": {entry.location.uri for entry in hidden if _HIDDEN_TEXT.fullmatch(entry.location.name)},
+        "as hidden": {entry.location.uri for entry in hidden if HIDDEN_TEXT.fullmatch(entry.location.name)},
         "as unfinished": set(filter(_UNFINISHED.search, uris)),
         "in folders whose names start with _": _in_working_folders(entries_by_input) & uris,
         "as uncommitted or removed by Databricks": uncommitted(entries),

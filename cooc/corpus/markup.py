@@ -22,20 +22,20 @@ _SPACED_ELEMENTS = {"img", "s"}  # <s> more often marks a sentence than a deleti
 # An attribute needs a value or a known name, or `a <b and c> d` would hold a tag.
 _FLAGS = "allowfullscreen|async|autoplay|checked|controls|defer|disabled|download|hidden|itemscope|noshade|nowrap"
 _ATTRIBUTE = rf"""[\w:.-]+\s*=\s*(?:\\?"[^"<]*"|\\?'[^'<]*'|[^\s<>"']+)|{_FLAGS}|readonly|required|selected"""
-_TAG = rf"</?(?P<element>{'|'.join(sorted(ELEMENTS))})(?:\s+(?:{_ATTRIBUTE})){{0,100}}\s*/?>"
+_TAG = rf"/?(?P<element>{'|'.join(sorted(ELEMENTS))})(?:\s+(?:{_ATTRIBUTE})){{0,100}}\s*/?>"
 # Each search ends at the next opening, so that many unclosed ones take no longer than one.
 _UNSEEN = (
-    r"<!--(?:(?!<!--).){0,100000}?-->|<!doctype[^<>]*>"
-    r"|<(?P<code>script|style)\b[^<>]*>(?:(?!<(?P=code)).){0,100000}?</(?P=code)>"
+    r"!--(?:(?!<!--).){0,100000}?-->|!doctype[^<>]*>"
+    r"|(?P<code>script|style)\b[^<>]*>(?:(?!<(?P=code)).){0,100000}?</(?P=code)>"
 )
 # Text that has passed through several programs is often escaped twice.
 _REFERENCE = (
     r"&(?:amp;){0,3}(?:(?P<name>#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});|(?P<bare>amp|nbsp|quot)(?![\w=]))"
 )
 _TEX_COMMANDS = "abla|eq?|eg|ew(?:command|line|page)|oindent|onumber|ot(?:in)?|u"
-_ESCAPED_BREAK = rf"(?:\\{{1,2}}r)?\\{{1,2}}n(?!(?:{_TEX_COMMANDS})(?![a-z]))(?:\\{{1,2}}t){{0,20}}"
+_ESCAPED_BREAK = rf"\\?(?:r\\{{1,2}})?n(?!(?:{_TEX_COMMANDS})(?![a-z]))(?:\\{{1,2}}t){{0,20}}"
 # After a drive, or another backslash that escapes nothing, a backslash separates folders.
-_WINDOWS_PATH = r"\\(?<=\b[A-Za-z]:\\)(?!(?:r\\)?n[^a-z])\S*|\\[A-Za-mo-qsvwyz]\S*"
+_WINDOWS_PATH = r"(?<=\b[A-Za-z]:\\)(?!(?:r\\)?n[^a-z])\S*|[A-Za-mo-qsvwyz]\S*"
 
 
 class _Patterns(NamedTuple):
@@ -46,11 +46,11 @@ class _Patterns(NamedTuple):
 
 @cache
 def _patterns() -> _Patterns:
-    """Compiles the patterns when a text first needs them."""
+    """Compiles the patterns when a text first needs them. Each starts with its sign, which makes a search fast."""
     return _Patterns(
         re.compile(_REFERENCE.encode()),
-        re.compile(f"{_UNSEEN}|{_TAG}".encode(), re.IGNORECASE | re.DOTALL),
-        re.compile(f"(?P<path>{_WINDOWS_PATH})|{_ESCAPED_BREAK}".encode()),
+        re.compile(f"<(?:{_UNSEEN}|{_TAG})".encode(), re.IGNORECASE | re.DOTALL),
+        re.compile(rf"\\(?:(?P<path>{_WINDOWS_PATH})|{_ESCAPED_BREAK})".encode()),
     )
 
 
@@ -59,18 +59,28 @@ def texts_without_markup(texts: pa.Array) -> pa.Array:
     if not len(texts):
         return texts
     binary = texts.cast(pa.large_binary())
+    if binary.null_count:
+        binary = binary.fill_null(b"")
     _, offset_buffer, data = binary.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64)[binary.offset : binary.offset + len(binary) + 1]
     if offsets[0] == offsets[-1]:
         return texts
     joined = data[offsets[0] : offsets[-1]].to_pybytes()
-    marked = sorted(set(_marked_texts(joined, offsets - offsets[0])))
+    offsets = offsets - offsets[0]
+    marked = sorted(set(_marked_texts(joined, offsets)))
     if not marked:
         return texts
-    cleaned = [without_markup(text or b"") for text in binary.take(marked).to_pylist()]
-    places = np.arange(len(texts))
-    places[marked] = len(texts) + np.arange(len(marked))
-    return pa.concat_arrays([binary, pa.array(cleaned, pa.large_binary())]).take(places)
+    sizes = np.diff(offsets)
+    pieces: list[bytes | memoryview] = []
+    copied_up_to = 0
+    for at in marked:
+        cleaned = without_markup(joined[offsets[at] : offsets[at + 1]])
+        pieces += [memoryview(joined)[copied_up_to : offsets[at]], cleaned]
+        sizes[at] = len(cleaned)
+        copied_up_to = offsets[at + 1]
+    pieces.append(memoryview(joined)[copied_up_to:])
+    buffers = [None, pa.py_buffer(np.append(0, np.cumsum(sizes))), pa.py_buffer(b"".join(pieces))]
+    return pa.Array.from_buffers(pa.large_binary(), len(texts), buffers)
 
 
 def _marked_texts(joined: bytes, offsets: np.ndarray) -> Iterator[int]:
@@ -90,7 +100,7 @@ def without_markup(text: bytes) -> bytes:
     """Returns one text as a reader would see it. Tags that were themselves escaped go too."""
     patterns = _patterns()
     if b"\\" in text:
-        text = patterns.backslash.sub(lambda found: found["path"] or b"\n", text)
+        text = patterns.backslash.sub(lambda found: found[0] if found["path"] else b"\n", text)
     if b"&" in text:
         text = patterns.reference.sub(_character_for, text)
     if b"<" in text:

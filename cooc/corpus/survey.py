@@ -141,7 +141,7 @@ def with_tokenizer(settings: S, files: Sequence[CorpusFile]) -> S:
         if len(itemized) < len(sources):
             raise CoocError(f"{itemized[0].name} holds lists of tokens, and other files text. Choose a `tokenizer`.")
         return replace(settings, tokenizer="items")
-    if sources and all(source.is_tagged for source in sources):
+    if settings.tags or (sources and all(source.is_tagged for source in sources)):
         return replace(settings, tokenizer="tagger")
     return replace(settings, tokenizer="unicode")
 

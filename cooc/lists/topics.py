@@ -119,10 +119,11 @@ def _ids_of(header: Row | None, rows: list[tuple[Row, Topic]]) -> list[str]:
     """Returns the numbers in the column that is named for them, or else in a first one that holds no words."""
     names = header.names if header else []
     for column in [*(names.index(key) for key in _ID_KEYS if key in names), 0]:
-        cells = [row.cell(column) for row, _ in rows]
+        numbers = [number_in(row.cell(column)) for row, _ in rows]
         are_words = all(words[:1] == [row.cell(column)] for row, words in rows)
-        if all(re.fullmatch(r"-?\d+", cell) for cell in cells) and not are_words:
-            return cells
+        ids = [str(int(number)) for number in numbers if number is not None and number.is_integer()]
+        if len(ids) == len(rows) and not are_words:
+            return ids
     return []
 
 
@@ -168,8 +169,10 @@ def _numbered_word_columns(names: list[str]) -> list[int]:
 def _topic_on(row: Row, is_numbered: bool, sheet: Sheet) -> Topic:
     """Returns the words of a row that has no header: those of its one long cell, or else its cells."""
     cells = list(filter(None, row.cells[1:] if is_numbered else row.cells))
-    if not cells:
+    if not cells or (is_numbered and len(cells) == 1 and is_number(cells[0])):  # a weight alone
         return []
+    if is_numbered and len(cells) == 2 and is_number(cells[0]) and " " in cells[1] and ", " not in cells[1]:
+        return cells[1].split()  # MALLET's keys, saved again by a spreadsheet
     if sheet.delimiter != SPACES:
         # The long cell may stand beside numbers, as MALLET has it, or beside a name if it is clearly longer.
         longest = max(range(len(cells)), key=lambda at: len(_words_in(cells[at])))

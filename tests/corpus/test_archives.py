@@ -7,15 +7,17 @@ import tarfile
 from collections import Counter
 from functools import partial
 
+import pyarrow as pa
 import pytest
 
 from cooc.corpus.compression import zstd
 from cooc.errors import CoocError
+from cooc.store.local import LocalPath
 from tests import reference
 from tests.corpus.samples import BY_FORMAT, parquet, tarred, zipped
 from tests.corpus.test_formats import EXPECTED, SAVED, read, words
 from tests.corpus.test_misreadings import texts_in_splits
-from tests.harness import keyed, run, tables, write
+from tests.harness import ROOT, keyed, run, tables, write
 
 PACKERS = {"a.zip": zipped, "a.tar": tarred, "a.tar.gz": partial(tarred, compression="gz")}
 FILES = {
@@ -109,9 +111,15 @@ def test_3_gb_in_one_file_or_header_are_refused_in_little_memory(tmp_path, kind,
     path = write(tmp_path / "a.tar.zst", zstd.compress(header.tobuf()) + zstd.compress(b"a b " * 2_500_000) * 300)
     script = "import sys; from cooc.cli.main import main; main(sys.argv[1:]); "
     script += "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0] if sys.platform == 'linux' else 0)"
-    outcome = run(sys.executable, "-c", script, "inspect", path, cwd=tmp_path)
+    outcome = run(sys.executable, "-c", script, "inspect", path, cwd=ROOT)
     assert message in outcome.err
     assert int(outcome.out.split()[-1]) < 800_000  # KiB
+
+
+@each_archive
+def test_an_archive_is_read_through_arrows_files_as_on_s3(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(LocalPath, "open", lambda file: pa.OSFile(file.path))
+    assert words(read(write(tmp_path / name, PACKERS[name]({"a.txt": "tea", ".NET.txt": "code"})))) == ["tea", "code"]
 
 
 def test_a_file_that_is_compressed_within_a_compressed_archive(tmp_path):

@@ -147,13 +147,14 @@ ASS = "[Script Info]\nTitle: Film\n[Events]\nFormat: Layer, Start, End, Style, N
 ASS += "Dialogue: 0,0:00:01.00,0:00:02.00,Default,Ann,0,0,0,,{\\i1}We met\\Nin 1985\n"
 ASS += "Comment: 0,0:00:01.00,0:00:02.00,Default,,0,0,0,,unheard\n"
 ASS += "Dialogue: 0,0:00:03.00,0:00:04.00,Default,,0,0,0,,at sea. Yes, no.\n"
+MICRODVD = "{1}{1}25.0\n{10}{50}{y:i}We met|in 1985\n{60}{90}at sea. Yes, no.\n"
 SBV = "0:00:01.000,0:00:02.000\nWe met in\n1985 at\n\n0:00:03.000,0:00:04.000\nsea. Yes, no.\n"
 
 
 @pytest.mark.parametrize(
     "content",
-    [SRT, SRT.replace("\n", "\r\n").encode("utf-16"), SRT.replace("\n", "\n\n"), VTT, ROLLING, ASS, SBV],
-    ids=["srt", "windows", "double spaced", "vtt", "rolling", "ass", "sbv"],
+    [SRT, SRT.replace("\n", "\r\n").encode("utf-16"), SRT.replace("\n", "\n\n"), VTT, ROLLING, ASS, SBV, MICRODVD],
+    ids=["srt", "windows", "double spaced", "vtt", "rolling", "ass", "sbv", "microdvd"],
 )
 def test_subtitles_are_their_spoken_words(tmp_path, content):
     assert sentences(write(tmp_path / "film", content)) == ["we met in 1985 at sea / yes no"]
@@ -225,6 +226,7 @@ def test_a_book_from_project_gutenberg_loses_its_licence(tmp_path, monkeypatch, 
         ("<s> Hot_AJ0\ntea_NN1 </s>\n\nMilk_NN1", {"document": "paragraph"}, ["hot tea", "milk"]),
         ("Hot_ADJ\ntea_NOUN ._PUNCT\n\nMilk_NOUN", {"document": "file"}, ["hot tea / milk"]),
         ("Green_JJ tea_NN", {"format": "text", "tokenizer": "whitespace"}, ["green_jj tea_nn"]),
+        ("log_in sign_in", {"tokenizer": "whitespace"}, ["log_in sign_in"]),
         ("new_york los_angeles and/or km/h", {"tokenizer": "whitespace"}, ["new_york los_angeles and/or km/h"]),
     ],
 )

@@ -23,7 +23,7 @@ from cooc.errors import CoocError
 from cooc.store.local import LocalPath
 from tests.corpus.samples import BY_FORMAT, parquet
 from tests.corpus.test_formats import EXPECTED, read, words
-from tests.harness import run, write
+from tests.harness import ROOT, run, write
 
 
 def texts_in_splits(path, split_bytes, **options):
@@ -291,7 +291,7 @@ def test_a_document_of_3_gb_is_refused_in_little_memory(tmp_path, name, start, f
     )
     script = "import resource, sys; from cooc.cli.main import main; main(sys.argv[1:]); "
     script += "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0] if sys.platform == 'linux' else 0)"
-    outcome = run(sys.executable, "-c", script, "inspect", path, cwd=tmp_path)
+    outcome = run(sys.executable, "-c", script, "inspect", path, cwd=ROOT)
     assert "more than 256 MiB, which is the limit" in outcome.err
     assert int(outcome.out.split()[-1]) < 800_000  # KiB
 

@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 
 from cooc.corpus import splits
 from cooc.corpus.formats import baskets
+from cooc.corpus.settings import ReadSettings
+from cooc.corpus.survey import CorpusFile
 from cooc.errors import CoocError
+from cooc.store.local import LocalPath
 from tests.corpus.samples import TEXTS, columnar
 from tests.corpus.test_formats import EXPECTED, read
 from tests.corpus.test_framing import fields, sentences
@@ -69,6 +72,8 @@ def test_arrow_and_orc(tmp_path, kind):
     assert read(path) == EXPECTED
     assert fields(path) == [{"id": number} for number in range(len(TEXTS))]
     assert [text if isinstance(text, str) else text.decode() for text in texts_in_splits(path, 1)] == TEXTS
+    unexamined = splits.FileSplit(CorpusFile(LocalPath(str(path)).stat()), 0)
+    assert sum(len(part.texts) for part in splits.read_split(unexamined, ReadSettings())) == len(TEXTS)
     tokens = write(tmp_path / "tokens", columnar(kind, pa.table({"tokens": [["a b"], None, ["c", "d"]]})))
     assert read(tokens) == [[["a b"]], [["c", "d"]]]
     with pytest.raises(CoocError, match="cannot be read as"):
@@ -120,6 +125,7 @@ def baskets_in(path, **options):
         (",tea,whole milk,figs\n0,True,True,False\n1,True,False,False\n2,True,False,True\n", {}),
         ('"tea","whole milk","figs"\n"1",TRUE,TRUE,FALSE\n"2",TRUE,FALSE,FALSE\n"3",TRUE,FALSE,TRUE\n', {}),
         ("order_id;tea;whole milk;figs\n11;2;1;0\n12;1;0;0\n13;3;0;1\n", {}),
+        ("tea,whole milk,figs\n1.0,1e+00,0.00\n1.0,,0.0\n1.0,0.0,1.0\n", {}),
         ("1,tea,whole milk\n2,tea\n3,figs,tea\n", {}),
         ("Item 1,Item 2\ntea,whole milk\ntea,\nfigs,tea\n", {}),
     ],
@@ -142,6 +148,8 @@ def test_items_that_are_numbers_or_letters_stay_items(tmp_path, content):
     [
         ("Member_number,Date,itemDescription\n1,May,tea\n1,June,figs\n", "Call that column 'basket'"),
         ("1,tea,2\n1,figs,1\n2,tea,1\n", "Name those two columns"),
+        ("Sales\ntea,figs,milk\n1,1,0\n0,0,1\n", "a column for each item"),
+        ("tea,figs,milk,note\n1,1,0,a\n0,0,1,b\n", "a column for each item"),
         ("Sales\norder_id,item\n1,tea\n1,figs\n", "lines above its header"),
         ("order_id,item\n1,tea\n1,figs,ripe\n", "3 cells where there are 2"),
     ],

@@ -5,14 +5,17 @@ import re
 from collections import Counter
 from contextlib import suppress
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings
 from cooc.errors import CoocError
 
-ABSENT = {"", "0", "0.0", "false", "f", "no", "n", "?", "na", "nan"}
-_PRESENT = {"1", "1.0", "true", "t", "yes", "y", "x"}
+_ABSENT = {"", "0", "false", "f", "no", "n", "?", "na", "n/a", "nan"}
+_PRESENT = {"1", "true", "t", "yes", "y", "x"}
+_MARKS = _ABSENT | _PRESENT
+_BINARY = {"0", "1", "true", "false"}
 _SUFFIX = "(id|no|nr|num|number|key)"
 _BASKET_COLUMN = re.compile(rf"(order|basket|transaction|trans|invoice|receipt|cart|bill|ticket|session){_SUFFIX}?|tid")
 _OTHER_ID_COLUMN = re.compile(rf"(customer|user|member){_SUFFIX}?|id|index|unnamed0|")
@@ -22,7 +25,7 @@ _ITEM_COLUMNS = (
     re.compile(rf"(item|product|article|stock)({_SUFFIX}|code)|sku"),
 )
 _NUMBERED_ITEM = re.compile(r"(item|product)?\d+")
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_NUMBER = re.compile(r"\d+([.,]\d+)?(e[-+]?\d+)?", re.ASCII)
 _ID = re.compile(r"\D{0,12}\d+")
 _SAMPLE_ROWS = 2000
 
@@ -50,9 +53,13 @@ def cells_on(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True, strict=True))
 
 
-def is_flag(cell: str) -> bool:
-    """Returns whether a cell says if, or how often, a basket has an item."""
-    return cell.lower() in ABSENT or cell.lower() in _PRESENT or bool(_NUMBER.fullmatch(cell))
+@lru_cache(1000)
+def has_item(cell: str) -> bool | None:
+    """Returns whether a cell says that a basket has its column's item, or None if it is no mark or quantity."""
+    cell = cell.lower()
+    if _NUMBER.fullmatch(cell):
+        return float(cell.replace(",", ".")) > 0
+    return cell in _PRESENT if cell in _MARKS else None
 
 
 def examine(name: str, head: str, settings: ReadSettings) -> Findings:
@@ -64,7 +71,6 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
     layout = None
     if rows:
         layout = _one_hot(rows, delimiter) or _long(name, rows, delimiter, settings.text_column)
-        _refuse_title(name, rows, delimiter, layout)
     layout = layout or _listed(rows, delimiter)
     notices = {
         Shape.LONG: f"has an item on each line. Those that agree in column {(layout.basket or 0) + 1} are a basket.",
@@ -95,15 +101,18 @@ def _is_id_name(name: str) -> bool:
     return bool(_BASKET_COLUMN.fullmatch(name) or _OTHER_ID_COLUMN.fullmatch(name))
 
 
-def _refuse_title(name: str, rows: Rows, delimiter: str, layout: Layout | None) -> None:
-    """Refuses a table whose header is not on its first line, since its rows would pass for baskets."""
-    if layout:
-        return
+def _refuse_other_tables(name: str, rows: Rows, delimiter: str) -> None:
+    """Refuses a table that has a title, or cells that do not fit, since its rows would pass for baskets."""
     for at in range(1, min(len(rows), 4)):
         names = _names_in(rows[at])
-        has_long_header = any(map(_BASKET_COLUMN.fullmatch, names)) and _item_column(names) is not None
-        if has_long_header or (len(rows) - at > 2 and _one_hot(rows[at:], delimiter)):
+        if any(map(_BASKET_COLUMN.fullmatch, names)) and _item_column(names) is not None:
             raise CoocError(f"{name} has lines above its header, {delimiter.join(rows[at])[:60]!r}. Remove them.")
+    flags_by_row = [[cell.lower() for cell in row if cell.lower() in _BINARY] for row in rows]
+    if sum(len(set(flags)) < len(flags) for flags in flags_by_row) > len(rows) / 3:
+        raise CoocError(
+            f"{name} seems to have a column for each item. Then its first line must name the items, and every other "
+            "cell be a number, true or false, apart from any ids in the first column."
+        )
 
 
 def _one_hot(rows: Rows, delimiter: str) -> Layout | None:
@@ -112,21 +121,21 @@ def _one_hot(rows: Rows, delimiter: str) -> Layout | None:
         return None
     if all(len(row) == len(header) + 1 for row in body):  # R leaves the column of row names unnamed
         header = ["", *header]
-    first_cells = [row[0] for row in body]
-    are_distinct_ids = len(set(first_cells)) == len(body) and not set(map(str.lower, first_cells)) <= ABSENT | _PRESENT
+    first_cells = {row[0].lower() for row in body}
+    are_distinct_ids = len(first_cells) == len(body) and not first_cells <= _MARKS
     has_ids = _is_id_name(_names_in(header)[0]) or are_distinct_ids
     items = header[1:] if has_ids else header
     cells = [cell.lower() for row in body for cell in (row[1:] if has_ids else row)]
-    if len(items) < 2 or not all(map(is_flag, cells)) or all(item.lower() in ABSENT | _PRESENT for item in items):
+    flags = list(map(has_item, cells))
+    if len(items) < 2 or None in flags or all(item.lower() in _MARKS for item in items):
         return None
     if _item_column(_names_in(items)) is not None:  # order_id,product_id,reordered
         return None
-    # Items may themselves be numbers or letters, but then no basket has one twice.
+    # Items may themselves be numbers or letters, but then no basket has one twice, and few have the item 0.
     repeats_a_flag = any(len(set(row)) < len(row) for row in body)
-    are_binary = set(cells) <= {"0", "1", "true", "false"}
-    are_quantities = sum(cell in ("0", "0.0") for cell in cells) > len(cells) / 4
-    are_marks = set(cells) <= ABSENT | _PRESENT
-    if are_binary or (repeats_a_flag and (are_marks or are_quantities)):
+    is_often_absent = flags.count(False) > len(flags) / 4
+    has_named_items = all(has_item(item) is None for item in items)
+    if set(cells) <= _BINARY or (is_often_absent and (repeats_a_flag or has_named_items)):
         return Layout(Shape.ONE_HOT, delimiter, header, basket=0 if has_ids else None)
     return None
 
@@ -149,6 +158,7 @@ def _long(name: str, rows: Rows, delimiter: str, text_column: str | None) -> Lay
     baskets = [at for at in others if _BASKET_COLUMN.fullmatch(names[at])]
     ids = [at for at in others if names[at] and _is_id_name(names[at])]
     if item is None or not (text_column or ids):
+        _refuse_other_tables(name, rows, delimiter)
         return _long_without_names(name, rows, delimiter)
     if not baskets and len(others) == 1:
         baskets = others

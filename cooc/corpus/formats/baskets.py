@@ -3,8 +3,9 @@
 import csv
 import re
 from collections.abc import Iterator
+from itertools import compress
 
-from cooc.corpus.formats.basket_layout import ABSENT, Layout, Shape, cells_on, examine, is_flag
+from cooc.corpus.formats.basket_layout import Layout, Shape, cells_on, examine, has_item
 from cooc.corpus.formats.items import joined_items
 from cooc.corpus.records import separated_records
 from cooc.corpus.source import Format, Reading
@@ -54,11 +55,11 @@ def _one_hot_baskets(rows: Rows, reading: Reading) -> Iterator[list[str]]:
     first = 0 if layout.basket is None else 1
     items = layout.header[first:]
     for row in _complete(rows, reading):
-        flags = {item: cell for item, cell in zip(items, row[first:], strict=True) if cell.lower() not in ABSENT}
-        if all(map(is_flag, flags.values())):
-            yield list(flags)
-        else:
+        flags = list(map(has_item, row[first:]))
+        if None in flags:
             reading.bad_record("a cell is neither a number, true nor false", layout.delimiter.join(row))
+        else:
+            yield list(compress(items, flags))
 
 
 def _long_baskets(batches: Iterator[Rows], reading: Reading) -> Iterator[list[list[str]]]:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
-_START = r"\*\*\* ?START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG(?:[^*]{0,400}\*\*\*|.*)"
+_GAP = r"[^\w*]{1,3}"  # a space of any kind
+_BOOK = rf"OF{_GAP}(?:(?:THE|THIS){_GAP})?(?:COPYRIGHTED{_GAP})?PROJECT{_GAP}GUTENBERG"
+_START = rf"\*\*\*(?:{_GAP})?START{_GAP}{_BOOK}(?:[^*]{{0,400}}\*\*\*|.*)"
 # Older books have a closing line of their own above the one with the stars.
-_END = r"\*\*\* ?END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG|^End of (?:the |this )?Project Gutenberg"
+_END = rf"(?:\*\*\*(?:{_GAP})?|^)END{_GAP}{_BOOK}"
 _START_IN_TEXT = re.compile(_START, re.IGNORECASE)
 _START_IN_BYTES = re.compile(_START.encode(), re.IGNORECASE)
 _END_IN_BYTES = re.compile(_END.encode(), re.IGNORECASE | re.MULTILINE)

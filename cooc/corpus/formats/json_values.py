@@ -27,9 +27,10 @@ class _Malformed(Exception):
 
 
 class _Values:
-    """The values at the top of a text, with each array there taken apart. Only one value is in memory at a time."""
+    """The values at the top of a text, with each array or wrapper there taken apart. An array is never held whole."""
 
-    def __init__(self, texts: Iterator[str]) -> None:
+    def __init__(self, texts: Iterator[str], text_column: str | None) -> None:
+        self._text_column = text_column
         self._texts = texts
         self._text = ""
         self._at = 0
@@ -38,7 +39,8 @@ class _Values:
     def __iter__(self) -> Iterator[Any]:
         while sign := self._next_sign():
             if sign != "[":
-                yield self._value()
+                value = self._value()
+                yield from records_within(value, self._text_column) or [value]
                 continue
             self._at += 1
             while self._next_sign() != "]":
@@ -92,10 +94,9 @@ class _Values:
         return _Malformed(f"{problem}, near {self._text[max(0, at - 40) : at + 40]!r}")
 
 
-def _records_in(values: _Values, text_column: str | None) -> Iterator[Any]:
+def _records_in(values: _Values) -> Iterator[Any]:
     for value in values:
-        for record in records_within(value, text_column) or [value]:
-            yield {"text": record} if isinstance(record, str | list | None) else record
+        yield {"text": value} if isinstance(value, str | list | None) else value
 
 
 def _findings_in(name: str, sample: list[Any], settings: ReadSettings) -> Findings:
@@ -109,7 +110,7 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     """Finds the text's key in the records that the head holds whole. If there are none, that is left to `_read`."""
     sample = []
     with suppress(_Malformed):
-        for record in islice(_records_in(_Values(iter([head])), settings.text_column), _SAMPLE_RECORDS):
+        for record in islice(_records_in(_Values(iter([head]), settings.text_column)), _SAMPLE_RECORDS):
             sample.append(record)
     return _findings_in(name, sample, settings) if sample else Findings()
 
@@ -131,10 +132,10 @@ def _decoded(chunks: Iterator[bytes], reading: Reading) -> Iterator[str]:
 
 def _batches(chunks: Iterator[bytes], reading: Reading) -> Iterator[list[Any]]:
     bounded = BoundedChunks(chunks, too_long(reading.source, "Save it as JSON Lines, with a record on each line."))
-    values = _Values(_decoded(bounded, reading))
+    values = _Values(_decoded(bounded, reading), reading.settings.text_column)
     batch = []
     try:
-        for record in _records_in(values, reading.settings.text_column):
+        for record in _records_in(values):
             bounded.start_record()
             batch.append(record)
             if values.characters > _BATCH_CHARACTERS:

@@ -1,4 +1,4 @@
-"""Subtitles in SubRip, WebVTT, SubViewer and SubStation Alpha. A file is a document, whose sentences cross cues.
+"""Subtitles in SubRip, WebVTT, SubViewer, SubStation Alpha and MicroDVD. A file is a document.
 
 The libraries for these drop a cue's last line if it is a number, and count WebVTT's notes as speech.
 """
@@ -16,9 +16,12 @@ from cooc.text.repair import decode_leniently
 
 _TIME = r"-?\d{1,3}(?::\d{1,2}){1,2}(?:[,.:]\d{1,3})?"
 _TIMING = re.compile(rf"[ \t]*{_TIME}(?:[ \t]*-+>[ \t]*{_TIME}|,\d+:\d\d:\d\d\.\d+$)", re.MULTILINE)
-_START = re.compile(rf"\s*(?:WEBVTT\b|\[Script Info\]|(?:\d+[ \t]*\n+)?{_TIMING.pattern})", re.MULTILINE)
+_START = re.compile(
+    rf"\s*(?:WEBVTT\b|\[Script Info\]|\{{\d+\}}\{{\d*\}}|(?:\d+[ \t]*\n+)?{_TIMING.pattern})", re.MULTILINE
+)
 _NO_CUE = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
 _DIALOGUE = re.compile(r"^Dialogue:(?:[^,\n]*,){9}(.*)", re.MULTILINE)
+_BETWEEN_FRAMES = re.compile(r"^\{(?!1\}\{1\})\d+\}\{\d*\}(.*)", re.MULTILINE)  # {1}{1} gives the frame rate
 _DRAWING = re.compile(r"\\p[1-9]")
 _TIME_WITHIN_CUE = re.compile(rf"<{_TIME}>")
 _UNSPOKEN = re.compile(
@@ -72,7 +75,12 @@ def _dialogue_lines(text: str) -> Iterator[str]:
 
 
 def _spoken(text: str) -> str:
-    lines = _dialogue_lines(text) if text.lstrip().startswith("[Script Info]") else _cue_lines(text)
+    if text.lstrip().startswith("[Script Info]"):
+        lines = _dialogue_lines(text)
+    elif text.lstrip().startswith("{"):
+        lines = (line.replace("|", " ") for line in _BETWEEN_FRAMES.findall(text))
+    else:
+        lines = _cue_lines(text)
     spoken = list(filter(None, (_UNSPOKEN.sub("", line).strip() for line in lines)))
     if _TIME_WITHIN_CUE.search(text):  # automatic captions roll up, so each line is shown again above the next
         spoken = [line for line, _ in groupby(spoken)]

@@ -27,7 +27,8 @@ _HEADERS = {"teiHeader", "header"}
 _LEFT_OUT = {"front", "back", "note", "fw", "del", "rdg", "desc", "figDesc", "formula", "spanGrp", "linkGrp", "index"}
 _ORIGINALS = {"sic", "orig", "abbr"}  # within <choice>, the editor's form is counted
 _BLOCKS = {"p", "ab", "s", "u", "head", "div", "lg", "sp", "speaker", "stage", "item", "cell", "opener", "closer"}
-_SPACED = {"l", "lb", "pb", "cb", "gap", "space", "pause", "label", "seg", "dateline", "salute", "signed", "bibl"}
+_SPACED = {"l", "lb", "pb", "cb", "gap", "space", "pause", "pc", "label", "seg", "dateline", "salute", "signed", "bibl"}
+_SPACED |= {"quote", "byline", "trailer", "epigraph", "argument", "list", "figure", "div1", "div2", "div3"}
 # The header's elements that give a field, each with the element that it must lie in. Of several, the first is taken.
 _HEADER_FIELDS = {
     "title": [("titleStmt", "title")],
@@ -161,8 +162,9 @@ def _recognises(head: str) -> bool:
 def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     """Takes the file as tagged if most of its first words are <w> elements. The layout says whether it has <s>."""
     opening = _BODY.search(head)
-    if not opening:  # the header is longer than the head, so only the settings can tell
-        return Findings(False, is_tagged=settings.lemma or settings.tags or settings.tokenizer == "tagger")
+    if not opening:  # the header is longer than the head, and the words are not in sight
+        is_bnc = "<bncDoc" in head
+        return Findings(is_bnc, is_tagged=is_bnc or settings.lemma or settings.tags or settings.tokenizer == "tagger")
     body = head[opening.start() :]
     is_tagged = 2 * len(_WORD.findall(body)) > len(re.sub(r"<[^<>]*>?", "", body).split())
     if is_tagged and settings.lemma and not re.search(r"\s(lemma|hw)\s*=", body):

@@ -32,10 +32,10 @@ class PlainTexts:
         self._pieces.append(_JOINT)
 
     def start_word(self, attributes: Mapping[str, str]) -> None:
-        """A word among untagged ones is only its text."""
+        self._pieces.append(" ")
 
     def end_word(self) -> None:
-        """A word among untagged ones is only its text."""
+        self._pieces.append(" ")
 
     def end_sentence(self) -> None:
         if line := self._drained():

@@ -74,7 +74,9 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
         document_element=element or "text",
         marks_sentences=bool(SENTENCE_ELEMENTS.intersection(elements) or _BLANK_LINE_BETWEEN_TOKENS.search(head)),
     )
-    if element is None or _has_fields_around_documents(head, element):  # a split would not see those
+    # A file split cannot see the elements that were opened before it. Only some jobs' settings ask for fields.
+    needs_fields = getattr(settings, "group_by", None) or getattr(settings, "where", None)
+    if element is None or (needs_fields and _has_fields_around_documents(head, element)):
         return Findings(layout)
     return Findings(layout, separator=f"</{element}>\n".encode())
 

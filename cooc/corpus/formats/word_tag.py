@@ -13,7 +13,7 @@ from cooc.errors import CoocError
 from cooc.kernels.arrays import PADDING
 from cooc.text.documents import Documents, Fields
 
-_JOINTS = "_/"
+_JOINTS = "_/|"
 _TAG = re.compile(r"[A-Za-z][A-Za-z\d$*+|:.(),-]{0,24}|[^\w\s]{1,3}|-[A-Z]+-")
 # From the tag sets of the Penn Treebank, Brown, CLAWS, Stuttgart and Universal Dependencies.
 _USUAL_TAG = re.compile(
@@ -35,7 +35,9 @@ def _joint_in(head: str) -> str | None:
         tags = [tag for word, _, tag in parts if word and _TAG.fullmatch(tag)]
         if len(tags) < max(2, 0.9 * len(tokens)):
             continue
-        are_usual = sum(bool(_USUAL_TAG.fullmatch(tag)) for tag in tags) >= 0.3 * len(tags)
+        usual = list(filter(_USUAL_TAG.fullmatch, tags))
+        # In lower case a single one shows nothing, as in log_in and sign_in.
+        are_usual = len(usual) >= 0.3 * len(tags) and (usual[0].isupper() or len(set(usual)) > 1)
         are_short_codes = all(tag == tag.upper() or len(tag) < 3 for tag in tags)
         if are_usual or (are_short_codes and len(tags) >= _CONVINCING_TOKENS and 2 < len(set(tags)) < len(tags) / 2):
             return joint

@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cooc.corpus.clauses import with_clauses_on_lines
 from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress
 from cooc.engine.runtime import Runtime
+from cooc.jobs.phrases.scan import FINAL_WORDS, PhraseScan
 from cooc.jobs.phrases.scoring import WordFacts
 from cooc.jobs.phrases.settings import PhraseSettings
 from cooc.kernels.arrays import Array
@@ -25,7 +25,7 @@ from cooc.kernels.positions import count_words
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.scan import first_pass
 from cooc.scan.balance import MAX_BUCKETS
-from cooc.scan.task import CHUNK_TOKENS, CHUNKS, Scan, Summary
+from cooc.scan.task import CHUNK_TOKENS, CHUNKS, Summary
 from cooc.scan.text_input import TextInput
 from cooc.store.draft import Draft
 from cooc.store.tables import ROW_GROUP_ROWS
@@ -39,10 +39,7 @@ _TOKENS_PER_BUCKET = 4_000_000
 def count_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, draft: Draft) -> Summary:
     """Writes the tables of words and of scored phrases, and returns the summary of the corpus."""
     corpus = text.corpus()
-    # No phrase crosses a comma, a colon or a bracket, so here those end a sentence.
-    in_clauses = partial(with_clauses_on_lines, not text.spelling.on_whitespace)
-    corpus = corpus._replace(documents=[documents.map(in_clauses) for documents in corpus.documents])
-    scan = Scan(text.settings, text.spelling, CHUNK_TOKENS, first_pass.word_buckets(corpus), marks_sentences=True)
+    scan = PhraseScan(text.settings, text.spelling, CHUNK_TOKENS, first_pass.word_buckets(corpus), marks_sentences=True)
     with first_pass.scanned(runtime, corpus, scan) as (blocks, summary):
         first_pass.write_words(runtime, scan, blocks, summary, draft)
         kept = first_pass.kept_words(draft, settings.min_count)
@@ -50,7 +47,8 @@ def count_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, d
         tokens = summary.totals["tokens"]
         chunks = blocks.of_kind(CHUNKS).in_place()
         with runtime.step("Counting the phrases"):
-            endings = first_pass.sum_of(chunks.send(partial(_ending_blocks, words)))
+            final_words = blocks.of_kind(FINAL_WORDS).in_place()
+            endings = first_pass.sum_of(final_words.send(partial(_ending_blocks, words)))
             facts = WordFacts.of(words, kept["f"].to_numpy(), endings, tokens)
             buckets = min(math.ceil(tokens / _TOKENS_PER_BUCKET), MAX_BUCKETS)
             ngrams = chunks.send(partial(_ngram_blocks, words, settings.max_length, buckets, summary.tokens_per_task))
@@ -58,14 +56,13 @@ def count_phrases(runtime: Runtime, text: TextInput, settings: PhraseSettings, d
     return summary
 
 
-def _ending_blocks(words: pa.Array, chunks: Iterator[Chunk]) -> Iterator[Block]:
+def _ending_blocks(words: pa.Array, final_words: Iterator[tuple[pa.Array, Array]]) -> Iterator[Block]:
     """Yields one block, with the number of sentences that each word ends."""
     vocabulary = Vocabulary.of(words)
     endings = np.zeros(len(words), np.int64)
-    for chunk in chunks:
-        last_tokens = chunk.tokens[chunk.sentences[1:] - 1]
-        ids = vocabulary.find(chunk.words)[last_tokens]
-        endings += np.bincount(ids[ids >= 0], minlength=len(words))
+    for own_words, times in final_words:
+        ids = vocabulary.find(own_words)
+        endings[ids[ids >= 0]] += times[ids >= 0]
     yield Block("endings", 0, endings)
 
 

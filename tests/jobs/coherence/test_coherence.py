@@ -143,6 +143,15 @@ def test_every_term_and_id_is_kept_as_written(tmp_path, saved, topics, ids):
     assert (found, found.ids) == (topics, ids)
 
 
+def test_an_empty_topic_keeps_its_row(cooc):
+    topics = write("keys", "0\t0.5\t\n1\t0.5\twar peace\n")
+    cooc("coherence", write("c.txt", "war peace\ntea\n"), "--topics", topics, "--out", "found")
+    assert [(row["id"], row["topic"], row["u_mass"] == "") for row in read_csv("found/coherence.csv")] == [
+        ("0", "", True),
+        ("1", "war peace", False),
+    ]
+
+
 def test_bertopics_frame():
     found = topics_in(pd.DataFrame({"Topic": [-1, 0], "Count": [9, 5], "Representation": TWO}))
     assert (found, found.ids) == (TWO, ["-1", "0"])
