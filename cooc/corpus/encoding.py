@@ -28,6 +28,10 @@ _USUAL += ["cp1257", "cp874", "cp949", "euc_jp", "mac_roman", "cp850"]
 _LETTER = "[A-Za-zà-ïñ-öø-üÀ-ÏÑ-ÖØ-ÜßœŒ]"
 _STRANGE = f"(?!{_LETTER})[^\\x00-\\x7f\xa0\xad\u2018\u2019\u201a“”„«»\u2013—…¡¿°ºª®™€·\xb4]"
 _NOT_WESTERN = re.compile(f"\ufffd|{_LETTER}{_STRANGE}|{_STRANGE}{_LETTER}|{_LETTER}[\u201a„¡¿]|\\w[“”º]{_LETTER}")
+# No test is needed for a sign that stands alone, such as a table's mark for a missing value, or for a single one of
+# these letters, which the other Latin encodings either share or use for a rare one.
+_USUAL_ACCENTS = "áâäåçéíîïòóôöúüß"
+_IN_DOUBT = re.compile(rf"[^\x00-\x7f\xa0]{{2}}|[^\x00-\x7f\xa0{_USUAL_ACCENTS}](?:(?<=\w)|(?<=\w.)|\w)|\ufffd")
 _FAR_LIKELIER = 1.25
 _DECLARATION = re.compile(
     rb"""\s*<(?:\?xml[^>]*encoding|(?:.*?<)?meta[^<>]*charset)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.DOTALL
@@ -111,8 +115,7 @@ def list_text(name: str, data: bytes, notify: Notify) -> str:
         number = len(data[: error.start + 1].splitlines())
     text = data.decode("cp1252", errors="replace")
     line = data.splitlines()[number - 1].decode("cp1252", errors="replace")[:60]
-    likely = _likely_encoding(data)
-    if likely != "cp1252" or _NOT_WESTERN.search(text):
+    if _IN_DOUBT.search(text) and (_NOT_WESTERN.search(text) or _likely_encoding(data) != "cp1252"):
         raise CoocError(
             f"{name} is not UTF-8, and may not be Windows-1252, in which its line {number} would read {line!r}. "
             "Save it again as UTF-8."

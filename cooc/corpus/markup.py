@@ -36,12 +36,14 @@ _TEX_COMMANDS = "abla|eq?|eg|ew(?:command|line|page)|oindent|onumber|ot(?:in)?|u
 _ESCAPED_BREAK = rf"\\?(?:r\\{{1,2}})?n(?!(?:{_TEX_COMMANDS})(?![a-z]))(?:\\{{1,2}}t){{0,20}}"
 # After a drive, or another backslash that escapes nothing, a backslash separates folders.
 _WINDOWS_PATH = r"(?<=\b[A-Za-z]:\\)(?!(?:r\\)?n[^a-z])\S*|[A-Za-mo-qsvwyz]\S*"
+_WINDOW_BYTES = 1 << 16  # stays in the processor's cache while each sign is looked for
 
 
 class _Patterns(NamedTuple):
     reference: re.Pattern[bytes]
     tag: re.Pattern[bytes]
     backslash: re.Pattern[bytes]
+    suspect: re.Pattern[bytes]  # asks nothing of what follows, since that may be the next text
 
 
 @cache
@@ -51,6 +53,7 @@ def _patterns() -> _Patterns:
         re.compile(_REFERENCE.encode()),
         re.compile(f"<(?:{_UNSEEN}|{_TAG})".encode(), re.IGNORECASE | re.DOTALL),
         re.compile(rf"\\(?:(?P<path>{_WINDOWS_PATH})|{_ESCAPED_BREAK})".encode()),
+        re.compile(rf"{_REFERENCE}|&(?:amp|nbsp|quot)|\\[rn]|(?is:<(?:!--|!doctype|script|style|{_TAG}))".encode()),
     )
 
 
@@ -65,7 +68,7 @@ def texts_without_markup(texts: pa.Array) -> pa.Array:
     offsets = np.frombuffer(offset_buffer, np.int64)[binary.offset : binary.offset + len(binary) + 1]
     if offsets[0] == offsets[-1]:
         return texts
-    joined = data[offsets[0] : offsets[-1]].to_pybytes()
+    joined = memoryview(data).cast("B")[offsets[0] : offsets[-1]]
     offsets = offsets - offsets[0]
     marked = sorted(set(_marked_texts(joined, offsets)))
     if not marked:
@@ -74,26 +77,30 @@ def texts_without_markup(texts: pa.Array) -> pa.Array:
     pieces: list[bytes | memoryview] = []
     copied_up_to = 0
     for at in marked:
-        cleaned = without_markup(joined[offsets[at] : offsets[at + 1]])
-        pieces += [memoryview(joined)[copied_up_to : offsets[at]], cleaned]
+        cleaned = without_markup(joined[offsets[at] : offsets[at + 1]].tobytes())
+        pieces += [joined[copied_up_to : offsets[at]], cleaned]
         sizes[at] = len(cleaned)
         copied_up_to = offsets[at + 1]
-    pieces.append(memoryview(joined)[copied_up_to:])
-    buffers = [None, pa.py_buffer(np.append(0, np.cumsum(sizes))), pa.py_buffer(b"".join(pieces))]
+    pieces.append(joined[copied_up_to:])
+    rebuilt = pa.allocate_buffer(int(sizes.sum()))  # Arrow's pool has memory at hand, where a new bytes object has not
+    pa.FixedSizeBufferWriter(rebuilt).writelines(pieces)
+    buffers = [None, pa.py_buffer(np.append(0, np.cumsum(sizes))), rebuilt]
     return pa.Array.from_buffers(pa.large_binary(), len(texts), buffers)
 
 
-def _marked_texts(joined: bytes, offsets: np.ndarray) -> Iterator[int]:
+def _marked_texts(joined: memoryview, offsets: np.ndarray) -> Iterator[int]:
     """Yields the position of each text that may hold markup. Finding one byte is far faster than any pattern."""
-    for kind, sign in enumerate((b"&", b"<", b"\\")):
-        at = joined.find(sign)
-        while at >= 0:
-            if _patterns()[kind].match(joined, at):
-                text = int(offsets.searchsorted(at, side="right")) - 1
-                yield text
-                at = joined.find(sign, offsets[text + 1])
-            else:
-                at = joined.find(sign, at + 1)
+    for start in range(0, len(joined), _WINDOW_BYTES):
+        window = joined[start : start + _WINDOW_BYTES].tobytes()
+        for sign in (b"&", b"<", b"\\"):
+            at = window.find(sign)
+            while at >= 0:
+                if _patterns().suspect.match(joined, start + at):
+                    text = int(offsets.searchsorted(start + at, side="right")) - 1
+                    yield text
+                    at = window.find(sign, offsets[text + 1] - start)
+                else:
+                    at = window.find(sign, at + 1)
 
 
 def without_markup(text: bytes) -> bytes:

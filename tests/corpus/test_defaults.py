@@ -28,8 +28,14 @@ def random_lines(least_words, most_words, ending=""):
 
 @pytest.mark.parametrize(
     "text",
-    [WRAPPED, WRAPPED.upper(), textwrap.fill(random_lines(5, 9), 80), textwrap.fill(PROSE, 60) + "\n"],
-    ids=["prose", "capitals", "no punctuation", "short"],
+    [
+        WRAPPED,
+        WRAPPED.upper(),
+        textwrap.fill(random_lines(5, 9), 80),
+        textwrap.fill(PROSE, 60) + "\n",
+        textwrap.fill("_NN ".join(random_lines(5, 9).split()), 80),
+    ],
+    ids=["prose", "capitals", "no punctuation", "short", "tagged"],
 )
 def test_wrapped_text_needs_its_document_named(tmp_path, text):
     path, notices = write(tmp_path / "c.txt", text), []

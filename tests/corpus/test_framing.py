@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections import Counter
+from unittest import mock
 
 import pyarrow as pa
 import pytest
@@ -64,7 +65,8 @@ def test_what_only_looks_like_markup_stays(text):
 
 @given(st.lists(st.none() | st.lists(st.sampled_from("a &amp ; <b > < \\ n & <!-- -->".split())).map("".join)))
 def test_the_search_for_markup_misses_no_text(texts):
-    found = texts_without_markup(pa.array(["&lt;", *texts], pa.string())[1:]).cast(pa.binary()).to_pylist()
+    with mock.patch("cooc.corpus.markup._WINDOW_BYTES", 7):
+        found = texts_without_markup(pa.array(["&lt;", *texts], pa.string())[1:]).cast(pa.binary()).to_pylist()
     assert [text or b"" for text in found] == [without_markup((text or "").encode()) for text in texts]
 
 

@@ -262,6 +262,10 @@ def test_tagged_counts_need_tagged_entries(tmp_path):
         "ação pôr",
         "città più è",
         "hääyö smør",
+        "don\u2019t “tea” it\u2019s",
+        "tea\xa0 ¥ cup",
+        "naïve",
+        "Zürich piñata",
     ],
 )
 def test_western_languages_are_read_from_windows_1252(tmp_path, words):

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.corpus.formats.gutenberg import book_text, notice_for
-from cooc.corpus.formats.shapes import has_columns, has_token_lines, is_hard_wrapped
+from cooc.corpus.formats.shapes import has_columns, has_token_lines, refuse_hard_wrapped
 from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
@@ -38,11 +38,7 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
                 f"{name} has a token on each line, and each line would be a document. "
                 "Pass `format='vrt'` to read it as running text, or `document='line'` if you mean that."
             )
-        if is_hard_wrapped(lines):
-            raise CoocError(
-                f"{name} is hard-wrapped, so reading it by line would lose the pairs across its lines' ends. "
-                "Pass `document='paragraph'` or `document='file'`, or `document='line'` if each line is a document."
-            )
+        refuse_hard_wrapped(name, lines)
     if book_notice:
         return Findings(_BOOK, notice=book_notice)
     return Findings(separator=b"\n" if settings.document == "line" else None)

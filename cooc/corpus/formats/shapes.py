@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from cooc.errors import CoocError
+
 _FEW_LINES = 20
 _MOST_LINES = 2000
 _TAG_OR_COMMENT = re.compile(r"<.*>$|# ")
@@ -42,7 +44,15 @@ def _cells_of_token_lines(rows: list[str]) -> int:
     return width if times >= 0.95 * len(rows) and punctuation < len(rows) / 2 else 0
 
 
-def is_hard_wrapped(lines: list[str]) -> bool:
+def refuse_hard_wrapped(name: str, lines: list[str]) -> None:
+    if _is_hard_wrapped(lines):
+        raise CoocError(
+            f"{name} is hard-wrapped, so reading it by line would lose the pairs across its lines' ends. "
+            "Pass `document='paragraph'` or `document='file'`, or `document='line'` if each line is a document."
+        )
+
+
+def _is_hard_wrapped(lines: list[str]) -> bool:
     """Returns whether most lines stop near one narrow margin, and their text goes on in the next."""
     lines = [line.rstrip() for line in lines[:_MOST_LINES]]
     breaks = [(line, following.lstrip()) for line, following in pairwise(lines) if line and following]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cooc.corpus.formats.shapes import refuse_hard_wrapped
 from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Memo
 from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
@@ -57,6 +58,8 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
             f"{name} has a token on each line, and each line would be a document. "
             "Pass `document='paragraph'` or `document='file'`, or `document='line'` if you mean that."
         )
+    if not settings.names_document:
+        refuse_hard_wrapped(name, head.split("\n")[:-1])
     joint = _joint_in(head) or max(_JOINTS, key=head.count)
     return Findings(joint, separator=b"\n" if settings.document == "line" else None)
 
