@@ -75,6 +75,7 @@ class Corpus:
         path_pattern: str | None = None,
         metadata: PathLike | None = None,
         skip_bad_records: bool = False,
+        keep_markup: bool = False,
         tokenizer: str = "auto",
         keep_case: bool = False,
         turkish: bool = False,

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from cooc.corpus.formats.baskets import joined_item_lists
+from cooc.corpus.formats.items import joined_item_lists
+from cooc.corpus.markup import texts_without_markup
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.splits import FileSplit, Records, parse_records, read_split, splits_of
 from cooc.corpus.survey import CorpusFile, examined
@@ -37,17 +38,17 @@ class Corpus(NamedTuple):
 
 
 def corpus_of_frame(
-    engine: "SparkEngine", frame: Any, column: str, fields: tuple[str, ...], partitions: int | None
+    engine: "SparkEngine", frame: Any, column: str, fields: tuple[str, ...], partitions: int | None, keep_markup: bool
 ) -> Corpus:
     """Returns the documents in a column of a Spark DataFrame."""
     texts, tasks = engine.texts_of(frame, column, fields, partitions)
-    return Corpus([texts.map(partial(_documents_of_batches, fields))], tasks * _TASK_BYTES)
+    return Corpus([texts.map(partial(_documents_of_batches, keep_markup, fields))], tasks * _TASK_BYTES)
 
 
-def corpus_of_table(engine: Engine, table: pa.Table, partitions: int | None) -> Corpus:
+def corpus_of_table(engine: Engine, table: pa.Table, partitions: int | None, keep_markup: bool) -> Corpus:
     """Returns the documents of a table that has the text in its first column, and fields in the others."""
     texts = engine.distribute_rows(table, partitions or _reading_tasks(table.nbytes, engine.cores))
-    return Corpus([texts.map(partial(_documents_of_batches, tuple(table.column_names[1:])))], table.nbytes)
+    return Corpus([texts.map(partial(_documents_of_batches, keep_markup, tuple(table.column_names[1:])))], table.nbytes)
 
 
 def corpus_of_files(
@@ -105,11 +106,13 @@ def _share_out(splits: list[FileSplit], tasks: int) -> list[list[FileSplit]]:
     return shares
 
 
-def _documents_of_batches(fields: tuple[str, ...], batches: Batches) -> Iterator[Documents]:
+def _documents_of_batches(keep_markup: bool, fields: tuple[str, ...], batches: Batches) -> Iterator[Documents]:
     for batch in batches:
         texts, *values = batch.columns
         if pa.types.is_nested(texts.type):
             texts = joined_item_lists(texts)
+        elif not keep_markup:
+            texts = texts_without_markup(texts)
         named = pa.record_batch(values, names=fields).to_pylist() if fields else None
         yield Documents(texts, fields=named)
 

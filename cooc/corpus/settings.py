@@ -79,6 +79,9 @@ class ReadSettings(Settings):
         None, "fields from a table with a row for each file", metavar="FILE", needs_files=True
     )
     skip_bad_records: bool = option(False, "tally malformed records instead of stopping", bool, needs_files=True)
+    keep_markup: bool = option(
+        False, "count HTML tags, character references and a literal \\n in a text as written", bool, must_agree=True
+    )
     tokenizer: str = option(
         "auto",
         "auto is tagger for vertical and CoNLL-U files, items for baskets and lists of tokens, and else unicode; "

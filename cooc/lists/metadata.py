@@ -2,7 +2,7 @@
 
 from cooc.corpus.fields import with_file_fields
 from cooc.corpus.settings import ReadSettings
-from cooc.corpus.survey import CorpusFile
+from cooc.corpus.survey import CorpusFile, with_member_fields
 from cooc.errors import CoocError
 from cooc.lists.decoding import read_lines
 from cooc.lists.sheet import SPACES, parse_sheet
@@ -11,7 +11,8 @@ from cooc.store.environment import Environment
 
 def files_with_fields(environment: Environment, files: list[CorpusFile], settings: ReadSettings) -> list[CorpusFile]:
     """Returns the files with the fields that their paths and the table give them."""
-    return with_file_fields(files, settings, _table(environment, settings.metadata), environment.notify)
+    table = _table(environment, settings.metadata)
+    return with_member_fields(files, settings, lambda own: with_file_fields(own, settings, table, environment.notify))
 
 
 def _table(environment: Environment, path: str | None) -> list[list[str]]:

@@ -68,7 +68,7 @@ class TextInput:
             raise CoocError(
                 f"The DataFrame has no column {absent[0]!r} to group by. {suggest(absent[0], frame.columns)}"
             )
-        corpus = corpus_of_frame(engine, frame, column, settings.group_by, settings.partitions)
+        corpus = corpus_of_frame(engine, frame, column, settings.group_by, settings.partitions, settings.keep_markup)
         read_from = [runtime.locate(file) for file in engine.input_files(frame) if runtime.can_reach(file)]
         return cls._with_lists(runtime, settings, [], read_from, lambda: corpus)
 
@@ -87,7 +87,11 @@ class TextInput:
         settings = replace(settings, text_column=table.column_names[0])
         settings = _with_tokenizer_for(settings, has_tokens=pa.types.is_nested(table.column(0).type)).with_defaults()
         return cls._with_lists(
-            runtime, settings, [], [], lambda: corpus_of_table(runtime.engine, table, settings.partitions)
+            runtime,
+            settings,
+            [],
+            [],
+            lambda: corpus_of_table(runtime.engine, table, settings.partitions, settings.keep_markup),
         )
 
     @classmethod

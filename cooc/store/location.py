@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, BinaryIO, NamedTuple
 
@@ -99,7 +99,7 @@ class Location(ABC):
         with self.create() as stream:
             stream.write(data)
 
-    def files(self) -> list[Entry]:
+    def files(self, note_hidden: Callable[[Entry], None] = lambda _: None) -> list[Entry]:
         """Returns the file, the files below the folder, or the glob's matches. A name that exists is no glob."""
         itself = self.stat()
         if itself:
@@ -108,7 +108,7 @@ class Location(ABC):
             found = [entry for entry in self.matches() if not _MARKER.fullmatch(entry.location.name)]
         if not found:
             raise CoocError(f"{self} does not exist. Check the path.")
-        by_uri = {file.location.uri: file for entry in found for file in _walk(entry, ())}  # ** matches overlap
+        by_uri = {file.location.uri: file for entry in found for file in _walk(entry, (), note_hidden)}  # ** overlaps
         return [by_uri[uri] for uri in sorted(by_uri)]
 
     def refuse_recursive_glob(self) -> None:
@@ -119,7 +119,7 @@ class Location(ABC):
         return self.uri
 
 
-def _walk(entry: Entry, above: tuple[str, ...]) -> Iterator[Entry]:
+def _walk(entry: Entry, above: tuple[str, ...], note_hidden: Callable[[Entry], None]) -> Iterator[Entry]:
     """Yields a file, or the files below a folder. `above` has the canonical URIs of the folders that led here."""
     if not entry.is_folder:
         yield entry
@@ -128,8 +128,10 @@ def _walk(entry: Entry, above: tuple[str, ...]) -> Iterator[Entry]:
     if canonical in above:
         raise CoocError(f"{entry.location} links to a folder that holds it. Remove the link.")
     for child in entry.location.entries():
-        if not _MARKER.fullmatch(child.location.name):
-            yield from _walk(child, (*above, canonical))
+        if _MARKER.fullmatch(child.location.name):
+            note_hidden(child)
+        else:
+            yield from _walk(child, (*above, canonical), note_hidden)
 
 
 @contextmanager

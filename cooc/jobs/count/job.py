@@ -80,7 +80,10 @@ class CountJob:
     def fingerprint(self) -> str:
         """Returns a digest of all that decides the counts: the files, the settings and what the lists hold."""
         text = self._text
-        listing = [(entry.location.uri, entry.size, entry.modified, fields) for entry, _, fields in text.files]
+        listing = [
+            (entry.location.uri, entry.size, entry.modified, {**fields, **of_members})
+            for entry, _, fields, of_members in text.files
+        ]
         deciding = replace(text.settings, partitions=None, pairs=(), benchmark=())
         lists = [self._request.pairs, self._request.benchmarks, self._words, sorted(text.spelling.phrases)]
         return fingerprint_of([listing, deciding, *lists])

@@ -16,7 +16,7 @@ def test_the_page_is_whole_fits_any_screen_and_keeps_text_as_text(cooc, browser)
     write("rated.csv", f"{HOSTILE},tea,9\ntea,cup,1\ncat,dog,5\n")
     write("c.txt", (study / "corpus.txt").read_text() + HOSTILE)
     sets = ("--benchmark", f"{NAME}=similarity:rated.csv", "--benchmark", f"relations:{study}/relations.tsv")
-    cooc("count", "c.txt", *sets, "--spans", "3,10", "--out", "counts")
+    cooc("count", "c.txt", *sets, "--keep-markup", "--spans", "3,10", "--out", "counts")
     cooc("score", "counts", "--measures", "pmi,dice,nss,bcm", "--out", "scores")
     cooc("evaluate", "scores", "--resamples", 50, "--out", "results")
     with open("results/results.csv") as stream:
