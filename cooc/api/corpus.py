@@ -79,6 +79,7 @@ class Corpus:
         metadata: PathLike | None = None,
         date_format: str | None = None,
         skip_bad_records: bool = False,
+        keep_markup: bool = False,
         tokenizer: str = "auto",
         keep_case: bool = False,
         turkish: bool = False,

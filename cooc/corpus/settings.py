@@ -99,6 +99,9 @@ class ReadSettings(Settings):
         None, "of the fields' dates that are not ISO's, as in '%m/%d/%Y'", metavar="FORMAT", check=_checked_date_format
     )
     skip_bad_records: bool = option(False, "tally malformed records instead of stopping", bool, needs_files=True)
+    keep_markup: bool = option(
+        False, "count HTML tags, character references and a literal \\n in a text as written", bool, must_agree=True
+    )
     tokenizer: str = option(
         "auto",
         "auto is tagger for vertical and CoNLL-U files, items for baskets and lists of tokens, and else unicode, "

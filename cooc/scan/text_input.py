@@ -116,7 +116,7 @@ class TextInput:
         chooser = DocumentFilter(settings.where, settings.date_format)
         if settings.where:
             frame = pruned_frame(engine, frame, files, settings.where, chooser)
-        corpus = corpus_of_frame(engine, frame, column, fields, settings.partitions)
+        corpus = corpus_of_frame(engine, frame, column, fields, settings.partitions, settings.keep_markup)
         digest = partial(engine.digest_of, frame, [column, *fields])
         read_from = [runtime.locate(file) for file in files if runtime.can_reach(file)]
         text = cls(settings, settings.spelling, lambda: corpus, lambda: frame.columns, digest, [], read_from)
@@ -133,7 +133,7 @@ class TextInput:
         settings = _with_tokenizer_for(settings, has_tokens=pa.types.is_nested(table.column(0).type)).with_defaults()
 
         def corpus() -> "Corpus":
-            return corpus_of_table(runtime.engine, table, settings.partitions)
+            return corpus_of_table(runtime.engine, table, settings.partitions, settings.keep_markup)
 
         def digest() -> str:
             return hashlib.sha256(ascii(table.to_pydict()).encode()).hexdigest()
@@ -157,7 +157,9 @@ class TextInput:
         Files are known by their listing. Any other text has to be read, which is done only for `reuse`.
         """
         if self.digest is None:
-            text: object = [(entry.location.uri, entry.size, entry.modified, fields) for entry, _, fields in self.files]
+            text: object = [
+                (entry.location.uri, entry.size, entry.modified, *fields) for entry, _, *fields in self.files
+            ]
         elif output.may_be_reused:
             text = self.digest()
         else:
