@@ -364,7 +364,7 @@ class Counts:
 
         >>> changes = counts.where(year=2010).compare(against={"year": 1990})
         >>> changes.words().set_index("word").loc["hot", ["f_focus", "f_reference"]].tolist()
-        [1.0, 1.0]
+        [1, 1]
         """
         settings = self._settings(locals(), CompareSettings, against=conditions_of(against))
         folder = scratch_path("comparison").uri if out is None else out

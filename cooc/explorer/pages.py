@@ -94,7 +94,8 @@ class _WordsPage(Page):
     def _reading(self) -> dict[str, Any]:
         """Returns the settings with which the corpus was read, as far as the lines need them."""
         reading = {name: getattr(self.site.counts.settings, name) for name in ReadSettings.options()}
-        if "where" not in self.query:
+        reading["where"] = (*self.site.counts.settings.where, *self.query.get("where", ()))
+        if not reading["where"]:
             del reading["path_pattern"], reading["metadata"]
         if reading["tokenizer"] == "unicode":
             del reading["tokenizer"]

@@ -37,12 +37,10 @@ def as_flag(name: str, value: str | None) -> str:
 def respelled(message: str, spell: Callable[[str, str | None], str] = as_flag) -> str:
     """Replaces each setting by what `spell` makes of its name and value, and each command by its command line."""
 
-    known = setting_names() | _ARGUMENTS
-
     def replacement(mention: re.Match[str]) -> str:
         if mention["command"]:
             return f"cooc {mention['name'].removeprefix('list_')}"
-        if mention["name"] not in known:
+        if mention["name"] not in setting_names() | _ARGUMENTS:
             return mention[0]  # it is part of the user's own text
         return spell(mention["name"], mention["value"])
 

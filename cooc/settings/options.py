@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, TypeVar
 
 from cooc.errors import CoocError, suggest
@@ -84,7 +85,8 @@ class Settings:
         object.__setattr__(self, name, value)
 
     @classmethod
-    def options(cls) -> dict[str, Option]:
+    @cache
+    def options(cls) -> Mapping[str, Option]:
         return {declared.name: declared.metadata["option"] for declared in fields(cls)}
 
     @classmethod

@@ -53,7 +53,7 @@ def test_fields_of_paths_partitions_and_records(cooc):
     assert nodes(cooc, "c", "--path-pattern", r"(?P<size>\d+)_x", "--where", "size=9..11") == ["one"]
     assert "Fields for --group-by: file, kind, day." in cooc("inspect", "c").out
     assert "fits none of the files" in cooc.refuses("inspect", "c", "--path-pattern", "(?P<x>zzz)")
-    assert "They have file, kind, day" in cooc.refuses("lines", "c", "--word", "tea", "--where", "dya=1")
+    assert "The first have file, kind, day" in cooc.refuses("lines", "c", "--word", "tea", "--where", "dya=1")
 
 
 def test_values_that_look_like_something_else(cooc):

@@ -76,16 +76,9 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
     )
     # A file split cannot see the elements that were opened before it. Only some jobs' settings ask for fields.
     needs_fields = getattr(settings, "group_by", None) or getattr(settings, "where", None)
-    if element is None or (needs_fields and _has_fields_around_documents(head, element)):
+    if element is None or needs_fields:
         return Findings(layout)
     return Findings(layout, separator=f"</{element}>\n".encode())
-
-
-def _has_fields_around_documents(head: str, element: str) -> bool:
-    """Returns whether an element with attributes is opened outside the documents."""
-    name = re.escape(element)
-    outside = re.sub(rf"<{name}[\s>].*?(</{name}>|\Z)", "", head, flags=re.DOTALL)
-    return any(_OPENING.match(line) and "=" in line and not is_empty_element(line) for line in outside.split("\n"))
 
 
 def is_empty_element(tag: str) -> bool:

@@ -104,7 +104,13 @@ def test_empty_counts_are_scored_and_refuse_questions(cooc):
     for number, scoring in enumerate(["", "--window 2 --per file", "--top-k 3 --by dice"]):
         cooc("score", "empty", *scoring.split(), "--out", number)
         assert rows(f"{number}/scores") == []
-    for question in ("top tea", "pair tea milk", "similar tea", "trend tea --per file", "export --out out"):
+    for question in (
+        "top tea",
+        "pair tea milk",
+        "similar tea",
+        "trend tea --per file",
+        "export --measure pmi --out out",
+    ):
         command, *rest = question.split()
         assert "holds no text" in cooc.refuses(command, "empty", *rest)
 
