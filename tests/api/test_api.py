@@ -52,7 +52,7 @@ def test_mistakes_raise_the_one_exception(documents, tmp_path):
         "Columns found: 'my.body'": lambda: api.count(documents, tmp_path / "c", all_pairs=True),
         "`min_count` must be at least 1": lambda: api.count(documents, tmp_path / "c", all_pairs=True, min_count=0),
         "two strings": lambda: api.count(documents, tmp_path / "c", pairs=["ab"]),
-        "`lemma` is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, lemma=True),
+        "`lemma` needs the language": lambda: api.count(documents, tmp_path / "c", all_pairs=True, lemma=True),
         "`document` is for files": lambda: api.count(documents, tmp_path / "c", all_pairs=True, document="paragraph"),
         "'ice cream' is none": lambda: api.count(
             documents, tmp_path / "c", words=["tea", "ice cream"], text_column="my.body"

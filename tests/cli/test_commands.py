@@ -30,7 +30,7 @@ COUNTS = ROOT / "tests/fixtures/format-1/all-pairs"
         ("count c.txt --all-pairs --spans 1 --out o", "--spans must be from 2 to 1,000"),
         ("count c.txt --all-pairs --spans 5,ten --out o", "--spans takes a whole number"),
         ("count c.txt --all-pairs --encoding klingon --out o", "--encoding klingon is unknown"),
-        ("count c.txt --all-pairs --lemma --out o", "--lemma needs vertical"),
+        ("count c.txt --all-pairs --lemma --out o", "--lemma needs tagged files"),
         ("count c.txt --all-pairs --span 5 --out o", "Did you mean '--spans'"),
         ("count c.txt --all-pairs --out taken", "already exists"),
         ("count c.txt --all-pairs --out taken --overwrite", "cooc did not write it"),

@@ -104,6 +104,6 @@ def test_counts_without_a_sample_say_so(cooc):
     settings = manifest("total")["settings"]
     spans, window = ",".join(map(str, settings["spans"])), settings["sentence_window"]
     day = ("count", write("day.txt", "green tea\n"), *ALL[:3], "--spans", spans, "--sentence-window", window)
-    cooc(*day, "--out", "day")
+    cooc(*day, "--tokenizer", "letters", "--out", "day")
     assert "has no sample" in cooc("merge", ROOT / "tests/fixtures/format-2/all-pairs", "day", "--out", "sum").err
     assert "the same count" in cooc.refuses("merge", "sum", "total", "--out", "more")
