@@ -13,6 +13,7 @@ from typing import NamedTuple
 from cooc.kernels.compiling import announce_compiling, on_compiling
 
 _COMPILING = "compiling"
+_SMALLEST_STEP = 0.01  # each note is a file, and a task may advance many thousand times
 
 
 class Notes(NamedTuple):
@@ -82,7 +83,11 @@ class TaskProgress:
         self._task = _current.task
         self._total = max(total, 1)
         self._done = 0.0
+        self._noted = 0.0
 
     def advance(self, amount: float) -> None:
         self._done += amount
-        self._task.note_share(min(1.0, self._done / self._total))
+        share = min(1.0, self._done / self._total)
+        if share - self._noted >= _SMALLEST_STEP:
+            self._noted = share
+            self._task.note_share(share)

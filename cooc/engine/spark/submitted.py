@@ -1,19 +1,25 @@
 """Running under spark-submit, which has made the JVM and chosen the resources."""
 
+import json
 import os
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
 from pyspark import SparkConf, SparkContext
+from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
+from cooc.errors import CoocError
+
+_CONNECT_SETTINGS = "PYSPARK_REMOTE_INIT_CONF_LEN"
 _SHIPPED = ("spark.files", "spark.yarn.dist.files", "spark.yarn.dist.archives", "spark.archives")
 
 
 def submitted_session(is_verbose: bool, needs_metastore: bool = False) -> SparkSession:
     """Returns a classic session, whatever `spark.api.mode` says: only that reaches Hadoop's file systems."""
-    SparkContext._ensure_initialized()  # until then, a SparkConf does not see what spark-submit was given
+    if SparkContext._gateway is None:  # until there is one, a SparkConf does not see what spark-submit was given
+        SparkContext._ensure_initialized(gateway=_classic_jvm() if _CONNECT_SETTINGS in os.environ else None)
     settings = SparkConf()
     if needs_metastore:
         settings.setIfMissing("spark.sql.catalogImplementation", "hive")
@@ -21,6 +27,21 @@ def submitted_session(is_verbose: bool, needs_metastore: bool = False) -> SparkS
     if not is_verbose:
         spark.sparkContext.setLogLevel("OFF")
     return spark
+
+
+def _classic_jvm() -> Any:
+    """Starts a driver with the submitted settings. For Spark Connect, spark-submit's own JVM has only a client."""
+    settings: dict[str, str] = {}
+    for number in range(int(os.environ[_CONNECT_SETTINGS])):
+        settings |= json.loads(os.environ[f"PYSPARK_REMOTE_INIT_CONF_{number}"])
+    if "spark.remote" in settings or "SPARK_REMOTE" in os.environ:
+        raise CoocError("spark-submit's --remote gives cooc no session. Run the cooc command with `remote=URL`.")
+    settings["spark.api.mode"] = "classic"
+    port = os.environ.pop("PYSPARK_GATEWAY_PORT")  # or PySpark would connect to that JVM
+    try:
+        return launch_gateway(SparkConf(loadDefaults=False).setAll(list(settings.items())))
+    finally:
+        os.environ["PYSPARK_GATEWAY_PORT"] = port
 
 
 def shipped_file(spark: SparkSession, path: str) -> str | None:
