@@ -3,11 +3,19 @@
 import os
 import shutil
 import sys
+import time
+from collections import Counter
 from datetime import date, timedelta
 from pathlib import Path
 
+from bench import corpora
 from bench.timing import Timing, ratio, timed
 from bench.workbench import RIVALS, Workbench
+from cooc.corpus.settings import ReadSettings
+from cooc.kernels.tokenizer import Tokenizer
+from cooc.scan.sampling import TaskSample, joined_samples, sample_of
+from cooc.scan.task import CHUNK_TOKENS
+from cooc.text.documents import Documents
 
 _BY_DAY = ("--all-pairs", "--min-count", 1, "--group-by", "dt")
 
@@ -21,6 +29,8 @@ def pipeline(bench: Workbench) -> None:
         return bench.count(label, corpus, out, *options, "--overwrite")
 
     plain = count("all pairs", "daily", "plain", "--all-pairs")
+    sampling = _seconds_of_sampling(bench.corpus)
+    ratio(f"CPU with / without the sample's {sampling:.2f} s", plain.cpu / (plain.cpu - sampling), "at most 1.03")
     deduplicated = count("the same with --deduplicate", "daily", "plain", "--all-pairs", "--deduplicate")
     ratio("with / without", deduplicated.wall / plain.wall, "at most 1.3")
 
@@ -39,6 +49,18 @@ def pipeline(bench: Workbench) -> None:
     ratio("DuckDB / cooc", rival.wall / ours.wall, "at least 1")
     for folder in ("plain", "whole", "total", "changes"):
         shutil.rmtree(folder)
+
+
+def _seconds_of_sampling(corpus: Path) -> float:
+    """Times the sample of documents by itself, since a count always draws it and varies by more than it takes."""
+    tokenizer = Tokenizer(ReadSettings().spelling, None, Counter())
+    seconds = 0.0
+    samples: list[TaskSample] = []
+    for chunk in tokenizer.chunks(map(Documents, corpora.texts_of(corpus)), CHUNK_TOKENS):
+        started = time.process_time()
+        samples = [joined_samples([*samples, sample_of(chunk)])]
+        seconds += time.process_time() - started
+    return seconds
 
 
 def _partitioned(corpus: Path, folder: Path) -> list[date]:

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from tests import reference
-from tests.harness import ROOT, scores, tables
+from tests.harness import ROOT, scores, tables, write
 
 CORPUS = [
     [reference.tokenize(sentence) for sentence in line.split(".")[:-1]]
@@ -40,3 +40,14 @@ def test_scores_can_be_evaluated(cooc, fixtures):
     assert all(
         protocol in said for protocol in ("spearman_cv", "accuracy", "pearson", "forward_strength", "discrimination")
     )
+
+
+def test_a_stored_total_knows_its_text_and_takes_more(cooc):
+    """The sample's hashes and the lemmas must come out as they did when the total was stored."""
+    stored = ROOT / "tests/fixtures/format-2-total"
+    counting = "--all-pairs --min-count 1 --group-by dt --language en --lemma".split()
+    text = (stored / "corpus/dt=2026-12-01/news.txt").read_text()
+    cooc("count", write("dt=2026-12-03/again.txt", text), *counting, "--out", "again")
+    assert "About 100% of a count" in cooc.refuses("merge", stored / "total", "again", "--out", "total")
+    cooc("merge", stored / "total", stored / "empty", "again", "--where", "dt=2026-12-02..", "--out", "total")
+    assert [row["f"] for row in cooc.json("trend", "total", "Teas", "--per", "dt")] == [1, 2]
