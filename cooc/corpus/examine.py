@@ -16,6 +16,7 @@ from cooc.corpus.encoding import NotText, as_utf8, encoding_of, refuse_other_enc
 from cooc.corpus.formats import FORMATS, format_named
 from cooc.corpus.formats.delimited import is_table
 from cooc.corpus.formats.jsonl import has_an_object_on_each_line
+from cooc.corpus.formats.line_ends import DOUBLED_RETURN, with_single_returns
 from cooc.corpus.markup import ELEMENTS
 from cooc.corpus.records import LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
@@ -133,6 +134,8 @@ def _examine_tar(archive: Source, stream: BinaryIO, settings: ReadSettings) -> S
 
 
 def _columnar_format(name: str, start: bytes, settings: ReadSettings) -> str | None:
+    if start.startswith(b"FEA1\0"):
+        raise NotText(f"{name} is in Feather 1, which cooc does not read. Save it as Feather 2 or Parquet.")
     for format_name, magic in _COLUMNAR.items():
         if re.match(magic, start, re.DOTALL):
             return format_name
@@ -158,7 +161,8 @@ def _examine_content(source: Source, raw: bytes, content: Content, settings: Rea
     encoding = encoding_of(name, raw, settings.encoding, content)
     if settings.encoding is None and encoding == "utf-8":
         refuse_other_encoding(name, raw, is_whole_file)
-    head = b"".join(as_utf8(iter([raw]), encoding)).decode(errors="replace")
+    source = replace(source, doubles_returns=DOUBLED_RETURN in raw)
+    head = b"".join(as_utf8(with_single_returns(iter([raw])), encoding)).decode(errors="replace")
     if is_whole_file and not head.strip():
         return replace(source, text_bytes=0, encoding=encoding)
 
@@ -198,7 +202,7 @@ def _format_of(name: str, head: str, text_column: str | None) -> str:
     by_suffix = (known for known in FORMATS if suffix in format_named(known).suffixes)
     by_content = (known for known in FORMATS if format_named(known).recognises(head))
     format_name = next(chain(by_suffix, by_content), None)
-    if format_name == "jsonl" and not has_an_object_on_each_line(head):  # the two share their suffixes
+    if format_name == "jsonl" and not has_an_object_on_each_line(head, text_column):  # the two share their suffixes
         return "json"
     if format_name:
         return format_name

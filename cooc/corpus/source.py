@@ -40,6 +40,7 @@ class Source:
     compression: str | None = None
     encoding: str = "utf-8"
     can_split: bool = False  # the separator stands as it is in the uncompressed bytes
+    doubles_returns: bool = False  # its lines end in CR CR LF
 
     @property
     def separator(self) -> bytes:

@@ -10,6 +10,7 @@ from cooc.corpus.compression import READ_BYTES, damaged, decompressed
 from cooc.corpus.encoding import as_utf8, refuse_other_encoding
 from cooc.corpus.examine import examine, examine_member
 from cooc.corpus.formats import format_named
+from cooc.corpus.formats.line_ends import with_single_returns
 from cooc.corpus.records import separated_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Input, Reading, Source
@@ -131,6 +132,8 @@ def _text_of(content: Iterator[bytes], reading: Reading) -> Iterator[bytes]:
     """Yields the content in UTF-8. Where no `encoding` is named, another one may show far from the start."""
     source = reading.source
     is_utf8_assumed = reading.settings.encoding is None and source.encoding == "utf-8"
+    if source.doubles_returns:
+        content = with_single_returns(content)
     for chunk in as_utf8(content, source.encoding):
         if is_utf8_assumed and not chunk.isascii():
             refuse_other_encoding(source.name, chunk)

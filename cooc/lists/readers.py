@@ -48,16 +48,35 @@ def read_phrases(file: Location, spelling: Spelling, notify: Notify) -> list[str
 
 
 def read_stop_words(file: Location, spelling: Spelling, notify: Notify) -> set[str]:
-    """Returns the words to hide. An entry such as "don't" stands for each of its tokens, but a phrase is refused."""
+    """Returns the words to hide. An entry such as "don't" stands for each of its tokens.
+
+    Any other entry that would hide what the list does not name is refused.
+    """
     entries = _read_entries(file, spelling, notify)
-    terms = terms_of(entries, spelling, file, notify)
-    for entry, term in zip(entries, terms, strict=True):
+    terms = dict(zip(entries, terms_of(entries, spelling, file, notify), strict=True))
+    for entry, term in terms.items():
         if len(entry.split()) > 1 and spelling.is_phrase(term):
             raise CoocError(
                 f"{file} has the phrase {entry!r}, and only single words can be hidden. "
                 "Put each word on a line, or count with `phrases` that lists it."
             )
-    return {word for term in terms for word in term.split(spelling.separator)}
+    written = [term for entry, term in terms.items() if _is_as_written(entry, term, spelling)]
+    hidden = {word for term in written for word in term.split(spelling.separator)}
+    for entry, term in terms.items():
+        if others := [word for word in term.split(spelling.separator) if word not in hidden]:
+            raise CoocError(
+                f"{file} has {entry!r}, which is not one word in these counts, and would hide "
+                f"{' and '.join(map(repr, others))}. Remove it, or put each word to hide on a line of its own."
+            )
+    return hidden
+
+
+def _is_as_written(entry: str, term: str, spelling: Spelling) -> bool:
+    """Returns whether an entry is cut at its apostrophes alone, and keeps its signs. `c++` is not `c`."""
+    parts = [part.strip(".") for part in re.split("['\u2019]", entry)]
+    if spelling.is_phrase(term):
+        return not any(spelling.is_phrase(spelling.term(part)) for part in parts)
+    return not term or spelling.on_whitespace or all(spelling.whole_term(part) == spelling.term(part) for part in parts)
 
 
 def read_terms(file: Location, spelling: Spelling, notify: Notify) -> list[str]:
@@ -115,6 +134,11 @@ def _is_header(row: Row, below: list[Row], sheet: Sheet) -> bool:
 def _entries_below(sheet: Sheet, header_at: int, notify: Notify) -> list[str]:
     header, *rows = sheet.rows[header_at:]
     column = next(at for at, name in enumerate(header.names) if name in _WORD_COLUMNS)
+    if sheet.delimiter == "|" and column > 0 and not all(is_number(row.cell(0)) for row in rows):
+        raise sheet.error(
+            header,
+            "this may be a header, or an entry with a remark; remove the remark, or make the words the first column",
+        )
     notify(f"{sheet.name}: line {header.line}, {header.cells[column]!r}, is the header; the words start below it.")
     if sheet.delimiter == SPACES:
         return _spaced_entries(rows, have_counts=_end_in_counts(rows))

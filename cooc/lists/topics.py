@@ -17,7 +17,9 @@ _NUMBERING = re.compile(r"^\s*(topic\s*#?-?\d+\s*[:.)]?|-?\d+\s*[:.)])(\s|$)", r
 _WEIGHT = r"(?<![\d.])-?[\d.]+(?:e[-+]?\d+)?"
 _WEIGHTED_WORD = re.compile(rf'{_WEIGHT}\*"(.*?)"(?= *\+ *-?[\d.]|[\s\'",)\]]|$)')  # as gensim prints it
 _WEIGHTED_TOPIC = re.compile(rf"(?:{_WEIGHTED_WORD.pattern}(?:\s*\+\s*)?)+")
-_NUMBER_BEFORE_TOPIC = re.compile(r"(-?\d+)(?:, *['\"]| *(?:\([\d.]+\))?: *|[,\t]\"?)\Z")
+_NUMBER_BEFORE_TOPIC = re.compile(r"(-?\d+)(?:,\s*['\"]| *(?:\([\d.]+\))?: *|[,\t]\"?)\Z")
+_WRAP_IN_STRING = re.compile(r""" ['"]\n +['"]""")  # pprint breaks a long string after a space
+_WEIGHT_AFTER_WORD = re.compile(r" ?\(-?\d*\.\d+(?:e-?\d+)?%?\)| \(\d+%?\)|(?<=[^\W\d])[:=] ?-?\d*\.\d+(?:e-?\d+)?")
 _MALLET_LINE = re.compile(r"(\d+)\t\d+(?:[.,]\d+)?(?:E-?\d+)?(?:\t([^\t]*)| *)")
 _SPACED_TERM = re.compile(r'"([^"\s](?:[^"]*[^"\s])?)"(?!\S)|(\S+)')  # a phrase in quotes, or a word as it stands
 _COMMENT = re.compile(r"\s*#(?!\w)")
@@ -47,6 +49,7 @@ def read_topics(file: Location, notify: Notify) -> Topics:
         return topics_in(_parsed_json(name, text), name)
     if from_mallet := _topics_from_mallet(lines):
         return from_mallet
+    lines = [_WEIGHT_AFTER_WORD.sub("", line) if len(_WEIGHT_AFTER_WORD.findall(line)) > 1 else line for line in lines]
     labels = list(filter(None, map(_NUMBERING.match, lines)))
     if len(labels) > 1:  # a single one is the first of a header's columns
         lines = [_NUMBERING.sub("", line) for line in lines]
@@ -55,11 +58,14 @@ def read_topics(file: Location, notify: Notify) -> Topics:
     else:
         sheet = parse_sheet(name, lines).without_title(notify)
     topics = _topics_of_sheet(sheet)
+    if any(topics) and all(len(re.findall(r"(?<![\d.])0\.\d", " ".join(topic))) > 1 for topic in topics if topic):
+        raise CoocError(f"{name} has weights among its words. Remove them, or write each as in 'tea (0.2)'.")
     return Topics(topics, topics.ids or [re.sub(r"[^\d-]", "", label[0]) for label in labels])
 
 
 def _weighted_topics(text: str) -> Topics:
     """Returns the topics that gensim has printed, logged or saved in a table's cells."""
+    text = _WRAP_IN_STRING.sub(" ", text)
     text = text.replace('*""', '*"').replace('"" +', '" +').replace('"""', '"').replace('\\"', '"').replace("\\'", "'")
     found = list(_WEIGHTED_TOPIC.finditer(text))
     numbers = [_NUMBER_BEFORE_TOPIC.search(text, max(0, topic.start() - 30), topic.start()) for topic in found]
@@ -110,6 +116,11 @@ def _topics_of_sheet(sheet: Sheet) -> Topics:
     for word_name in ("term", "word"):
         if "topic" in names and word_name in names:
             return _topics_of_long_table(sheet, names.index("topic"), names.index(word_name))
+    if {"topic", "name"} <= set(names) and set(names) <= {"", "topic", "count", "name", "customname"}:
+        raise CoocError(
+            f"{sheet.name} has the topics' names, and not their words. Save BERTopic's table with its column "
+            "Representation, or its get_topics() as JSON."
+        )
     header, rows = topic_rows(sheet)
     _refuse_comments(sheet, rows)
     return Topics((words for _, words in rows), _ids_of(header, rows))

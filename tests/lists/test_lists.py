@@ -10,7 +10,7 @@ from cooc.lists.benchmarks.rated import read_rated
 from cooc.lists.readers import read_pairs, read_phrases, read_stop_words, read_terms, read_words
 from cooc.lists.topics import read_topics
 from cooc.store.local import LocalPath
-from cooc.text.terms import Spelling
+from cooc.text.terms import LETTER_RULES, Spelling
 from tests.harness import write
 
 CLEAN = "Café,null,1.5\nnan,true,2.25\nleft,right,10\n"
@@ -296,3 +296,22 @@ def test_western_languages_are_read_from_windows_1252(tmp_path, words):
 def test_a_list_in_another_legacy_encoding_is_refused(tmp_path, word, encoding):
     with pytest.raises(CoocError, match=r"its line 2 would read .* Save it again as UTF-8"):
         load(read_words, tmp_path, f"tea\n{word}\n".encode(encoding))
+
+
+@pytest.mark.parametrize("entry", ["covid-19", "vitamin-a", "c++"])
+def test_a_stop_word_that_would_hide_other_words_is_refused(tmp_path, entry):
+    with pytest.raises(CoocError, match="would hide"):
+        load(read_stop_words, tmp_path, f"the\n{entry}\n")
+    assert load(read_stop_words, tmp_path, f"the\n{entry}\n", on_whitespace=True) == {"the", entry}
+
+
+def test_a_stop_word_may_have_apostrophes_stops_and_parts_that_are_listed(tmp_path):
+    content = "don't\netc.\n'll\n--\nso-so\nso\n"
+    assert load(read_stop_words, tmp_path, content, rules=LETTER_RULES) == {"don", "t", "etc", "ll", "so"}
+
+
+def test_a_remark_is_not_taken_for_a_header(tmp_path):
+    with pytest.raises(CoocError, match="remove the remark"):
+        load(read_stop_words, tmp_path, "milk | word\nvitamin | noun\n")
+    assert load(read_stop_words, tmp_path, "milk\nvitamin | noun\n") == {"milk", "vitamin"}
+    assert load(read_stop_words, tmp_path, "rank | word\n1 | milk\n") == {"milk"}

@@ -2,10 +2,10 @@
 
 import csv
 import re
-from collections import Counter
 from contextlib import suppress
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from cooc.corpus.settings import ReadSettings
@@ -25,9 +25,12 @@ _ITEM_COLUMNS = (
     re.compile(rf"(item|product|article|stock)({_SUFFIX}|code)|sku"),
 )
 _NUMBERED_ITEM = re.compile(r"(item|product)?\d+")
+_NUMBERED_COLUMN = re.compile(r"(item|product|v|x|col|column)(\d+)")
 _NUMBER = re.compile(r"\d+([.,]\d+)?(e[-+]?\d+)?", re.ASCII)
 _ID = re.compile(r"\D{0,12}\d+")
 _SAMPLE_ROWS = 2000
+_FEW_ROWS = 3
+_FEW_COLUMNS = 5
 
 Rows = list[list[str]]
 
@@ -42,9 +45,11 @@ class Layout(NamedTuple):
     shape: Shape
     delimiter: str
     header: list[str]  # empty if there is none
-    basket: int | None = None  # the column of the baskets' ids
-    item: int = 0  # in the long shape
-    lists_items: bool = False  # in the long shape, a cell holds several items
+    basket: int = 0  # in the long shape, the column of the baskets' ids
+    item: int = 0  # in the long shape, the column of the items
+    lists_items: bool = False  # a cell holds several items
+    not_items: tuple[int, ...] = ()  # in the other shapes, the columns of ids and the like
+    is_padded: bool = False  # with NA, as R fills a short row
 
 
 def cells_on(line: str, delimiter: str) -> list[str]:
@@ -69,13 +74,16 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
     delimiter = max(",;\t", key=re.sub(r'"[^"\n]*"', "", head).count)
     rows = _first_rows(head, delimiter)
     layout = None
-    if rows:
+    if rows and not settings.text_column:
+        layout = _below_numbered_columns(rows, delimiter)
+    if rows and not layout:
         layout = _one_hot(rows, delimiter) or _long(name, rows, delimiter, settings.text_column)
-    layout = layout or _listed(rows, delimiter)
+    layout = layout or _in_brackets(rows, delimiter) or _listed(rows, delimiter)
+    skipped = " and ".join(str(at + 1) for at in layout.not_items)
     notices = {
-        Shape.LONG: f"has an item on each line. Those that agree in column {(layout.basket or 0) + 1} are a basket.",
+        Shape.LONG: f"has an item on each line. Those that agree in column {layout.basket + 1} are a basket.",
         Shape.ONE_HOT: "has a column for each item, and a basket on each line.",
-        Shape.LISTED: None if layout.basket is None else "has the baskets' ids in its first column. They are no items.",
+        Shape.LISTED: f"has the baskets' ids or the like in column {skipped}. They are no items." if skipped else None,
     }
     # The lines of one long basket may lie far apart.
     separator = None if layout.shape is Shape.LONG else b"\n"
@@ -121,11 +129,9 @@ def _one_hot(rows: Rows, delimiter: str) -> Layout | None:
         return None
     if all(len(row) == len(header) + 1 for row in body):  # R leaves the column of row names unnamed
         header = ["", *header]
-    first_cells = {row[0].lower() for row in body}
-    are_distinct_ids = len(first_cells) == len(body) and not first_cells <= _MARKS
-    has_ids = _is_id_name(_names_in(header)[0]) or are_distinct_ids
-    items = header[1:] if has_ids else header
-    cells = [cell.lower() for row in body for cell in (row[1:] if has_ids else row)]
+    not_items = tuple(at for at in range(len(header)) if _holds_ids(header, body, at))
+    items = [item for at, item in enumerate(header) if at not in not_items]
+    cells = [cell.lower() for row in body for at, cell in enumerate(row) if at not in not_items]
     flags = list(map(has_item, cells))
     if len(items) < 2 or None in flags or all(item.lower() in _MARKS for item in items):
         return None
@@ -136,8 +142,22 @@ def _one_hot(rows: Rows, delimiter: str) -> Layout | None:
     is_often_absent = flags.count(False) > len(flags) / 4
     has_named_items = all(has_item(item) is None for item in items)
     if set(cells) <= _BINARY or (is_often_absent and (repeats_a_flag or has_named_items)):
-        return Layout(Shape.ONE_HOT, delimiter, header, basket=0 if has_ids else None)
+        return Layout(Shape.ONE_HOT, delimiter, header, not_items=not_items)
     return None
+
+
+def _holds_ids(header: list[str], body: Rows, column: int) -> bool:
+    """Returns whether a column that stands among those of the items holds ids. An item may be called `ticket`."""
+    (name,) = _names_in([header[column]])
+    if column > 1 and not _is_id_name(name):
+        return False
+    cells = {row[column].lower() for row in body if column < len(row)}
+    are_distinct = len(cells) == len(body) and not cells <= _MARKS
+    if column == 0:
+        return _is_id_name(name) or are_distinct
+    if _is_id_name(name):
+        return name.endswith("id") or not cells <= _MARKS
+    return not header[0] and are_distinct and len(body) > _FEW_ROWS and cells.isdisjoint(_ABSENT)  # after an index
 
 
 def _item_column(names: list[str]) -> int | None:
@@ -159,7 +179,7 @@ def _long(name: str, rows: Rows, delimiter: str, text_column: str | None) -> Lay
     ids = [at for at in others if names[at] and _is_id_name(names[at])]
     if item is None or not (text_column or ids):
         _refuse_other_tables(name, rows, delimiter)
-        return _long_without_names(name, rows, delimiter)
+        return None if _in_brackets(rows, delimiter) else _long_without_names(name, rows, delimiter)
     if not baskets and len(others) == 1:
         baskets = others
     if len(baskets) != 1:
@@ -172,22 +192,70 @@ def _long(name: str, rows: Rows, delimiter: str, text_column: str | None) -> Lay
 
 
 def _long_without_names(name: str, rows: Rows, delimiter: str) -> Layout | None:
-    """Recognises ids that repeat in the first column. Items that are numbers would show in the other columns too."""
-    has_header = not _ID.fullmatch(rows[0][0])
-    body = rows[1:] if has_header else rows
-    first_cells = Counter(row[0] for row in body)
-    if len(set(map(len, rows))) > 1 or len(rows[0]) < 2 or len(first_cells) == len(body):
+    """Recognises ids that repeat in the first of two columns. Refuses what else may have an item on each line."""
+    if len(set(map(len, rows))) > 1 or len(rows[0]) < 2 or len(rows) < 2:
         return None
-    if not all(map(_ID.fullmatch, first_cells)):
-        return None
-    if not has_header and all(_ID.fullmatch(cell) for row in body for cell in row):
-        return None
-    if len(rows[0]) > 2:
+    has_header = not any(map(_ID.fullmatch, rows[0]))
+    if not has_header and not _ID.fullmatch(rows[0][0]):
+        has_header = all(_ID.fullmatch(row[0]) for row in rows[1:])  # as with `bon,item1`
+    columns = list(zip(*(rows[1:] if has_header else rows), strict=True))
+    ids = [column for column in columns if all(map(_ID.fullmatch, column))]
+    repeating = [column for column in ids if len(set(column)) < len(column)]
+    has_only_ids = len(ids) == len(columns)
+    is_first_the_basket = not has_only_ids or (has_header and _repeats(columns[0]) >= _repeats(columns[1]))
+    if len(columns) == 2 and columns[0] in repeating and is_first_the_basket:
+        return Layout(Shape.LONG, delimiter, rows[0] if has_header else [], basket=0, item=1)
+    has_runs = any(_repeats(column) >= len(column) / 4 for column in columns if all(column))
+    are_apart = len(columns) == 2 and set(columns[0]).isdisjoint(columns[1])
+    if has_only_ids and not has_header:  # items may be numbers too
+        is_narrow = len(columns) == 2 or (has_runs and len(columns) <= _FEW_COLUMNS)
+        is_in_doubt = bool(repeating) and is_narrow and (are_apart or len(rows) > _FEW_ROWS)
+    else:
+        is_in_doubt = bool(repeating) or (are_apart and has_runs and len(rows) > _FEW_ROWS and all(columns[1]))
+    if is_in_doubt:
         raise CoocError(
             f"{name} seems to have an item on each line, beside the id of its basket. "
-            "Name those two columns 'basket' and 'item' in a header."
+            "Name those two columns 'basket' and 'item' in a header. If each line is a basket, name the columns "
+            "'item1', 'item2' and so on."
         )
-    return Layout(Shape.LONG, delimiter, rows[0] if has_header else [], basket=0, item=1)
+    return None
+
+
+def _repeats(column: tuple[str, ...]) -> int:
+    """Returns how many cells are the same as the one above."""
+    return sum(above == cell for above, cell in pairwise(column))
+
+
+def _below_numbered_columns(rows: Rows, delimiter: str) -> Layout | None:
+    """Recognises a header such as `V1,V2` or `size,Item 1,Item 2`. The columns without a number hold no items."""
+    header, *body = rows
+    if body and all(len(row) == len(header) + 1 and row[0] == str(at) for at, row in enumerate(body, 1)):
+        header = ["", *header]  # R leaves the column of row names unnamed
+    found = list(map(_NUMBERED_COLUMN.fullmatch, _names_in(header)))
+    numbers = [int(column[2]) for column in found if column]
+    if len(numbers) < 2 or numbers not in (list(range(len(numbers))), list(range(1, len(numbers) + 1))):
+        return None
+    below = {cell for row in body for cell in _names_in(row)}
+    stems = {column[1] for column in found if column}
+    if len(stems) > 1 or any(column[1] in stems for column in map(_NUMBERED_COLUMN.fullmatch, below) if column):
+        return None  # the items themselves have such names
+    if _one_hot(rows, delimiter):
+        return None
+    not_items = tuple(at for at, column in enumerate(found) if not column)
+    return Layout(Shape.LISTED, delimiter, header, not_items=not_items, is_padded=True)
+
+
+def _in_brackets(rows: Rows, delimiter: str) -> Layout | None:
+    """Recognises baskets such as `{tea,whole milk}`, as arules writes them, which may follow their ids."""
+    if not rows:
+        return None
+    for first in (0, 1):
+        are_lists = [len(row) > first and row[first][:1] + row[-1][-1:] in ("{}", "[]") for row in rows]
+        is_named = _names_in(rows[0])[first:] == ["items"] and all(len(row) == first + 1 for row in rows)
+        if (is_named and not any(rows[0][:first])) or (any(are_lists) and all(are_lists[1:])):
+            header = [] if are_lists[0] else rows[0]
+            return Layout(Shape.LISTED, delimiter, header, lists_items=True, not_items=tuple(range(first)))
+    return None
 
 
 def _listed(rows: Rows, delimiter: str) -> Layout:
@@ -199,6 +267,9 @@ def _listed(rows: Rows, delimiter: str) -> Layout:
     has_only_numbers = all(_ID.fullmatch(cell) for row in rows[1:] for cell in row if cell)
     has_header = numbers_the_items and not has_only_numbers and not all(map(str.isdecimal, _names_in(rows[1])[1:]))
     if has_header and (_is_id_name(first) or _NUMBERED_ITEM.fullmatch(first)):
-        return Layout(Shape.LISTED, delimiter, rows[0], basket=0 if _is_id_name(first) else None)
+        return Layout(Shape.LISTED, delimiter, rows[0], not_items=(0,) if _is_id_name(first) else ())
     are_numbered = all(row[0].isdecimal() for row in rows) and len({row[0] for row in rows}) == len(rows)
-    return Layout(Shape.LISTED, delimiter, [], basket=0 if are_numbered and not has_only_numbers else None)
+    not_items = (0,) if are_numbered and not has_only_numbers else ()
+    with_na = [row for row in rows if "NA" in row]
+    is_padded = len(set(map(len, rows))) == 1 and bool(with_na) and all(row[-1] == "NA" for row in with_na)
+    return Layout(Shape.LISTED, delimiter, [], not_items=not_items, is_padded=is_padded)

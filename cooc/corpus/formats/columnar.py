@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 import pyarrow as pa
 
 from cooc.corpus.field_names import is_needed
+from cooc.corpus.formats.gutenberg import without_licence
 from cooc.corpus.formats.items import joined_item_lists
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Reading, choose_text_column
@@ -14,6 +16,7 @@ from cooc.text.documents import Documents
 
 BATCH_BYTES = 4 << 20
 MOST_BATCH_ROWS = 4096
+_SHORTEST_BOOK_BYTES = 10_000  # Project Gutenberg's licence alone is longer
 _TEXT_TYPES = ("string", "large_string", "string_view", "binary", "large_binary", "null")
 
 
@@ -59,7 +62,19 @@ def documents_in(batch: pa.RecordBatch, reading: Reading) -> Documents:
     column = reading.layout
     fields = batch.drop_columns([column]).to_pylist() if reading.keeps_fields else None
     texts = joined_item_lists(batch[column]) if reading.source.findings.has_items else batch[column]
+    if texts.nbytes >= _SHORTEST_BOOK_BYTES and not (reading.source.findings.has_items or reading.settings.keep_markup):
+        texts = _without_licences(texts.cast(pa.large_binary()))
     return reading.documents(texts, fields)
+
+
+def _without_licences(texts: pa.Array) -> pa.Array | list[str]:
+    """Cuts Project Gutenberg's books to their own text. Only the starts of long texts are looked at, for speed."""
+    _, offset_buffer, data = texts.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+    starts = offsets[:-1][np.diff(offsets) >= _SHORTEST_BOOK_BYTES]
+    if not any(b"project gutenberg" in data[start : start + 200].to_pybytes().lower() for start in starts.tolist()):
+        return texts
+    return [without_licence((text or b"").decode(errors="replace")) for text in texts.to_pylist()]
 
 
 def documents_in_slices(batch: pa.RecordBatch, reading: Reading) -> Iterator[Documents]:

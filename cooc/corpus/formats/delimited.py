@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+from cooc.corpus.formats.gutenberg import without_licence
+from cooc.corpus.formats.tag_layout import refuse_tagged_texts
 from cooc.corpus.records import LINE_END, too_long, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import OTHER_TEXT_COLUMNS, Findings, Format, Reading, choose_text_column
@@ -19,6 +21,7 @@ from cooc.text.documents import Documents
 from cooc.text.repair import decode_leniently
 
 _QUOTINGS: tuple[dict[str, Any], ...] = ({}, {"escapechar": "\\"})
+_USUAL_NAMES = {"id", "label", "class", "category", "title", "author", "sentence", "review", "message", "tweet", "post"}
 _HEADER_WITHIN_LINES = 20
 _CONVINCING_ROWS = 50
 
@@ -72,6 +75,15 @@ def is_table(delimiters: str, head: str, text_column: str | None = None) -> bool
 
 
 def _examine(delimiters: str, name: str, head: str, settings: ReadSettings) -> Findings:
+    findings = _find_columns(delimiters, name, head, settings)
+    layout: _Layout = findings.layout
+    lines = head.split("\n", layout.lines_above + _CONVINCING_ROWS)[layout.lines_above :][:_CONVINCING_ROWS]
+    rows = (_names(line, layout.delimiter) for line in lines)
+    refuse_tagged_texts(name, (row[layout.column] for row in rows if len(row) == len(layout.header)), settings)
+    return findings
+
+
+def _find_columns(delimiters: str, name: str, head: str, settings: ReadSettings) -> Findings:
     """Takes the first line that names the text's column as the header. Narrower lines above it are a title."""
     lines = list(_first_lines(head, delimiters))
     if lines and _is_column_number(settings.text_column, lines[0].names):
@@ -112,7 +124,7 @@ def _examine_numbered(name: str, head: str, delimiters: str, number: int) -> Fin
     width = len(first.names)
     if not 1 <= number <= width:
         raise CoocError(f"{name} has no column {number}: its first row has {width}. `text_column` counts from 1.")
-    if _is_header(first.names, [line.names for line in below if len(line.names) == width], number - 1):
+    if _is_header(name, first.names, [line.names for line in below if len(line.names) == width], number - 1):
         notice = f"has a header, and its column {number} is {first.names[number - 1][:60]!r}."
         return Findings(_Layout(first.delimiter, first.names, first.number, number - 1), notice=notice)
     numbers = [str(at + 1) for at in range(width)]
@@ -125,14 +137,21 @@ def _evenness(lines: list[_Line]) -> tuple[int, bool]:
     return sum(len(line.names) == len(lines[0].names) for line in lines), lines[0].delimiter == "\t"
 
 
-def _is_header(first: list[str], below: list[list[str]], column: int) -> bool:
+def _is_header(name: str, first: list[str], below: list[list[str]], column: int) -> bool:
     """Returns whether a row has a usual name for the text, or only names where the others have numbers or prose."""
     if _names_the_text([first[column]], None):
         return True
     if not below or any(cell[:1].isdigit() or len(cell.split()) > 3 for cell in first):
         return False
+    if any(cell and cell == row[at] for row in below if row != first for at, cell in enumerate(first)):
+        return False  # as a label that comes again
     heads_numbers = any(all(row[at][:1].isdigit() for row in below) for at in range(len(first)))
     heads_prose = first[column].isidentifier() and len(below) > 1 and all(" " in row[column] for row in below)
+    if heads_prose and not heads_numbers and _USUAL_NAMES.isdisjoint(map(str.lower, first)):
+        raise CoocError(
+            f"The first row of {name} may be a header or a short text. If it is a header, pass "
+            f"`text_column='{first[column]}'`. Otherwise put one above it that calls column {column + 1} 'text'."
+        )
     return heads_numbers or heads_prose
 
 
@@ -224,6 +243,8 @@ def _line_at(text: str, start: int) -> str:
 def _documents_of(rows: list[list[str]], reading: Reading) -> Documents:
     layout: _Layout = reading.layout
     texts = [cells.pop(layout.column) for cells in rows]
+    if not reading.settings.keep_markup:
+        texts = [without_licence(text) if "*" in text else text for text in texts]
     if not reading.keeps_fields:
         return reading.documents(texts)
     names = [name for at, name in enumerate(layout.header) if at != layout.column]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from cooc.corpus.formats.gutenberg import book_text, notice_for
+from cooc.corpus.formats.gutenberg import notice_for, without_licence
+from cooc.corpus.formats.other_xml import is_other_xml, text_between_tags
 from cooc.corpus.markup import INLINE_ELEMENTS
 from cooc.corpus.records import too_long, whole_records
 from cooc.corpus.settings import ReadSettings
@@ -15,9 +16,17 @@ from cooc.text.repair import decode_leniently
 TAG_END = re.compile(b">")
 _START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--[^>]*>\s*){0,20}<(?:!doctype\s+html|html|head|body)[\s>]", re.I)
 _UNSEEN = {"script", "style", "noscript", "template", "svg", "iframe", "select", "nav", "title", "rt", "rp"}
+_HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _SPACED = {"img", "input", "label", "button"}
 _META_FIELDS = {"author": "author", "date": "date", "article:published_time": "date"}
 _SPACES = re.compile(r"[\t\n\r\f]")
+
+
+def _is_hidden(element: str, attributes: Mapping[str, str]) -> bool:
+    if "hidden" in attributes:
+        return True
+    # A page that is hidden as a whole is shown once its scripts have run.
+    return "style" in attributes and element not in ("html", "body") and bool(_HIDING_STYLE.search(attributes["style"]))
 
 
 class _Page:
@@ -32,7 +41,7 @@ class _Page:
 
     def start(self, element: str, attributes: Mapping[str, str]) -> None:
         self._is_in_title = element == "title" and not self._unseen_depth
-        if self._unseen_depth or element in _UNSEEN or "hidden" in attributes:
+        if self._unseen_depth or element in _UNSEEN or _is_hidden(element, attributes):
             self._unseen_depth += 1
             return
         if element == "pre":
@@ -86,17 +95,16 @@ def _recognises(head: str) -> bool:
 
 
 def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
-    return Findings(notice=notice_for(head))
+    """The layout says whether the file is XML of another kind."""
+    return Findings(is_other_xml(name, head), notice=notice_for(head))
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
     bounded = BoundedChunks(chunks, too_long(reading.source, "Break it into several pages."))
     pieces = whole_records(bounded, TAG_END, reading.source)
-    text, fields = page_of(decode_leniently(piece, reading.tally) for piece in pieces)
-    encoded = text.encode(errors="replace")
-    if notice_for(text):
-        encoded = b"".join(book_text(iter([encoded])))
-    yield reading.documents([encoded], [fields])
+    texts = (decode_leniently(piece, reading.tally) for piece in pieces)
+    text, fields = (text_between_tags("".join(texts)), {}) if reading.layout else page_of(texts)
+    yield reading.documents([without_licence(text)], [fields])
 
 
 HTML = Format(_examine, _read, suffixes=(".html", ".htm", ".xhtml"), recognises=_recognises)

@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from cooc.corpus.formats.jsonl import DECODER, documents_of, findings_in, records_within
+from cooc.corpus.formats.json_wrappers import are_items, records_within
+from cooc.corpus.formats.jsonl import DECODER, documents_of, findings_in
 from cooc.corpus.records import too_long
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
@@ -103,6 +104,12 @@ def _findings_in(name: str, sample: list[Any], settings: ReadSettings) -> Findin
     records = [record for record in sample if isinstance(record, dict)]
     if not records:
         raise CoocError(f"{name} holds neither records nor texts. Give an array of objects or of strings.")
+    rows = [record["text"] for record in records if list(record) == ["text"] and isinstance(record["text"], list)]
+    if len(rows) == len(records) and not any(map(are_items, rows)):
+        raise CoocError(
+            f"{name} has arrays that hold more than strings, such as {str(rows[0])[:60]}. Save each row as an object "
+            "with the key 'text', as pandas does with orient='records', or each token as a string."
+        )
     return findings_in(name, records, settings)
 
 

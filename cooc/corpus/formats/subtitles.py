@@ -16,9 +16,12 @@ from cooc.text.repair import decode_leniently
 
 _TIME = r"-?\d{1,3}(?::\d{1,2}){1,2}(?:[,.:]\d{1,3})?"
 _TIMING = re.compile(rf"[ \t]*{_TIME}(?:[ \t]*-+>[ \t]*{_TIME}|,\d+:\d\d:\d\d\.\d+$)", re.MULTILINE)
+_INFORMATION = r"\[INFORMATION\][\s\S]{0,2000}\[END INFORMATION\]"  # SubViewer's header
 _START = re.compile(
-    rf"\s*(?:WEBVTT\b|\[Script Info\]|\{{\d+\}}\{{\d*\}}|(?:\d+[ \t]*\n+)?{_TIMING.pattern})", re.MULTILINE
+    rf"\s*(?:WEBVTT\b|\[Script Info\]|{_INFORMATION}|\{{\d+\}}\{{\d*\}}|(?:\d+[ \t]*\n+)?{_TIMING.pattern})",
+    re.MULTILINE,
 )
+_CUT_CUE = re.compile(r"\n[ \t]*\n(?:\d+\s*\n)?\d[\d:,. >-]*\Z")  # its number, or the start of its times
 _NO_CUE = re.compile(r"(NOTE|STYLE|REGION)(\s|$)")
 _DIALOGUE = re.compile(r"^Dialogue:(?:[^,\n]*,){9}(.*)", re.MULTILINE)
 _BETWEEN_FRAMES = re.compile(r"^\{(?!1\}\{1\})\d+\}\{\d*\}(.*)", re.MULTILINE)  # {1}{1} gives the frame rate
@@ -46,6 +49,17 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     if not _recognises(head) and not any(map(_TIMING.match, head.split("\n"))):
         raise CoocError(f"{name} has no cue with its times, as subtitles have. For plain text, pass `format='text'`.")
     return Findings()
+
+
+def _without_cut_cue(text: str) -> str:
+    """Returns the text without a last cue that breaks off before its words."""
+    text = text.rstrip()
+    cut = _CUT_CUE.search(text, max(0, len(text) - 100))
+    if not cut:
+        return text
+    whole = text[: cut.start()].rstrip()
+    is_spoken = _TIMING.match(whole.rpartition("\n")[2]) and "\n" not in cut[0].strip()  # a number below its times
+    return text if is_spoken else whole
 
 
 def _cue_lines(text: str) -> Iterator[str]:
@@ -80,7 +94,7 @@ def _spoken(text: str) -> str:
     elif text.lstrip().startswith("{"):
         lines = (line.replace("|", " ") for line in _BETWEEN_FRAMES.findall(text))
     else:
-        lines = _cue_lines(text)
+        lines = _cue_lines(_without_cut_cue(text))
     spoken = list(filter(None, (_UNSPOKEN.sub("", line).strip() for line in lines)))
     if _TIME_WITHIN_CUE.search(text):  # automatic captions roll up, so each line is shown again above the next
         spoken = [line for line, _ in groupby(spoken)]

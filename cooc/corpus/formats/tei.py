@@ -29,6 +29,10 @@ _ORIGINALS = {"sic", "orig", "abbr"}  # within <choice>, the editor's form is co
 _BLOCKS = {"p", "ab", "s", "u", "head", "div", "lg", "sp", "speaker", "stage", "item", "cell", "opener", "closer"}
 _SPACED = {"l", "lb", "pb", "cb", "gap", "space", "pause", "pc", "label", "seg", "dateline", "salute", "signed", "bibl"}
 _SPACED |= {"quote", "byline", "trailer", "epigraph", "argument", "list", "figure", "div1", "div2", "div3"}
+# Two of these that touch are two words. Beside other text, one may be a part of a word, as in <name>Lee</name>'s.
+_NAMES = {"forename", "surname", "roleName", "addName", "genName", "nameLink", "persName", "placeName", "orgName"}
+_NAMES |= {"name", "geogName", "settlement", "district", "region", "country", "street", "postCode", "addrLine"}
+_NAMES |= {"author", "title", "publisher", "pubPlace", "date", "time", "num", "measure", "term", "gloss", "role"}
 # The header's elements that give a field, each with the element that it must lie in. Of several, the first is taken.
 _HEADER_FIELDS = {
     "title": [("titleStmt", "title")],
@@ -83,6 +87,7 @@ class _Walk:
         self._open: list[str] = []
         self._are_counted = [False]  # outside the root, and within each open element
         self._left_out_depth = 0
+        self._follows_name = False
         self._header: _Header | None = None
         self._fields: list[dict[str, str]] = [{}]  # of the corpus, and of each open document
 
@@ -118,6 +123,8 @@ class _Walk:
             self._texts.start_word(attributes)
         elif attributes.get("break") == "no":
             self._texts.join_words()
+        elif element in _NAMES and self._follows_name:
+            self._texts.add(" ")
         else:
             self._separate_at(element)
 
@@ -126,6 +133,7 @@ class _Walk:
             self._header.data(text)
         elif self._are_counted[-1] and not (text.isspace() and self._open[-1] in ("choice", "subst", "app")):
             self._texts.add(text)
+            self._follows_name = False
 
     def end(self, tag: str) -> None:
         element = self._open.pop()
@@ -141,6 +149,7 @@ class _Walk:
             self._texts.end_word()
         elif was_counted and element not in ("lb", "pb", "cb"):  # these are empty, and may stand within a word
             self._separate_at(element)
+            self._follows_name = self._follows_name or element in _NAMES
         if element in _DOCUMENTS or not self._open:
             self._texts.end_document(self._fields.pop())
             self._chunks.start_record()

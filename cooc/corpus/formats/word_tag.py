@@ -6,6 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from cooc.corpus.formats.shapes import refuse_hard_wrapped
+from cooc.corpus.formats.tag_layout import (
+    JOINTS,
+    LINE_REFERENCE,
+    MARKUP,
+    SAMPLE_CHARACTERS,
+    TagLayout,
+    has_line_references,
+    tag_layout_of,
+)
 from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Memo
 from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
@@ -14,66 +23,60 @@ from cooc.errors import CoocError
 from cooc.kernels.arrays import PADDING
 from cooc.text.documents import Documents, Fields
 
-_JOINTS = "_/|"
-_TAG = re.compile(r"[A-Za-z][A-Za-z\d$*+|:.(),-]{0,24}|[^\w\s]{1,3}|-[A-Z]+-")
-# From the tag sets of the Penn Treebank, Brown, CLAWS, Stuttgart and Universal Dependencies.
-_USUAL_TAG = re.compile(
-    r"(NN|NP|VB|VV|JJ|RB|PRP|AJ|AT|ADJ)[A-Z\d$]{0,3}|DT|IN|NOUN|VERB|ADV|DET|ADP|PRON|PROPN|ART|APPR", re.IGNORECASE
-)
-_SAMPLE_CHARACTERS = 4000
-_CONVINCING_TOKENS = 30
-_MARKUP = re.compile(r"</?\w[^<>\n]*>")
-
-
-def _joint_in(head: str) -> str | None:
-    """Returns the sign that joins a tag to nearly every word, if one does."""
-    sample = head[:_SAMPLE_CHARACTERS]
-    for joint in _JOINTS:
-        if sample.count(joint) < max(2, len(sample) // 40):
-            continue
-        tokens = [token for token in _MARKUP.sub(" ", sample).split() if any(map(str.isalnum, token))]
-        parts = (token.rpartition(joint) for token in tokens)
-        tags = [tag for word, _, tag in parts if word and _TAG.fullmatch(tag)]
-        if len(tags) < max(2, 0.9 * len(tokens)):
-            continue
-        usual = list(filter(_USUAL_TAG.fullmatch, tags))
-        # In lower case a single one shows nothing, as in log_in and sign_in.
-        are_usual = len(usual) >= 0.3 * len(tags) and (usual[0].isupper() or len(set(usual)) > 1)
-        are_short_codes = all(tag == tag.upper() or len(tag) < 3 for tag in tags)
-        if are_usual or (are_short_codes and len(tags) >= _CONVINCING_TOKENS and 2 < len(set(tags)) < len(tags) / 2):
-            return joint
-    return None
-
 
 def _recognises(head: str) -> bool:
-    return _joint_in(head) is not None
+    return tag_layout_of(head) is not None
 
 
 def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
-    if settings.lemma:
+    layout = tag_layout_of(head) or TagLayout(max(JOINTS, key=head.count))
+    if settings.lemma and layout.lemma is None:
         raise CoocError(f"{name} has words with their tags, and no lemmas. Drop `lemma`.")
-    lines = [line for line in head[:_SAMPLE_CHARACTERS].split("\n") if line.strip()]
+    lines = [line for line in head[:SAMPLE_CHARACTERS].split("\n") if line.strip()]
     if not settings.names_document and len(lines) > 2 and all(len(line.split()) == 1 for line in lines):
         raise CoocError(
             f"{name} has a token on each line, and each line would be a document. "
             "Pass `document='paragraph'` or `document='file'`, or `document='line'` if you mean that."
         )
+    has_references = has_line_references(head)
+    if has_references and not settings.names_document:
+        raise CoocError(
+            f"{name} has a reference before each line, and its sentences may run on across them. "
+            "Pass `document='paragraph'` or `document='file'`, or `document='line'` if each line is a document."
+        )
     if not settings.names_document:
         refuse_hard_wrapped(name, head.split("\n")[:-1])
-    joint = _joint_in(head) or max(_JOINTS, key=head.count)
-    return Findings(joint, separator=b"\n" if settings.document == "line" else None)
+    return Findings((layout, has_references), separator=b"\n" if settings.document == "line" else None)
+
+
+def _word_and_tag(token: str, layout: TagLayout, takes_lemma: bool) -> tuple[str, str]:
+    """Takes a token of several parts apart. Joints that are left over lie in the word and its lemma, as in `1/2`."""
+    parts = token.split(layout.joint)
+    left_over = len(parts) - layout.width
+    in_lemma = left_over // 2 if layout.lemma else 0
+    in_word = left_over - in_lemma
+    parts[: in_word + 1] = [layout.joint.join(parts[: in_word + 1])]
+    word = parts[0]
+    if layout.lemma:
+        within = slice(layout.lemma, layout.lemma + in_lemma + 1)
+        parts[within] = [layout.joint.join(parts[within])]
+        if takes_lemma and parts[layout.lemma] not in ("", "_", "@card@"):
+            word = parts[layout.lemma]
+    return word, parts[layout.tag]
 
 
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._settings = reading.settings
-        self._joint: str = reading.layout
+        self._layout, self._has_references = reading.layout
         self.joiner = Joiner(reading, marks_sentences=False, way_out="Choose a smaller `document`.")
         self._words = Memo(lambda tokens: self.joiner.snippets_for([self._parts_of(token)[0] for token in tokens]))
         self._tags = Memo(lambda tokens: self.joiner.tags_for([self._parts_of(token)[1] for token in tokens]))
 
     def _parts_of(self, token: str) -> tuple[str, str]:
-        word, _, tag = token.rpartition(self._joint)
+        word, _, tag = token.rpartition(self._layout.joint)
+        if self._layout.width > 2 and token.count(self._layout.joint) + 1 >= self._layout.width:
+            word, tag = _word_and_tag(token, self._layout, self._settings.lemma)
         if not word:
             return token, ""
         if re.fullmatch(r"-[LR][RSC]B-", word):  # the Penn Treebank's brackets
@@ -82,8 +85,11 @@ class _Reader:
 
     def read(self, records: bytes) -> Documents:
         """Returns the documents that end within these records. Each token takes two snippets: its gap, and itself."""
+        if self._has_references:
+            records = re.sub(LINE_REFERENCE.pattern.encode(), b"", records, flags=re.MULTILINE)
         if b"<" in records:
-            records = re.sub(_MARKUP.pattern.encode(), b" ", records)
+            records = records.replace(b"<unknown>", b"@card@")  # TreeTagger's mark for no lemma is not an element
+            records = re.sub(MARKUP.pattern.encode(), b" ", records)
         text = np.frombuffer(records + bytes(PADDING), np.uint8)
         edges = np.flatnonzero(np.diff(text > ord(" "), prepend=False)).astype(np.int32)
         starts, ends = edges[::2].copy(), edges[1::2].copy()

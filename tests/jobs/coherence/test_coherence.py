@@ -236,3 +236,28 @@ def test_topics_as_libraries_give_them():
     assert topics_in([([(0.1, word) for word in topic], -1.5) for topic in TWO]) == TWO
     with pytest.raises(CoocError, match="not their ids"):
         topics_in([[1, 2, 3]])
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        """[(0,\n  '0.4*"tea" + -0.1*"new '\n  'york" '\n  '+ 0.1*"hot"'),\n (1,\n  '0.4*"milk" + '\n  '0.1*"cold"')]""",
+        "0: tea (0.3), new york (0.2), hot (0.1)\n1: milk (0.3), cold (0.1)\n",
+        'Topic 0: tea:0.3 "new york" hot:0.1\nTopic 1: milk:0.3 cold:0.1\n',
+    ],
+)
+def test_weights_and_wrapping_are_no_part_of_a_topic(tmp_path, saved):
+    found = read_topics(LocalPath(str(write(tmp_path / "topics", saved))), lambda _: None)
+    assert (found, found.ids) == ([["tea", "new york", "hot"], ["milk", "cold"]], ["0", "1"])
+
+
+@pytest.mark.parametrize(
+    ("saved", "message"),
+    [
+        (",Topic,Count,Name\n0,-1,5,-1_is_hot\n1,0,3,0_green_tea_milk\n", "Representation"),
+        ("tea 0.3, hot 0.1\nmilk 0.3, cold 0.1\n", "weights among its words"),
+    ],
+)
+def test_names_and_weights_are_not_scored_as_words(tmp_path, saved, message):
+    with pytest.raises(CoocError, match=message):
+        read_topics(LocalPath(str(write(tmp_path / "topics", saved))), lambda _: None)
