@@ -68,7 +68,7 @@ def read_stop_words(file: Location, spelling: Spelling, notify: Notify) -> set[s
                 f"{file} has {entry!r}, which is not one word in these counts, and would hide "
                 f"{' and '.join(map(repr, others))}. Remove it, or put each word to hide on a line of its own."
             )
-    return hidden
+    return hidden - {""}
 
 
 def _is_as_written(entry: str, term: str, spelling: Spelling) -> bool:

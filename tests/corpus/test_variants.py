@@ -73,8 +73,13 @@ def test_long_baskets_have_the_fields_that_their_lines_share(tmp_path):
     assert api.count(path, where="year=2020", **counting).totals["tokens"] == 2
     assert len(api.Corpus(path, **options).lines("tea")) == 2
     assert len(api.Corpus(path, **options).lines("tea", where="year=2021")) == 1
-    with pytest.raises(CoocError, match="both '3' and '4' as the price of basket '1'"):
+    with pytest.raises(CoocError, match="price"):
         api.count(path, group_by="price", **counting)
+    with pytest.raises(CoocError, match="price"):
+        api.Corpus(path, **options).lines("tea", where="price=3")
+    write(path, "basket,item,year\n" + "1,tea,2020\n" * 3000 + "1,milk,2021\n")
+    with pytest.raises(CoocError, match="both '2020' and '2021' as the year of basket '1'"):
+        api.count(path, group_by="year", **counting)
 
 
 @pytest.mark.parametrize("indent", [None, 1])
@@ -154,8 +159,8 @@ def test_only_the_words_count(tmp_path, name, content):
     ],
 )
 def test_tokens_with_a_tag_and_a_lemma(tmp_path, content):
-    path = write(tmp_path / "a.txt", content)
-    assert (sentences(path), sentences(path, lemma=True)) == (["green teas 1/2"], ["green tea 1/2"])
+    path = write(tmp_path / "a.txt", content + "\n" + " ".join(content.split()[:2] * 10))
+    assert (sentences(path)[0], sentences(path, lemma=True)[0]) == ("green teas 1/2", "green tea 1/2")
     assert sentences(path, tags=True)[0].split()[1] in ("teas/NNS", "teas/NOUN")
 
 

@@ -49,6 +49,7 @@ class Layout(NamedTuple):
     item: int = 0  # in the long shape, the column of the items
     lists_items: bool = False  # a cell holds several items
     not_items: tuple[int, ...] = ()  # in the other shapes, the columns of ids and the like
+    fields: tuple[int, ...] = ()  # in the long shape, the columns in which a basket's lines agree
     is_padded: bool = False  # with NA, as R fills a short row
 
 
@@ -80,8 +81,12 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
         layout = _one_hot(rows, delimiter) or _long(name, rows, delimiter, settings.text_column)
     layout = layout or _in_brackets(rows, delimiter) or _listed(rows, delimiter)
     skipped = " and ".join(str(at + 1) for at in layout.not_items)
+    described = (layout.basket, layout.item, *layout.fields)
+    varying = ", ".join(name for at, name in enumerate(layout.header) if name and at not in described)
+    no_fields = f" What differs within a basket is no field: {varying[:200]}." if varying else ""
     notices = {
-        Shape.LONG: f"has an item on each line. Those that agree in column {layout.basket + 1} are a basket.",
+        Shape.LONG: f"has an item on each line. Those that agree in column {layout.basket + 1} are a basket."
+        + no_fields,
         Shape.ONE_HOT: "has a column for each item, and a basket on each line.",
         Shape.LISTED: f"has the baskets' ids or the like in column {skipped}. They are no items." if skipped else None,
     }
@@ -141,7 +146,7 @@ def _one_hot(rows: Rows, delimiter: str) -> Layout | None:
     repeats_a_flag = any(len(set(row)) < len(row) for row in body)
     is_often_absent = flags.count(False) > len(flags) / 4
     has_named_items = all(has_item(item) is None for item in items)
-    if set(cells) <= _BINARY or (is_often_absent and (repeats_a_flag or has_named_items)):
+    if set(cells) <= _BINARY or (is_often_absent and any(flags) and (repeats_a_flag or has_named_items)):
         return Layout(Shape.ONE_HOT, delimiter, header, not_items=not_items)
     return None
 
@@ -188,7 +193,15 @@ def _long(name: str, rows: Rows, delimiter: str, text_column: str | None) -> Lay
             "Call that column 'basket'."
         )
     is_each_id_once = len({tuple(row[baskets[0] : baskets[0] + 1]) for row in body}) == len(body)
-    return Layout(Shape.LONG, delimiter, header, baskets[0], item, is_each_id_once and names[item].endswith("s"))
+    lists_items = is_each_id_once and names[item].endswith("s")
+    fields = _agreeing_columns([row for row in body if len(row) == len(header)], baskets[0], others)
+    return Layout(Shape.LONG, delimiter, header, baskets[0], item, lists_items, fields=fields)
+
+
+def _agreeing_columns(rows: Rows, basket: int, columns: list[int]) -> tuple[int, ...]:
+    """Returns the columns that describe a basket, as a date does and an item's price does not."""
+    baskets = len({row[basket] for row in rows})
+    return tuple(at for at in columns if len({(row[basket], row[at]) for row in rows}) == baskets)
 
 
 def _long_without_names(name: str, rows: Rows, delimiter: str) -> Layout | None:
@@ -206,7 +219,7 @@ def _long_without_names(name: str, rows: Rows, delimiter: str) -> Layout | None:
     if len(columns) == 2 and columns[0] in repeating and is_first_the_basket:
         return Layout(Shape.LONG, delimiter, rows[0] if has_header else [], basket=0, item=1)
     has_runs = any(_repeats(column) >= len(column) / 4 for column in columns if all(column))
-    are_apart = len(columns) == 2 and set(columns[0]).isdisjoint(columns[1])
+    are_apart = len(columns) == 2 and len(rows) > 2 and set(columns[0]).isdisjoint(columns[1])
     if has_only_ids and not has_header:  # items may be numbers too
         is_narrow = len(columns) == 2 or (has_runs and len(columns) <= _FEW_COLUMNS)
         is_in_doubt = bool(repeating) and is_narrow and (are_apart or len(rows) > _FEW_ROWS)

@@ -75,14 +75,14 @@ def _listed_baskets(rows: Rows, layout: Layout) -> Rows:
 def _field_columns(reading: Reading) -> dict[str, int]:
     """Returns the columns of the long shape that are wanted as fields, by their names."""
     layout: Layout = reading.layout
-    columns = {name: at for at, name in enumerate(layout.header) if name and at != layout.item}
+    columns = {layout.header[at]: at for at in layout.fields if layout.header[at]}
     if reading.keeps_fields is True:
         return columns
     return {name: at for name, at in columns.items() if is_needed(name, reading.keeps_fields or ())}
 
 
 def _keep_shared(fields: dict[str, str], own: dict[str, str], basket: str, reading: Reading) -> None:
-    """Drops the fields in which a line differs from its basket, such as a price. Refuses one that is asked for."""
+    """Drops the fields in which a line differs from its basket. Refuses one that is asked for."""
     for name in [name for name in fields if fields[name] != own[name]]:
         if reading.keeps_fields is not True:
             raise CoocError(

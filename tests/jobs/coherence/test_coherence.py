@@ -241,7 +241,7 @@ def test_topics_as_libraries_give_them():
 @pytest.mark.parametrize(
     "saved",
     [
-        """[(0,\n  '0.4*"tea" + -0.1*"new '\n  'york" '\n  '+ 0.1*"hot"'),\n (1,\n  '0.4*"milk" + '\n  '0.1*"cold"')]""",
+        """[(0,\n  '0.4*"tea" + -0.1*"new '\n  'york" '\n  '+ 0.1*"hot"'),\n (1,\n  '0.4*"milk" + 0.1*"cold"')]""",
         "0: tea (0.3), new york (0.2), hot (0.1)\n1: milk (0.3), cold (0.1)\n",
         'Topic 0: tea:0.3 "new york" hot:0.1\nTopic 1: milk:0.3 cold:0.1\n',
     ],
