@@ -248,7 +248,9 @@ def _below_numbered_columns(rows: Rows, delimiter: str) -> Layout | None:
     numbers = [int(column[2]) for column in found if column]
     if len(numbers) < 2 or numbers not in (list(range(len(numbers))), list(range(1, len(numbers) + 1))):
         return None
-    below = {cell for row in body for cell in _names_in(row)}
+    below = {cell for row in body if row != rows[0] for cell in _names_in(row) if cell}
+    if not below.isdisjoint(_names_in(header)):  # the first line is a basket
+        return None
     stems = {column[1] for column in found if column}
     if len(stems) > 1 or any(column[1] in stems for column in map(_NUMBERED_COLUMN.fullmatch, below) if column):
         return None  # the items themselves have such names
