@@ -2,6 +2,7 @@
 
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
+from cooc.text.languages import WITH_DOTLESS_I
 from cooc.text.terms import LETTER_RULES
 
 
@@ -14,10 +15,20 @@ def require_same_words(one: StoredCounts, other: StoredCounts) -> None:
             "Count its text again."
         )
     if (older.settings.tokenizer, newer.settings.tokenizer) == ("letters", "unicode"):
-        way_out = "Count its text again"
-        if older.token_rules == LETTER_RULES:
-            way_out += f", or count {newer.folder} with `tokenizer='letters'`"
-        raise CoocError(f"{older.folder} was counted under older token rules than {newer.folder}. {way_out}.")
+        if older.token_rules < LETTER_RULES:
+            raise CoocError(
+                f"{older.folder} was counted under older token rules than {newer.folder}. Count its text again."
+            )
+        raise CoocError(
+            f"{older.folder} and {newer.folder} differ in `tokenizer`: letters and unicode. Count the text of "
+            f"{older.folder} again with `tokenizer='unicode'`, or count {newer.folder} with `tokenizer='letters'`."
+        )
+    languages = [counts.settings.language or "none" for counts in (one, other)]
+    if one.settings.turkish != other.settings.turkish and not set(languages).isdisjoint(WITH_DOTLESS_I):
+        raise CoocError(
+            f"{both} differ in `language`: {languages[0]} and {languages[1]}, and so in how I is lowered. "
+            "Count them alike."
+        )
     for name in ("tokenizer", "keep_case", "turkish", "lemma", "tags"):
         values = getattr(one.settings, name), getattr(other.settings, name)
         if values[0] != values[1]:

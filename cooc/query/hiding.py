@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from os.path import exists
 
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.query.settings import HidingSettings
 from cooc.store.environment import Environment
-from cooc.text.languages import LANGUAGES
-from cooc.text.stop_words import stop_words_of
+from cooc.text.languages import LANGUAGES, WITH_DOTLESS_I
+from cooc.text.stop_words import CODES_BY_NAME, stop_words_of
 
 IsHidden = Callable[[str], bool]
 
@@ -20,18 +21,31 @@ def hiding(environment: Environment, counts: StoredCounts, settings: HidingSetti
         return None
     wanted_tags = _tags_among(counts, settings.tag) if settings.tag else None
     stop_words = _stop_words(environment, counts, settings)
+    has_dotless_i = counts.spelling.has_dotless_i or (settings.stop_words or "").lower() in WITH_DOTLESS_I
+    lowering = replace(counts.spelling, keep_case=False, has_dotless_i=has_dotless_i)
 
     def is_hidden(word: str) -> bool:
         if wanted_tags is not None and word.rpartition("/")[2] not in wanted_tags:
             return True
-        return counts.spelling.untagged(word) in stop_words or word.lower() in stop_words
+        bare = counts.spelling.untagged(word)
+        if counts.spelling.keep_case and lowering.word(bare) in stop_words:
+            return True
+        return bare in stop_words or word.lower() in stop_words
 
     return is_hidden
 
 
 def stop_list_file(settings: HidingSettings) -> str | None:
     """Returns the path in `stop_words`, or None if it has none. A language's code is never taken for a file's name."""
-    return None if settings.stop_words in LANGUAGES else settings.stop_words
+    given = settings.stop_words
+    if not given or given.lower() in LANGUAGES:
+        return None
+    if given.lower() in CODES_BY_NAME and not exists(given):
+        raise CoocError(
+            f"There is no file {given}. For that language's list, give its code: "
+            f"`stop_words='{CODES_BY_NAME[given.lower()]}'`."
+        )
+    return given
 
 
 def tags_of(counts: StoredCounts) -> list[str]:
@@ -63,7 +77,7 @@ def _stop_words(environment: Environment, counts: StoredCounts, settings: Hiding
         from cooc.lists.readers import read_stop_words  # deferred: most questions read no list
 
         return read_stop_words(environment.locate_list(file), spelling, environment.notify)
-    entries = stop_words_of(settings.stop_words)
+    entries = stop_words_of(settings.stop_words.lower())
     if spelling.on_whitespace:  # such tokens keep the apostrophe that they were written with
         entries |= {entry.replace("'", "’") for entry in entries}
     if spelling.keep_case:

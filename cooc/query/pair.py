@@ -42,7 +42,9 @@ def pair(counts: StoredCounts, first: str, second: str, settings: PairSettings) 
     counting, about = describe_counting(view)
     corpus_label, about["parts"] = describe_parts(view, settings.where, view.subcorpora)
     headline = f"{x.described()} with {y.described()} {counting}, in {corpus_label}"
-    if row["status"] == "not_counted":
+    if row["status"] == "not_counted" and settings.window and has_phrase(counts, x, y):
+        headline += ": not counted, since a phrase has no positions. Drop `window`"
+    elif row["status"] == "not_counted":
         headline += ": not counted. A count with `pairs` covers any pair or phrase"
     return Answer(list(row), [row], f"{headline}.", about | {"total_rows": 1})
 

@@ -117,8 +117,13 @@ def require_paired(counts: StoredCounts, word: QueryWord) -> None:
     """Says why a word can have no partners, if that is for any other reason than that it met none."""
     numbered = dict.fromkeys(word.forms, 0)
     if counts.spelling.is_phrase(word.name):
-        if counts.window or not word_rows(counts.parts.get("phrases", []), numbered):
+        if not word_rows(counts.parts.get("phrases", []), numbered):
             raise CoocError(f"{word.name!r} is a phrase. Count it with `phrases` or `pairs`, or look up a single word.")
+        if counts.window:
+            raise CoocError(
+                f"{word.name!r} is a phrase, which has no positions. Ask for it on a `span` and with no `window`, "
+                "or count it with `phrases`."
+            )
         return
     found = occurrences(counts, Subcorpora.single(counts.totals, counts.chosen), word.forms)
     if found is None or not found[0]:

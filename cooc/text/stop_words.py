@@ -14,7 +14,7 @@ _CONTENT_WORDS = {
     "ru": "два лучше три хорошо",
 }
 _MISSING = {
-    "de": "beim dass ihrerseits sowie wann warum wer worden wurde wurden",
+    "de": "ab beim dass ihrerseits seit sowie wann warum wer worden wurde wurden",
     "en": """
         across along also although among amongst another around behind beside besides beyond cannot could despite
         either else every however may might must neither none onto ought per shall since though throughout thus
@@ -29,14 +29,26 @@ _MISSING = {
         a avoir car ceci cela celle celles celui cet cette ceux chez comme donc dont elles entre être ils jusqu les
         leurs lorsqu lorsque ni où puisqu puisque quand quel quelle quelles quels quoi quoiqu sans si sous vers ça
     """,
-    "it": "anch avere coll essere fra quell quest senz senza",
+    "it": "anch avere coll com cos d dov essere fra gl m n quand quell quest s senz senza t tutt v",
     "nl": "wij jij jullie onze werden welke",
     "pt": "é ser sobre ter umas uns",
-    "ru": "её ещё это эта",
-    "tr": "ben bir sen onlar ancak göre kadar mi olarak",
+    "ru": """
+        её ещё это эта однако также который которая которое которые которого которой которому которую которым
+        которыми котором которых которою
+        свой своя своё свое свои своего своей своему своим своими своём своем своих своею
+    """,
+    "tr": """
+        ben bir sen onlar ancak değil göre kadar mi olarak önce sonra
+        kendi kendisi kendine kendini kendisine kendisini kendileri
+    """,
 }
 _HUNGARIAN_AS_LATIN_1 = str.maketrans("õû", "őű")
 _LISTED_AS = {"nb": "no", "nn": "no"}
+CODES_BY_NAME = {
+    "danish": "da", "dutch": "nl", "english": "en", "finnish": "fi", "french": "fr", "german": "de", "hungarian": "hu",
+    "italian": "it", "norwegian": "no", "portuguese": "pt", "russian": "ru", "spanish": "es", "swedish": "sv",
+    "turkish": "tr",
+}  # fmt: skip
 
 
 def stop_words_of(language: str) -> set[str]:

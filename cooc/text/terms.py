@@ -118,7 +118,14 @@ class Spelling:
             return entry
         _, start, _ = places[0]
         _, _, end = places[-1]
-        return self.term(cleaned) if start == 0 and end == len(cleaned) else entry
+        is_whole = start == 0 and cleaned[end:] in ("", ".")  # an abbreviation's last stop is no such sign
+        return self.term(cleaned) if is_whole else entry
+
+    def readings(self, entry: str) -> list[str]:
+        """Returns the entry and, if it may be a joined phrase such as `health_care`, that phrase as a text has it."""
+        if self.has_items or PHRASE_JOINT not in entry.strip(PHRASE_JOINT) or "://" in entry:
+            return [entry]
+        return [entry, entry.replace(PHRASE_JOINT, " ")]
 
     @property
     def separator(self) -> str:
@@ -163,7 +170,7 @@ def _lemmatizer(language: str | None, keep_case: bool, has_dotless_i: bool) -> C
         return str
     from cooc.text.lemmas import Lemmatizer  # deferred: simplemma is slow to import
 
-    return Lemmatizer(language, Spelling(keep_case=keep_case, has_dotless_i=has_dotless_i).word).lemma
+    return Lemmatizer(language, Spelling(keep_case=keep_case, has_dotless_i=has_dotless_i).word, keep_case).lemma
 
 
 def tagged_token(form: str) -> str:

@@ -4,11 +4,12 @@ import fnmatch
 import re
 
 _AS_REGEX = {"*": ".*", "?": "."}
+_IN_URL = "://"  # there, a question mark opens the query
 
 
 def has_wildcards(entry: str) -> bool:
-    """Returns whether an entry has a wildcard. A question mark at the end of a word is punctuation."""
-    return bool(re.search(r"\*|\?(?=\w)", entry))
+    """Returns whether an entry has a wildcard. A question mark at the end of a word or in a URL is none."""
+    return "*" in entry or any(re.search(r"\?\w", word) for word in entry.split() if _IN_URL not in word)
 
 
 def pattern_of(word: str) -> str:
@@ -16,11 +17,15 @@ def pattern_of(word: str) -> str:
     if not has_wildcards(word):
         return re.escape(word)
     with_single_stars = re.sub(r"\*+", "*", word)
-    return "".join(_AS_REGEX.get(character, re.escape(character)) for character in with_single_stars)
+    as_regex = {"*": ".*"} if _IN_URL in word else _AS_REGEX
+    return "".join(as_regex.get(character, re.escape(character)) for character in with_single_stars)
 
 
 def compiled_pattern(word: str) -> re.Pattern[str]:
     """Returns the word as a pattern for Python's `fullmatch`, whose time grows only as the token's length does."""
     if not has_wildcards(word):
         return re.compile(re.escape(word))
-    return re.compile(fnmatch.translate(word.replace("[", "[[]")))  # to fnmatch, a bare bracket opens a set
+    word = word.replace("[", "[[]")  # to fnmatch, a bare bracket opens a set
+    if _IN_URL in word:
+        word = word.replace("?", "[?]")
+    return re.compile(fnmatch.translate(word))

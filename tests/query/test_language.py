@@ -181,3 +181,39 @@ def test_given_tokens_keep_the_rules_that_stored_totals_have(cooc):
     cooc("count", write("c.txt", "ＡＢ don’t\n"), "--tokenizer", "whitespace", *EVERY_PAIR, "--out", "counts")
     assert frequencies("counts") == {"ａｂ": 1, "don’t": 1}
     assert manifest("counts")["token_rules"] == manifest(FORMAT_2 / "all-pairs")["token_rules"]
+
+
+def test_a_topics_joined_phrase_and_abbreviation_are_found(cooc):
+    write("c.txt", "Health care in the U.S. has a file_name\nNo more\n")
+    cooc("coherence", "c.txt", "--topics", write("t.txt", "health_care U.S. file_name no_care\n"), "--out", "out")
+    assert manifest("out")["lacking_words"] == ["no_care"]
+
+
+@pytest.mark.parametrize("options", [(), ("--language", "tr")])
+def test_turkish_function_words_are_hidden_in_any_case(cooc, options):
+    cooc("count", write("c.txt", "İçin NASIL çay Su\n"), "--keep-case", *options, *EVERY_PAIR, "--out", "counts")
+    assert [row["y"] for row in cooc.json("top", "counts", "çay", "--min-pair-count", 1, "--stop-words", "TR")] == [
+        "Su"
+    ]
+
+
+def test_a_languages_name_points_to_its_code_unless_it_is_a_file(cooc, lemmas):
+    command = ("top", lemmas, "war", "--min-pair-count", 1, "--stop-words", "english")
+    assert "--stop-words en" in cooc.refuses(*command)
+    write("english", "hopes\n")
+    assert "hope" not in {row["y"] for row in cooc.json(*command)}
+
+
+def test_a_refusal_names_the_setting_that_was_typed(cooc):
+    for name, options in {"plain": (), "tr": ("--language", "tr"), "letters": ("--tokenizer", "letters")}.items():
+        cooc("count", write("c.txt", TEXT), *options, *EVERY_PAIR, "--out", name)
+    assert "differ in --language: tr and none" in cooc.refuses("keywords", "tr", "plain")
+    assert "differ in --tokenizer: letters and unicode" in cooc.refuses("keywords", "plain", "letters")
+
+
+def test_a_listed_phrase_is_asked_for_without_a_window(cooc):
+    pairs = write("pairs.csv", "x,y\nthe wars,ended\n")
+    cooc("count", write("c.txt", TEXT), "--pairs", pairs, "--positions", 5, "--out", "counts")
+    printed = cooc("pair", "counts", "the wars", "ended", "--window", 5)
+    assert "Drop --window" in printed.out + printed.err
+    assert cooc.json("pair", "counts", "the wars", "ended")["status"] == "ok"

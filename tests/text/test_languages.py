@@ -24,6 +24,22 @@ from tests.kernels.splitting import split
         ({"keep_case": True}, "wars in Paris", "war in Paris"),
         ({"on_whitespace": True}, "Wars ( _ ) n't 's", "war ( _ ) not 's"),
         ({"lemma_language": "de"}, "Die Häuser der Schule", "der haus der schule"),
+        (
+            {"lemma_language": "de"},
+            "Arbeit Markt Begriff Rang Macht Betrieb",
+            "arbeit markt begriff rang macht betrieb",
+        ),
+        ({"lemma_language": "de"}, "Schulen Tage Punkte Karten Gemeinden", "schule tag punkt karte gemeinde"),
+        ({"lemma_language": "de"}, "ist hat haben sagte sagen gehen waren", "sein haben haben sagen sagen gehen sein"),
+        ({"lemma_language": "de"}, "gehalten verlieh ersten Aufgaben", "halten verleihen erst aufgabe"),
+        ({"lemma_language": "de", "keep_case": True}, "Macht macht", "Macht machen"),
+        ({}, "Wales AIDS Americans indians times jeans", "wales aids american indian time jeans"),
+        ({"lemma_language": "ru"}, "Франции Германия Индию тем том", "франция германия индия тот тот"),
+        ({"lemma_language": "uk"}, "Франції", "франція"),
+        ({"lemma_language": "fr"}, "Paris je j'ai d'eau", "paris je je avoir de eau"),
+        ({"lemma_language": "ca"}, "L'home s'ha m'ha", "el home s haver m haver"),
+        ({"lemma_language": "it"}, "è", "essere"),
+        ({"lemma_language": "tr", "has_dotless_i": True}, "dedi diyor de", "demek demek de"),
         ({"lemma_language": "fr"}, "L'état qu'on aime", "le état que on aimer"),
         ({"lemma_language": "tr", "has_dotless_i": True}, "IRMAKLAR İstanbul'da", "ırmak istanbul"),
     ],
@@ -43,7 +59,9 @@ def test_each_different_word_is_looked_up_once(monkeypatch):
     assert asked.count("cafés") == 1
 
 
-@pytest.mark.parametrize(("language", "file"), [("en", "en-pud.conllu"), ("de", "plain-de.txt")])
+@pytest.mark.parametrize(
+    ("language", "file"), [("en", "en-pud.conllu"), ("de", "plain-de.txt"), ("ru", "plain-ru.txt")]
+)
 def test_a_lemma_is_its_own_lemma(data, language, file):
     spelling = Spelling(lemma_language=language)
     found = set(spelling.words(" ".join(set((data / "formats" / file).read_text().split()))))
@@ -65,14 +83,22 @@ def test_the_listed_dictionaries_are_those_of_simplemma():
     ("language", "function_words", "content_words"),
     [
         ("en", "the of and we don't would upon", "world new work people year state make good let"),
-        ("de", "der und dass wurde", "welt neu arbeit jahr machen weg"),
+        ("de", "der und dass wurde ab seit", "welt neu arbeit jahr machen weg"),
         ("fr", "le les l qu ils", "monde nouveau travail état été avion somme"),
         ("es", "el de que", "mundo nuevo trabajo estado sentido"),
         ("hu", "az és ő", "világ új munka cikk"),
-        ("ru", "и в это", "мир новый работа человек жизнь"),
+        ("ru", "и в это который которыми также однако свой своих", "мир новый работа человек жизнь"),
+        ("it", "d s m t n v com cos", "mondo nuovo lavoro"),
+        ("tr", "değil sonra önce kendi", "dünya yeni iş"),
         ("nb", "og ikke", "verden ny arbeid"),
     ],
 )
 def test_a_stop_list_has_function_words_alone(language, function_words, content_words):
     listed = stop_words_of(language)
     assert listed >= set(function_words.split()) and listed.isdisjoint(content_words.split())
+
+
+@pytest.mark.parametrize(("language", "content_words"), [("ru", "тема большой"), ("es", "ir"), ("pt", "ir pelar")])
+def test_the_lemmas_of_function_words_are_no_content_words(language, content_words):
+    hidden = Spelling(lemma_language=language).lemmas(list(stop_words_of(language)))
+    assert set(hidden).isdisjoint(content_words.split())

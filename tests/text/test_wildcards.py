@@ -4,7 +4,7 @@ import pytest
 
 from cooc.text.wildcards import compiled_pattern, pattern_of
 
-WORDS = ["tea", "teas", "team", "ta", "t.a", "[t]ea", "why?", "whys", "a" * 1000]
+WORDS = ["tea", "teas", "team", "ta", "t.a", "[t]ea", "why?", "whys", "ftp://x?b", "ftp://x/b", "a" * 1000]
 
 
 @pytest.mark.timeout(60)
@@ -17,6 +17,8 @@ WORDS = ["tea", "teas", "team", "ta", "t.a", "[t]ea", "why?", "whys", "a" * 1000
         ("t.a", ["t.a"]),
         ("[t]*", ["[t]ea"]),
         ("why?", ["why?"]),
+        ("ftp://x?b", ["ftp://x?b"]),
+        ("ftp://x?*", ["ftp://x?b"]),
         ("*a*a*a*a*a*b", []),
     ],
 )

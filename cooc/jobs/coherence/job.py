@@ -17,6 +17,7 @@ from cooc.store.manifest import Manifest
 from cooc.store.output import Output
 from cooc.store.stored import Stored
 from cooc.text.output import to_csv
+from cooc.text.terms import Spelling
 
 if TYPE_CHECKING:
     from cooc.scan.task import Summary
@@ -57,8 +58,11 @@ def coherence(
 ) -> tuple[list[dict[str, Any]], Manifest]:
     """Returns a row for each topic, and what a manifest says of them."""
     given = [topic[: settings.top_n] for topic in topics]
-    terms = [list(dict.fromkeys(map(text.spelling.whole_term, topic))) for topic in given]
-    windows, summary = _count_windows(runtime, text, terms, settings.measures)
+    readings = {word: _readings(word, text.spelling) for topic in given for word in topic}
+    sought = [list(dict.fromkeys(term for word in topic for term in readings[word])) for topic in given]
+    windows, summary = _count_windows(runtime, text, sought, settings.measures)
+    term_of = {word: _first_known(terms, windows) for word, terms in readings.items()}
+    terms = [list(dict.fromkeys(term_of[word] for word in topic)) for topic in given]
 
     all_terms = dict.fromkeys(term for topic in terms for term in topic)
     lacking = [term for term in all_terms if term not in windows.known]
@@ -85,6 +89,15 @@ def coherence(
         "lacking_words": lacking,
     }
     return rows, text.described(summary, runtime.notify) | content
+
+
+def _readings(word: str, spelling: Spelling) -> list[str]:
+    """Returns the terms that a topic's word may stand for. A model's `health_care` is one token, or else a phrase."""
+    return [spelling.whole_term(reading) for reading in spelling.readings(word)]
+
+
+def _first_known(terms: list[str], windows: TopicWindows) -> str:
+    return next((term for term in terms if term in windows.known), terms[0])
 
 
 def _count_windows(

@@ -21,7 +21,7 @@ class PhraseScan(Scan):
     def __call__(self, corpus: Iterator[Documents]) -> Iterator[Block]:
         final_words: list[pa.Table] = []
         noted = self._noting_final_words(corpus, final_words)
-        yield from super().__call__(with_clauses_on_lines(noted, cuts_words=not self.spelling.on_whitespace))
+        yield from super().__call__(with_clauses_on_lines(noted, self.spelling))
         if final_words:
             sums = pa.concat_tables(final_words).group_by("word", use_threads=False).aggregate([("times", "sum")])
             yield Block(FINAL_WORDS, UNSHUFFLED, (sums["word"].combine_chunks(), sums["times_sum"].to_numpy()))

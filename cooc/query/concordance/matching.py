@@ -1,9 +1,10 @@
 """Finds a word in documents. The rules about words decide on those that a quick search has not ruled out."""
 
+import heapq
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice, product
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -32,16 +33,21 @@ class _Phrase:
     """One or more words in a row, each of which may have wildcards."""
 
     def __init__(self, setting: str, entry: str, spelling: Spelling) -> None:
-        self.words = _words_with_wildcards(entry, spelling)
-        if not self.words:
+        readings = (tuple(_words_with_wildcards(reading, spelling)) for reading in spelling.readings(entry))
+        self.readings = list(dict.fromkeys(filter(None, readings)))
+        if not self.readings:
             raise CoocError(f"{setting} needs a word, and {entry!r} holds none. Give one, such as tea.")
+        self.most_words = max(map(len, self.readings))
         self._has_tags = spelling.has_tags
-        self._patterns = [compiled_pattern(word) for word in self.words]
+        self._patterns = [list(map(compiled_pattern, reading)) for reading in self.readings]
 
-    def starts_in(self, words: list[str]) -> list[int]:
-        """Returns each position at which the phrase starts among the words."""
-        starts = list(range(len(words) - len(self.words) + 1))
-        for shift, pattern in enumerate(self._patterns):
+    def bounds_in(self, words: list[str]) -> list[tuple[int, int]]:
+        """Returns where the phrase starts and ends among the words, in any of its readings."""
+        return sorted((at, at + len(patterns)) for patterns in self._patterns for at in self._starts(patterns, words))
+
+    def _starts(self, patterns: list[re.Pattern[str]], words: list[str]) -> list[int]:
+        starts = list(range(len(words) - len(patterns) + 1))
+        for shift, pattern in enumerate(patterns):
             fitting = self._fitting(pattern, {words[at + shift] for at in starts})
             starts = [at for at in starts if words[at + shift] in fitting]
         return starts
@@ -81,44 +87,44 @@ class Matcher:
         window = settings.window or _DEFAULT_WINDOW
         self._left, self._right = window[0], window[-1]
         self._takes_whole_basket = settings.format == "baskets" and settings.window is None
-        self._sought = list(self._query.words)
-        self._context_tokens = len(self._query.words)  # on each side of a token, these decide whether it starts a match
+        self._sought = self._query.readings
+        self._context_tokens = self._query.most_words  # on each side of a token, these decide whether it starts a match
         if self._near:
-            self._sought += self._near.words
-            self._context_tokens += max(window) + len(self._near.words)
+            self._sought = [query + near for query, near in product(self._query.readings, self._near.readings)]
+            self._context_tokens += max(window) + self._near.most_words
 
     def candidates(self, texts: pa.Array) -> Iterator[int]:
         """Yields the positions of the documents that may hold a line."""
-        return candidates(texts, self._sought, self._spelling)
+        found = heapq.merge(*(candidates(texts, list(words), self._spelling) for words in self._sought))
+        return (at for at, _ in groupby(found))
 
     def lines_in(self, document: bytes) -> Iterator[Line]:
         """Yields a line for each match. The document is cut into words only as far as lines are asked for."""
         text = self._spelling.cleaned(document.decode(errors="replace"))
         context_tokens = len(text) if self._takes_whole_basket else self._context_tokens
         for places, own in _overlapping_batches(self._spelling.places(text), context_tokens):
-            for first in self._match_starts([word for word, _, _ in places]):
+            for first, after in self._matches([word for word, _, _ in places]):
                 if first in own:
                     _, start, _ = places[first]
-                    _, _, end = places[first + len(self._query.words) - 1]
+                    _, _, end = places[after - 1]
                     yield self._line(text, start, end)
 
-    def _match_starts(self, words: list[str]) -> Iterator[int]:
-        """Yields the positions at which the query starts and, if `near` is given, has that within its window."""
-        starts = self._query.starts_in(words)
+    def _matches(self, words: list[str]) -> Iterator[tuple[int, int]]:
+        """Yields where the query starts and ends. If `near` is given, that has to be within its window."""
+        bounds = self._query.bounds_in(words)
         if self._near is None:
-            yield from starts
+            yield from bounds
             return
-        near_starts = set(self._near.starts_in(words))
+        near = self._near.bounds_in(words)
+        near_starts, near_ends = {start for start, _ in near}, {end for _, end in near}
         if self._takes_whole_basket:
-            yield from (first for first in starts if near_starts - {first})
+            yield from ((first, after) for first, after in bounds if near_starts - {first})
             return
-        for first in starts:
-            just_before = first - len(self._near.words)
-            just_after = first + len(self._query.words)
-            on_the_left = range(just_before - self._left + 1, just_before + 1)
-            on_the_right = range(just_after, just_after + self._right)
-            if not (near_starts.isdisjoint(on_the_left) and near_starts.isdisjoint(on_the_right)):
-                yield first
+        for first, after in bounds:
+            on_the_left = range(first - self._left + 1, first + 1)
+            on_the_right = range(after, after + self._right)
+            if not (near_ends.isdisjoint(on_the_left) and near_starts.isdisjoint(on_the_right)):
+                yield first, after
 
     def _line(self, text: str, start: int, end: int) -> Line:
         margin = 3 * self._width  # tidying shortens the text

@@ -30,6 +30,9 @@ def test_every_frequent_ngram_is_counted_exactly(cooc, monkeypatch):
         ("c.txt", "Row {}: pears, plums.\n", [], set()),
         ("c.txt", "hot tea,cold milk; figs (ripe pears) plums，{}\n", [], {"hot tea", "cold milk", "ripe pears"}),
         ("c.txt", "hot tea , cold milk, figs (ripe) {}\n", ["--tokenizer", "whitespace"], {"hot tea", "cold milk,"}),
+        ("c.txt", "the EU:s,ö:ä x: {}\n", [], {"the eu:s", "ö:ä x"}),
+        ("c.txt", "see http://x.org:80/a_(b),c (w{})\n", [], {"see http://x.org:80/a_(b),c"}),
+        ("c.txt", "the EU:s,{}\n", ["--tokenizer", "letters"], {"the eu"}),
         ("c.vrt", "<text>\nhot\tA\ntea\tN\n,\tP\nmilk\tN\nw{}\tN\n</text>\n", [], {"hot tea"}),
     ],
 )

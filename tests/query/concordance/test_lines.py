@@ -110,3 +110,17 @@ def test_a_long_line_takes_memory_for_its_text_and_not_for_each_token(cooc):
 def test_many_wildcards_on_a_long_token_do_not_stall(cooc):
     write("c.txt", "a" * 1000 + " aaaaaab")
     assert [row["node"] for row in cooc.json("lines", "c.txt", "--word", "*a*a*a*a*a*b")] == ["aaaaaab"]
+
+
+@pytest.mark.parametrize("options", [(), ("--tokenizer", "letters"), ("--language", "en", "--lemma")])
+def test_a_joined_phrase_is_found_as_the_text_has_it(cooc, options):
+    write("c.txt", "Health care costs rise\nhealth and care costs\nour health_care costs\nhealth care\n")
+    found = cooc.json("lines", "c.txt", *options, "--word", "health_care")
+    assert [row["node"] for row in found] == ["Health care", "health_care", "health care"]
+    near = cooc.json("lines", "c.txt", *options, "--word", "costs", "--near", "health_care", "--window", "1,0")
+    assert [row["document"] for row in near] == [1, 3]
+
+
+def test_a_question_mark_in_an_address_is_no_wildcard(cooc):
+    write("c.txt", "https://x.org/a/b=1\nhttps://x.org/a?b=1\n")
+    assert [row["document"] for row in cooc.json("lines", "c.txt", "--word", "https://x.org/a?b=1")] == [2]
