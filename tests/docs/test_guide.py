@@ -35,9 +35,19 @@ def test_the_guide_runs_and_shows_what_comes_out(cooc, data):
         Path(name).symlink_to(data / source)
     assert_commands_print_what_is_shown(cooc, ROOT / "docs/linguists.md")
 
-    # The independent implementation took runs of letters for words.
+    # The independent implementation took runs of letters for words, even within &quot;.
     fields = ("--group-by", "year,party", "--path-pattern", r"(?P<year>[0-9]{4})_.*_(?P<party>[a-z]+)\.txt")
-    cooc("count", "sotu", "--document", "file", "--tokenizer", "letters", "--all-pairs", *fields, "--out", "letters")
+    cooc(
+        "count",
+        "sotu",
+        "--document=file",
+        "--tokenizer=letters",
+        "--keep-markup",
+        "--all-pairs",
+        *fields,
+        "--out",
+        "letters",
+    )
     names = ("n_left", "n_right", "mi", "t_score", "llr_signed", "log_dice")
     for partner, expected in {
         "the": (392, 295, -0.1239, -2.3514, -5.681, 7.2089),

@@ -61,9 +61,16 @@ def test_all_pairs_equal_the_listed_ones(study, data):
 
 
 def test_coherence_agrees_with_the_ratings(data, tmp_path):
-    file = data / "topics/lau2016.tsv"
+    rated = pd.read_csv(data / "topics/lau2016.tsv", sep="\t", quoting=csv.QUOTE_NONE)
+    # The independent implementation knew no phrases, so to it a term such as e-mail was a word that never occurs.
+    topics = [
+        " ".join(word if word.isalnum() else f"absent{word.encode().hex()}" for word in topic.split())
+        for topic in rated.topic
+    ]
+    file = tmp_path / "topics.txt"
+    file.write_text("\n".join(topics))
     cooc_in(tmp_path, "coherence", data / "wiki-core", "--topics", file, "--tokenizer", "letters", "--out", "found")
-    found, rated = pd.read_csv(tmp_path / "found/coherence.csv"), pd.read_csv(file, sep="\t", quoting=csv.QUOTE_NONE)
+    found = pd.read_csv(tmp_path / "found/coherence.csv")
     assert (found.c_npmi[0], found.c_v[0]) == pytest.approx((0.1270, 0.6983), abs=5e-5)
     ranked = found[["c_npmi", "c_v"]]
     for domain, expected in {"wiki": (0.550, 0.609), "news": (0.618, 0.654)}.items():
