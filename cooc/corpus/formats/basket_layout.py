@@ -225,7 +225,8 @@ def _long_without_names(name: str, rows: Rows, delimiter: str) -> Layout | None:
         is_in_doubt = bool(repeating) and is_narrow and (are_apart or len(rows) > _FEW_ROWS)
     else:
         is_in_doubt = bool(repeating) or (are_apart and has_runs and len(rows) > _FEW_ROWS and all(columns[1]))
-    if is_in_doubt:
+    are_lines_different = len(set(map(tuple, rows))) > 0.75 * len(rows)  # a basket seldom lists an item twice
+    if is_in_doubt and are_lines_different:
         raise CoocError(
             f"{name} seems to have an item on each line, beside the id of its basket. "
             "Name those two columns 'basket' and 'item' in a header. If each line is a basket, name the columns "

@@ -35,7 +35,7 @@ def _classic_jvm() -> Any:
     for number in range(int(os.environ[_CONNECT_SETTINGS])):
         settings |= json.loads(os.environ[f"PYSPARK_REMOTE_INIT_CONF_{number}"])
     if "spark.remote" in settings or "SPARK_REMOTE" in os.environ:
-        raise CoocError("spark-submit's --remote gives cooc no session. Run the cooc command with `remote=URL`.")
+        raise CoocError("This spark-submit is a client of another server. Run cooc itself, with `remote=URL`.")
     settings["spark.api.mode"] = "classic"
     port = os.environ.pop("PYSPARK_GATEWAY_PORT")  # or PySpark would connect to that JVM
     try:
