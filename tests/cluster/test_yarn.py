@@ -124,8 +124,9 @@ def test_the_daily_job_updates_its_total_on_hdfs(site, cooc, tmp_path):
     days = {f"2026-12-0{number}": reference.random_corpus(number, documents=8) for number in (1, 2)}
     for day, out in zip(days, ("home/cooc/total", "home/cooc/days/2026-12-02"), strict=True):
         cooc("count", write_day(day, days[day]), *COUNTING, "--out", out)
-    site.hadoop.shell("-mkdir", "-p", "/user")
-    site.put(tmp_path / "home", "hdfs:///user/analyst")
+    site.hadoop.shell("-mkdir", "-p", "/user/analyst")
+    site.hadoop.shell("-chown", "analyst", "/user/analyst")
+    site.put(tmp_path / "home/cooc", "hdfs:///user/analyst/cooc")
     site.hadoop.shell("-chmod", "750", "/user/analyst/cooc/total")
     site.submit("client", *daily_jobs(day="2026-12-02")[1], cwd=tmp_path)
     site.get("hdfs:///user/analyst/cooc/total", tmp_path / "total")
