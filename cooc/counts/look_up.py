@@ -111,7 +111,7 @@ class PairLookUp:
         """Returns a table's rows for the keys' words. A word may stand both for itself and among another's forms."""
         if not self._counts.has(table):
             return {}
-        needed = np.unique(np.concatenate([self._keys.x, self._keys.y])).tolist()
+        needed = _different(np.concatenate([self._keys.x, self._keys.y]))
         look_ups = [{self._spelled[number]: number for number in needed if number not in self._forms}]
         look_ups += [dict.fromkeys(forms, number) for number, forms in self._forms.items()]
         if self._counts.has("phrases"):  # seeking a term in the wrong table would read all of it
@@ -133,6 +133,11 @@ class PairLookUp:
 
     def _sought(self, words: Array) -> SoughtWords:
         numbered: dict[str, int] = {}
-        for number in np.unique(words).tolist():
+        for number in _different(words):
             numbered |= dict.fromkeys(self._forms.get(number, [self._spelled[number]]), number)
         return SoughtWords(numbered)
+
+
+def _different(words: Array) -> list[int]:
+    """Returns the words' numbers once each. np.unique would first import numpy.ma, which takes longer than this."""
+    return np.flatnonzero(np.bincount(words)).tolist()

@@ -10,11 +10,9 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.counts.pair_keys import pair_keys
-from cooc.counts.word_rows import Columns, concatenated
+from cooc.counts.word_rows import FEW_WORDS, Columns, concatenated
 from cooc.store.buffers import Array, numbers, position_of, strings_at
 from cooc.store.parts import Part, PartReader
-
-_FEW_WORDS = 3  # so few are found sooner in a dictionary's bytes than by making a string of each of its words
 
 
 class WordNumbers(dict[str, int]):
@@ -40,7 +38,7 @@ class SoughtWords:
 
     def numbers_in(self, words: pa.DictionaryArray) -> Array:
         """Returns each row's number, or -1 if its word is not sought."""
-        if len(self._ordered) > _FEW_WORDS:
+        if len(self._ordered) > FEW_WORDS:
             number_of_code = np.array([self._numbered.get(word, -1) for word in words.dictionary.to_pylist()])
         else:
             number_of_code = np.full(len(words.dictionary), -1)

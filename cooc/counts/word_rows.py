@@ -1,21 +1,34 @@
 """Finds some words' rows in a stored table of words."""
 
-from collections.abc import Mapping
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
+import pyarrow as pa
 
-from cooc.store.buffers import Array, numbers
+from cooc.store.buffers import Array, numbers, position_of
 from cooc.store.parts import Part
 
+FEW_WORDS = 3  # so few are found sooner in a dictionary's bytes than by making a string of each of its words
 Columns = dict[str, Array]  # some rows; with no row there is no column either
 
 
-class _RowGroup(NamedTuple):
-    codes: dict[str, int]  # the row group's dictionary of words
+@dataclass(frozen=True)
+class _RowGroup:
+    dictionary: pa.Array  # of the row group's words
     words: Array  # each row's code
     counts: Columns
+
+    def codes_of(self, words: Collection[str]) -> dict[str, int]:
+        """Returns the code of each of these words that the row group has."""
+        if len(words) > FEW_WORDS:
+            return {word: self._codes[word] for word in self._codes.keys() & words}
+        return {word: code for word in words if (code := position_of(word, self.dictionary)) >= 0}
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        return {word: code for code, word in enumerate(self.dictionary.to_pylist())}
 
 
 def word_rows(table: list[Part], words: Mapping[str, int]) -> Columns:
@@ -31,7 +44,7 @@ def word_rows(table: list[Part], words: Mapping[str, int]) -> Columns:
             row_group = _remembered_row_group(part, number) if part.check else _read_row_group(part, number)
             if row_group is None:
                 unfinished.remove(part)
-            elif held := list(row_group.codes.keys() & missing):
+            elif held := row_group.codes_of(missing):
                 missing.difference_update(held)
                 found.append(_rows_in(row_group, held, words))
         number += 1
@@ -49,9 +62,9 @@ def taken(rows: Columns, places: Array) -> Columns:
     return concatenated([{name: values[places] for name, values in rows.items()}])
 
 
-def _rows_in(row_group: _RowGroup, held: list[str], words: Mapping[str, int]) -> Columns:
-    number_of_code = np.full(len(row_group.codes), -1)
-    number_of_code[[row_group.codes[word] for word in held]] = [words[word] for word in held]
+def _rows_in(row_group: _RowGroup, held: Mapping[str, int], words: Mapping[str, int]) -> Columns:
+    number_of_code = np.full(len(row_group.dictionary), -1)
+    number_of_code[list(held.values())] = [words[word] for word in held]
     numbered = number_of_code[row_group.words]
     return taken({"word": numbered} | row_group.counts, numbered >= 0)
 
@@ -66,8 +79,7 @@ def _read_row_group(part: Part, number: int) -> _RowGroup | None:
         column = rows[name].chunk(0)
         counts[name] = np.full(len(column), np.nan) if column.null_count else numbers(column)
     words = rows["word"].chunk(0)
-    codes = {word: code for code, word in enumerate(words.dictionary.to_pylist())}
-    return _RowGroup(codes, numbers(words.indices), counts)
+    return _RowGroup(words.dictionary, numbers(words.indices), counts)
 
 
 # For a process that asks many questions. A part's check stands for its content, so an entry cannot go stale.
