@@ -100,7 +100,12 @@ class StoredCounts(Stored):
     @property
     def subcorpora(self) -> Subcorpora:
         """The parts that are kept apart, or else the whole view as the only one."""
-        return self.per or Subcorpora.single(self.totals, self.chosen)
+        return self.per or self.as_a_whole
+
+    @property
+    def as_a_whole(self) -> Subcorpora:
+        """The whole view as one subcorpus, even where parts are kept apart."""
+        return Subcorpora.single(self.totals, self.chosen)
 
     @property
     def spans(self) -> tuple[int, ...]:

@@ -114,8 +114,7 @@ def _by_distance(counts: StoredCounts, x: QueryWord, y: QueryWord, settings: Pai
 
 def require_counted(view: StoredCounts, x: QueryWord, y: QueryWord) -> None:
     """Refuses a pair whose count is not known."""
-    as_a_whole = Subcorpora.single(view.totals, view.chosen)
-    if status_of(view, score_pair(view, as_a_whole, x, y), x, y) == "ok":
+    if status_of(view, score_pair(view, view.as_a_whole, x, y), x, y) == "ok":
         return
     if not view.has("listed_words"):  # where only one of the two need be listed
         require_paired(view, x)

@@ -125,7 +125,7 @@ def require_paired(counts: StoredCounts, word: QueryWord) -> None:
                 "or count it with `phrases`."
             )
         return
-    found = occurrences(counts, Subcorpora.single(counts.totals, counts.chosen), word.forms)
+    found = occurrences(counts, counts.as_a_whole, word.forms)
     if found is None or not found[0]:
         raise unknown_word(counts, word)
     rows = word_rows(counts.parts["words"], numbered)

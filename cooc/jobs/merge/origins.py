@@ -55,10 +55,11 @@ def origins_of(counts: StoredCounts) -> list[Origin]:
 def thinned(origins: Sequence[Origin]) -> list[Origin]:
     """Shares the size of one sample out among the origins, so that a total's stays small."""
     documents = [_estimated_documents(origin.sample) for origin in origins]
+    all_documents = sum(documents)
     kept = []
     for origin, own in zip(origins, documents, strict=True):
         if origin.sample is not None and own:
-            size = max(_SMALLEST_SAMPLE, round(SAMPLE_SIZE * own / sum(documents)))
+            size = max(_SMALLEST_SAMPLE, round(SAMPLE_SIZE * own / all_documents))
             origin = replace(origin, sample=origin.sample.thinned(size))
         kept.append(origin)
     return kept

@@ -72,8 +72,9 @@ class PairSums:
         """Returns, for the summands that are views, 0 for each group that stays and -1 for the others."""
         kept: dict[str, Array] = {}
         for counts in self.summands:
-            if counts.chosen is not None:
-                kept |= {part.location.uri: np.where(counts.chosen, 0, -1) for part in counts.parts[table]}
+            of_group = counts.as_a_whole.of_group
+            if of_group is not None:
+                kept |= {part.location.uri: of_group for part in counts.parts[table]}
         return kept
 
     def _unchanged_files(self, row_groups: list[RowGroup], new_groups: NewGroups) -> tuple[list[Part], list[RowGroup]]:
