@@ -3,6 +3,7 @@
 import bz2
 import contextlib
 import gzip
+import html
 import io
 import lzma
 import textwrap
@@ -318,7 +319,10 @@ def gold_paragraphs(path):
     if path.suffix == ".txt":
         return [part.strip().split("\n") for part in text.strip().split("\n\n")]
     paragraphs = [part.partition("</p>")[0].split("</s>")[:-1] for part in text.split("\n<p")[1:]]
-    tokens = [[[line.split("\t")[0] for line in part.split("\n") if "\t" in line] for part in p] for p in paragraphs]
+    tokens = [
+        [[html.unescape(line.split("\t")[0]) for line in part.split("\n") if "\t" in line] for part in p]
+        for p in paragraphs
+    ]
     return [["".join(" " * (token not in ".,;:!?)") + token for token in sentence) for sentence in p] for p in tokens]
 
 
