@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 
 from cooc.errors import CoocError
 from cooc.store.location import Location
+from cooc.store.parquet_options import writer_options
 
 _Bounds = dict[tuple[int, str], tuple[Any, Any] | None]  # by row group and column
 _TRAILER_BYTES = 8  # the footer's length, and PAR1
@@ -173,21 +174,9 @@ def write_part(file: Location, row_groups: Iterable[pa.RecordBatch | pa.Table]) 
     schema = first.schema
     rows = 0
     ending = bytearray()
-    # Doubles hardly compress, and no look-up needs their statistics.
-    are_scores = "status" in schema.names or "lrc" in schema.names
     with file.create() as stream:
         sink = _Recorder(stream)
-        with pq.ParquetWriter(
-            pa.PythonFile(sink, mode="w"),
-            schema,
-            compression="snappy" if are_scores else "zstd",
-            use_dictionary=[field.name for field in schema if pa.types.is_dictionary(field.type)],
-            column_encoding={field.name: "DELTA_BINARY_PACKED" for field in schema if field.type == pa.int64()},
-            write_statistics=["x", "span"] if are_scores else True,
-            store_schema=False,  # readers then see plain strings, not dictionaries
-            write_batch_size=1 << 16,
-            write_page_checksum=True,
-        ) as writer:
+        with pq.ParquetWriter(pa.PythonFile(sink, mode="w"), schema, **writer_options(schema)) as writer:
             for row_group in chain([first], upcoming):
                 writer.write(row_group)
                 rows += len(row_group)
