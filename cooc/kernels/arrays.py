@@ -7,22 +7,33 @@ import pyarrow as pa
 
 Array = np.ndarray[Any, Any]
 PADDING = 8  # kernels read eight bytes at a time
+TEXT_PADDING = 64  # and those that search a text, so many
+
+
+def padded(data: bytes | Array) -> Array:
+    """A copy of the bytes that zeros follow."""
+    text = np.empty(len(data) + TEXT_PADDING, np.uint8)
+    text[: len(data)] = np.frombuffer(data, np.uint8)
+    text[len(data) :] = 0
+    return text
 
 
 def buffers_of(strings: pa.Array) -> tuple[Array, Array]:
     """A padded copy of the strings' bytes, and the offsets that delimit each string in it."""
+    text, offsets = shared_buffers_of(strings)
+    return padded(text), offsets
+
+
+def shared_buffers_of(strings: pa.Array) -> tuple[Array, Array]:
+    """The strings' own bytes, and the offsets that delimit each string in them. Null is empty."""
     strings = strings.cast(pa.large_binary())
     if strings.null_count:
         strings = strings.fill_null(b"")
-    _, offset_buffer, data = strings.buffers()
     if not len(strings):
-        return np.zeros(PADDING, np.uint8), np.zeros(1, np.int64)
+        return np.zeros(0, np.uint8), np.zeros(1, np.int64)
+    _, offset_buffer, data = strings.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64)[strings.offset : strings.offset + len(strings) + 1]
-    size = offsets[-1] - offsets[0]
-    text = np.zeros(size + PADDING, np.uint8)
-    if size:
-        text[:size] = np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]]
-    return text, offsets - offsets[0]
+    return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
 def strings_of(text: Array, offsets: Array) -> pa.Array:

@@ -3,15 +3,22 @@
 import numpy as np
 import pyarrow as pa
 
-from cooc.kernels.arrays import PADDING, Array, buffers_of, strings_of
+from cooc.kernels.arrays import TEXT_PADDING, Array, buffers_of, strings_of
+from cooc.kernels.copying import append, concatenated
 from cooc.kernels.jit import eight_bytes, kernel, prefetch, step
 
 ABSENT = -1
-# A slot is two numbers: the word's first eight bytes, and (id + 1) << 32 | length. Most words are
-# that short, so one cache line settles a look-up.
+# A slot is two numbers. The head is the word's first eight bytes. The entry has id + 1 in its high half, and the rest
+# in its low one: three more bytes and the length. Nearly all words are that short, so one cache line settles a look-up.
 _HEAD, _ENTRY = 0, 1
+_SHORT_BYTES = 11
+_BATCH_WORDS = 64  # whose slots are fetched into the cache together
+# By a short word's length, which bits of its first and its second eight bytes are its own.
+_HEAD_MASKS = np.array([(1 << 8 * min(length, 8)) - 1 for length in range(_SHORT_BYTES + 1)], np.uint64).view(np.int64)
+_REST_MASKS = np.array([(1 << 8 * max(length - 8, 0)) - 1 for length in range(_SHORT_BYTES + 1)], np.int64)
 _LOW_HALF = 0xFFFFFFFF
 _MIX = 0x2545F4914F6CDD1D
+_OTHER_MIX = 0x61C8864680B583EB
 
 
 class Vocabulary:
@@ -19,7 +26,7 @@ class Vocabulary:
 
     def __init__(self, capacity: int = 1 << 12) -> None:
         self._size = 0
-        self._spellings = np.zeros(capacity * 8, np.uint8)
+        self._spellings = np.zeros(capacity * 8 + TEXT_PADDING, np.uint8)
         self._offsets = np.zeros(capacity + 1, np.int64)
         self._slots = _empty_slots(capacity)
 
@@ -39,6 +46,10 @@ class Vocabulary:
     def words(self) -> pa.Array:
         return strings_of(self._spellings[: self.spelled_bytes], self._offsets[: self._size + 1])
 
+    def spelled_out(self, ids: Array) -> tuple[Array, Array]:
+        """The bytes of these words one after another, and the offsets that delimit each."""
+        return concatenated(self._spellings, self._offsets, ids.astype(np.int32, copy=False))
+
     def add(self, words: pa.Array) -> Array:
         text, offsets = buffers_of(words)
         return self.add_stretches(text, offsets[:-1].astype(np.int32), offsets[1:].astype(np.int32))
@@ -46,11 +57,11 @@ class Vocabulary:
     def add_stretches(self, text: Array, starts: Array, ends: Array) -> Array:
         """The id of each text[start:end]; new words get new ids. `text` must be padded."""
         ids = np.empty(len(starts), np.int32)
+        keys = np.empty((3, _BATCH_WORDS), np.int64)
         done = 0
         while True:
             table = self._slots, self._spellings, self._offsets
-            added, self._size = _intern(text, starts[done:], ends[done:], *table, self._size, ids[done:])
-            done += added
+            done, self._size = _intern(text, starts, ends, done, keys, *table, self._size, ids)
             if done == len(ids):
                 return ids
             self._grow(int(ends[done] - starts[done]))
@@ -62,8 +73,8 @@ class Vocabulary:
         return ids
 
     def _grow(self, next_length: int) -> None:
-        if self.spelled_bytes + next_length + PADDING > len(self._spellings):
-            self._spellings = np.pad(self._spellings, (0, len(self._spellings) + next_length + PADDING))
+        if self.spelled_bytes + next_length + TEXT_PADDING > len(self._spellings):
+            self._spellings = np.pad(self._spellings, (0, len(self._spellings) + next_length + TEXT_PADDING))
         if self._size == len(self._offsets) - 1:
             self._offsets = np.pad(self._offsets, (0, self._size))
             self._slots = _empty_slots(2 * self._size)
@@ -97,34 +108,67 @@ def _hash(text: Array, start: int, end: int) -> int:
 
 
 @step
-def _same_tail(text: Array, start: int, end: int, spellings: Array, other: int) -> bool:
+def _key(text: Array, start: int, end: int, slots: Array) -> tuple[int, int, int]:
+    """A word's head and rest, and the slot at which the search for it starts. A short word takes no loop."""
+    length = np.uint64(min(end - start, _SHORT_BYTES))
+    head = eight_bytes(text, start) & _HEAD_MASKS[length]
+    rest = (eight_bytes(text, start + 8) & _REST_MASKS[length]) << 8 | min(end - start, 0xFF)
+    mixed = head * _MIX + rest * _OTHER_MIX
+    if end - start > _SHORT_BYTES:
+        mixed = _hash(text, start, end) << 32
+    return head, rest, (mixed >> 32 & _LOW_HALF) * len(slots) >> 32  # the highest bits depend on all the others
+
+
+@step
+def _is_spelled(text: Array, start: int, end: int, spellings: Array, offsets: Array, word: int) -> bool:
+    """Whether a word that has the same head is the one in the text."""
+    other, other_end = offsets[word], offsets[word + 1]
+    if other_end - other != end - start:
+        return False
     difference = 0
     for shift in range(8, end - start, 8):
-        difference |= _leading_bytes(text, start + shift, end) ^ _leading_bytes(
-            spellings, other + shift, other + end - start
-        )
+        difference |= _leading_bytes(text, start + shift, end) ^ _leading_bytes(spellings, other + shift, other_end)
     return difference == 0
 
 
 @step
 def _slot_of(text: Array, start: int, end: int, slots: Array, spellings: Array, offsets: Array) -> int:
     """The slot that holds the word, or else the empty one where it belongs."""
-    head, length, mask = _leading_bytes(text, start, end), end - start, len(slots) - 1
-    slot = _hash(text, start, end) & mask
+    head, rest, slot = _key(text, start, end, slots)
     while True:
         entry = slots[slot, _ENTRY]
         if entry == 0:
             return slot
-        alike = slots[slot, _HEAD] == head and entry & _LOW_HALF == length
-        if alike and (length <= 8 or _same_tail(text, start, end, spellings, offsets[(entry >> 32) - 1])):
+        is_alike = slots[slot, _HEAD] == head and entry & _LOW_HALF == rest
+        if is_alike and (end - start <= _SHORT_BYTES or _is_spelled(text, start, end, spellings, offsets, _id(entry))):
             return slot
-        slot = (slot + 1) & mask
+        slot = (slot + 1) & (len(slots) - 1)
+
+
+@step
+def _id(entry: int) -> int:
+    """The id in a slot's entry, which is ABSENT for an empty one."""
+    return (entry >> 32) - 1
 
 
 @step
 def _occupy(slots: Array, slot: int, word: int, text: Array, start: int, end: int) -> None:
-    slots[slot, _HEAD] = _leading_bytes(text, start, end)
-    slots[slot, _ENTRY] = (word + 1) << 32 | (end - start)
+    head, rest, _ = _key(text, start, end, slots)
+    slots[slot, _HEAD], slots[slot, _ENTRY] = head, (word + 1) << 32 | rest
+
+
+@step
+def _find_at_first_try(text: Array, starts: Array, ends: Array, keys: Array, slots: Array, ids: Array) -> None:
+    """Fills in the ids of the short words that are in the first slot of their search, and ABSENT for the others."""
+    heads, rests, first_slots = keys[0], keys[1], keys[2]
+    for i in range(len(starts)):
+        heads[i], rests[i], first_slots[i] = _key(text, np.int64(starts[i]), np.int64(ends[i]), slots)
+        prefetch(slots, 2 * first_slots[i])
+    for i in range(len(starts)):
+        slot = np.uint64(first_slots[i])
+        entry = slots[slot, _ENTRY]
+        is_alike = (slots[slot, _HEAD] == heads[i]) & (entry & _LOW_HALF == rests[i])
+        ids[i] = _id(entry * (is_alike & (entry & 0xFF <= _SHORT_BYTES)))
 
 
 @kernel
@@ -132,41 +176,44 @@ def _intern(
     text: Array,
     starts: Array,
     ends: Array,
+    done: int,
+    keys: Array,
     slots: Array,
     spellings: Array,
     offsets: Array,
     size: int,
     ids: Array,
 ) -> tuple[int, int]:
-    """Fills `ids` until the table is full. Returns how many it filled, and the new number of words."""
-    for i in range(len(starts)):
-        if i + 16 < len(starts):
-            ahead = np.int64(starts[i + 16])
-            prefetch(slots, 2 * (_hash(text, ahead, np.int64(ends[i + 16])) & (len(slots) - 1)))
-        start, end = np.int64(starts[i]), np.int64(ends[i])
-        slot = _slot_of(text, start, end, slots, spellings, offsets)
-        if slots[slot, _ENTRY] == 0:
-            free = offsets[size]
-            if size == len(offsets) - 1 or free + end - start + PADDING > len(spellings):
-                return i, size
-            for at in range(start, end):
-                spellings[free + at - start] = text[at]
-            offsets[size + 1] = free + end - start
-            _occupy(slots, slot, size, text, start, end)
-            size += 1
-        ids[i] = (slots[slot, _ENTRY] >> 32) - 1
+    """Fills `ids` from `done` on until the table is full. Returns how many are filled, and the new number of words."""
+    for first in range(done, len(starts), _BATCH_WORDS):
+        after = min(first + _BATCH_WORDS, len(starts))
+        _find_at_first_try(text, starts[first:after], ends[first:after], keys, slots, ids[first:after])
+        for i in range(first, after):
+            if ids[np.uint64(i)] != ABSENT:
+                continue
+            start, end = np.int64(starts[i]), np.int64(ends[i])
+            slot = _slot_of(text, start, end, slots, spellings, offsets)
+            if slots[slot, _ENTRY] == 0:
+                if size == len(offsets) - 1 or offsets[size] + end - start + TEXT_PADDING > len(spellings):
+                    return i, size
+                offsets[size + 1] = append(text, start, end, spellings, offsets[size])
+                _occupy(slots, slot, size, text, start, end)
+                size += 1
+            ids[i] = _id(slots[slot, _ENTRY])
     return len(starts), size
 
 
 @kernel
 def _find(text: Array, bounds: Array, slots: Array, spellings: Array, offsets: Array, ids: Array) -> None:
     for i in range(len(ids)):
-        ids[i] = (slots[_slot_of(text, bounds[i], bounds[i + 1], slots, spellings, offsets), _ENTRY] >> 32) - 1
+        ids[i] = _id(slots[_slot_of(text, bounds[i], bounds[i + 1], slots, spellings, offsets), _ENTRY])
 
 
 @kernel
 def _refill(slots: Array, spellings: Array, offsets: Array, size: int) -> None:
     for word in range(size):
+        ahead = min(word + _BATCH_WORDS, size - 1)
+        prefetch(slots, 2 * _key(spellings, offsets[ahead], offsets[ahead + 1], slots)[2])
         start, end = offsets[word], offsets[word + 1]
         _occupy(slots, _slot_of(spellings, start, end, slots, spellings, offsets), word, spellings, start, end)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.jit import eight_bytes, kernel, lowest_bit, step
+from cooc.kernels.masks import add_runs, bit_length, bytes_between, bytes_equal, first_bytes
 from cooc.kernels.unicode import character_at, character_before
 from cooc.kernels.word_kinds import (
     APOSTROPHE,
@@ -30,6 +31,7 @@ from cooc.limits import MAX_TOKEN_BYTES
 from cooc.text.boundaries import ELIDED, word_bounds
 
 _STOP, _SLASH, _COLON, _AT, _UNDERSCORE, _QUOTE, _DOUBLE_QUOTE = b"./:@_'\""
+_COMMA, _SEMICOLON, _BLANK, _NEWLINE, _SMALL_A, _SMALL_Z, _CAPITAL_A, _CAPITAL_Z, _ZERO, _NINE = b",; \nazAZ09"
 _LEFT_TO_ICU = -1
 _STRETCHES_AT_ONCE = 10_000  # so that a huge document never becomes Python objects as a whole
 _IN_EACH_BYTE = 0x0101010101010101
@@ -173,6 +175,35 @@ def _stretch_around(text: Array, at: int, first: int, end: int, kinds: Array) ->
         at = after
 
 
+@step
+def _plain_stretches(text: Array, at: int, end: int) -> tuple[int, int]:
+    """Returns how many bytes of a mask are whole plain stretches, and the mask of their letters and digits.
+
+    A stretch between spaces is plain if it is ASCII, and no sign in it may join two words or belong to an address.
+    """
+    letters = bytes_between(text, at, _SMALL_A, _SMALL_Z) | bytes_between(text, at, _CAPITAL_A, _CAPITAL_Z)
+    in_words = letters | bytes_between(text, at, _ZERO, _NINE)
+    signs = bytes_equal(text, at, _STOP) | bytes_equal(text, at, _COMMA) | bytes_equal(text, at, _QUOTE)
+    signs |= bytes_between(text, at, _COLON, _SEMICOLON)
+    may_join = signs & ((in_words | bytes_equal(text, at, _SLASH)) >> 1)
+    unusual = bytes_between(text, at, 0x80, 0xFF) | bytes_equal(text, at, _UNDERSCORE) | bytes_equal(text, at, _AT)
+    spaces = bytes_equal(text, at, _BLANK) | bytes_equal(text, at, _NEWLINE)
+    size = bit_length(spaces & first_bytes(min(lowest_bit(may_join | unusual), end - at)))
+    return size, in_words & first_bytes(size)
+
+
+@step
+def _add_plain_words(text: Array, at: int, end: int, starts: Array, ends: Array, found: int) -> tuple[int, int]:
+    """Adds the words from a space on, up to a stretch that is not plain. Returns where that starts, and `found`."""
+    while at < end and text[at] < 0x80:
+        size, in_words = _plain_stretches(text, at, end)
+        if not size:
+            break
+        found = add_runs(in_words, at, starts, ends, found)
+        at += size
+    return at, found
+
+
 @kernel
 def _find_settled(
     text: Array, offsets: Array, kinds: Array, elided: Array, starts: Array, ends: Array, unsettled: Array
@@ -186,6 +217,7 @@ def _find_settled(
             start = at
             kind, at = _kind_at(text, start, end, kinds)
             if kind & SPACE:
+                at, found = _add_plain_words(text, at, end, starts, ends, found)
                 continue
             if kind & (LETTER | DIGIT):
                 at = _end_of_word(text, start, end, kinds, elided)

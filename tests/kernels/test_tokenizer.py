@@ -128,3 +128,13 @@ def test_vocabulary_behaves_like_a_dict(added, sought):
     assert vocabulary.add(pa.array(added, pa.string())).tolist() == [ids.setdefault(word, len(ids)) for word in added]
     assert vocabulary.find(pa.array(sought, pa.string())).tolist() == [ids.get(word, -1) for word in sought]
     assert vocabulary.words().to_pylist() == list(ids)
+
+
+def test_vocabulary_tells_words_apart_by_any_byte_and_by_their_length():
+    lengths = [*range(20), 254, 255, 256, 257]
+    words = [f"{'a' * before}{middle}{'a' * after}" for before in lengths for middle in "a\0" for after in lengths]
+    vocabulary, ids = Vocabulary(capacity=1), {}
+    expected = [ids.setdefault(word, len(ids)) for word in words * 2]
+    assert vocabulary.add(pa.array(words * 2)).tolist() == expected
+    spelled, offsets = vocabulary.spelled_out(vocabulary.find(pa.array(words)))
+    assert (bytes(spelled).decode(), offsets[-1]) == ("".join(words), sum(map(len, words)))

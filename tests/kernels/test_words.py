@@ -169,3 +169,9 @@ def test_real_text_has_the_words_of_icu_wherever_no_adjustment_applies(data, lan
 def test_stretches_are_handed_to_icu_in_batches(monkeypatch):
     monkeypatch.setattr(words, "_STRETCHES_AT_ONCE", 2)
     assert split(["北京 a 大学 ™ ™ ™ ™ b 学生", "m² c"]) == [["北京", "a", "大学", "b", "学生"], ["m", "2", "c"]]
+
+
+@given(st.lists(st.lists(st.text("aZ9.,:;'\"_@/-(é\u0301\n", max_size=7), max_size=30).map(" ".join), max_size=3))
+def test_stretches_of_ascii_are_cut_alike_wherever_they_lie_in_a_mask(texts):
+    expected = [Spelling().words(text) for text in texts]
+    assert split(texts) == list(filter(None, expected))

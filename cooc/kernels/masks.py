@@ -1,0 +1,87 @@
+"""Tests many bytes of a text at once. A mask has a bit for each byte, and the lowest stands for the first.
+
+A loop over bytes mispredicts a branch at nearly every one that it finds. A loop over a mask's bits does so only once.
+"""
+
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
+
+from cooc.kernels.arrays import TEXT_PADDING, Array
+from cooc.kernels.jit import lowest_bit, step
+
+MASK_BYTES = 62  # of the 64 that are loaded, so that a mask stays a positive number when it is shifted up
+
+
+def _compare_bytes(_: Any, array: Any, index: Any, low: Any, high: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        byte, number = ir.IntType(8), ir.IntType(32)
+        vector = ir.VectorType(byte, TEXT_PADDING)
+
+        def in_each_place(value: Any) -> Any:
+            in_first = builder.insert_element(vector(None), builder.trunc(value, byte), number(0))
+            return builder.shuffle_vector(in_first, in_first, ir.VectorType(number, TEXT_PADDING)(None))
+
+        text, at, lowest, highest = arguments
+        address = builder.gep(context.make_array(signature.args[0])(context, builder, text).data, [at])
+        loaded = builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
+        # A byte below the lowest wraps around, so one comparison tests both bounds.
+        above_lowest = builder.sub(loaded, in_each_place(lowest))
+        are_within = builder.icmp_unsigned("<=", above_lowest, in_each_place(builder.sub(highest, lowest)))
+        return builder.bitcast(are_within, ir.IntType(64))
+
+    return numba.int64(array, numba.int64, numba.int64, numba.int64), emit
+
+
+def _bit_length(_: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.sub(ir.IntType(64)(64), builder.ctlz(arguments[0], ir.IntType(1)(0)))
+
+    return numba.int64(numba.int64), emit
+
+
+_unchecked_between: Any = intrinsic(_compare_bytes)
+bit_length: Any = intrinsic(_bit_length)
+
+
+@step
+def first_bytes(count: int) -> int:
+    """The mask of so many bytes, or of all that a mask holds."""
+    return (1 << min(count, MASK_BYTES)) - 1
+
+
+@step
+def bytes_between(text: Array, at: int, low: int, high: int) -> int:
+    """The mask of the bytes from `at` on that are at least `low` and at most `high`. The text must be padded."""
+    _ = text[np.uint64(at + TEXT_PADDING - 1)]  # compiled away, unless bounds are being checked
+    return _unchecked_between(text, at, low, high) & ((1 << MASK_BYTES) - 1)
+
+
+@step
+def bytes_equal(text: Array, at: int, byte: int) -> int:
+    return bytes_between(text, at, byte, byte)
+
+
+@step
+def next_of(text: Array, at: int, end: int, first: int, second: int, third: int) -> int:
+    """Where the next of these three bytes stands, or `end` if none comes before that."""
+    while at < end:
+        found = bytes_equal(text, at, first) | bytes_equal(text, at, second) | bytes_equal(text, at, third)
+        if found:
+            return min(at + lowest_bit(found), end)
+        at += MASK_BYTES
+    return end
+
+
+@step
+def add_runs(mask: int, at: int, starts: Array, ends: Array, found: int) -> int:
+    """Notes where each run of a mask's bytes starts and ends, after the `found` ones. Returns their number then."""
+    firsts, afters = mask & ~(mask << 1), ~mask & (mask << 1)
+    while firsts:
+        starts[np.uint64(found)], ends[np.uint64(found)] = at + lowest_bit(firsts), at + lowest_bit(afters)
+        firsts, afters = firsts & (firsts - 1), afters & (afters - 1)
+        found += 1
+    return found
