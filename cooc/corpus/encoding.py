@@ -6,9 +6,14 @@ encoding that it seems to have, except that a list may be in Windows-1252, as sp
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 
+import numpy as np
+import pyarrow as pa
+
 from cooc.errors import CoocError, Notify
+from cooc.text.repair import decode_leniently
 
 _MARKS = {
     codecs.BOM_UTF8: "utf-8",
@@ -149,8 +154,25 @@ def _is_utf8(chunks: Iterator[bytes]) -> bool:
     return not is_ascii
 
 
+def _is_valid_utf8(data: bytes) -> bool:
+    """Arrow checks that several times as fast as Python decodes."""
+    bounds = pa.py_buffer(np.array([0, len(data)], np.int64))
+    try:
+        pa.LargeStringArray.from_buffers(1, bounds, pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
+def as_valid_utf8(data: bytes, tally: Counter[str]) -> bytes:
+    """Returns the bytes with the invalid ones repaired and tallied."""
+    return data if _is_valid_utf8(data) else decode_leniently(data, tally).encode()
+
+
 def refuse_other_encoding(name: str, data: bytes, is_whole_file: bool = False) -> None:
     """Refuses invalid bytes that sit in words and outnumber the valid non-ASCII characters. Stray bytes pass."""
+    if _is_valid_utf8(data):
+        return
     try:
         data.decode()
     except UnicodeDecodeError as error:
@@ -200,7 +222,13 @@ def as_utf8(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
 def _with_plain_lines(data: bytes) -> bytes:
     # Looking for one byte is much faster than replacing several.
     if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        data = data.replace(b"\r", b"") if _has_only_crlf(data) else data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\xef" in data:
         data = data.replace(b"\n" + codecs.BOM_UTF8, b"\n")
     return data
+
+
+def _has_only_crlf(data: bytes) -> bool:
+    codes = np.frombuffer(data, np.uint8)
+    is_lone_return = (codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))
+    return not (is_lone_return.any() or data.endswith(b"\r"))

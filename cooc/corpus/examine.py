@@ -14,7 +14,7 @@ from cooc.corpus.archives import TAR_MAGIC, ZIP_MAGIC, Member, members_of, zip_s
 from cooc.corpus.compression import compression_of, content_of, decompressed
 from cooc.corpus.encoding import NotText, as_utf8, encoding_of, refuse_other_encoding
 from cooc.corpus.formats import FORMATS, format_named
-from cooc.corpus.formats.delimited import is_table
+from cooc.corpus.formats.delimited_layout import is_table
 from cooc.corpus.formats.jsonl import has_an_object_on_each_line
 from cooc.corpus.formats.line_ends import DOUBLED_RETURN, with_single_returns
 from cooc.corpus.markup import ELEMENTS

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo
+from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo, encoded
 from cooc.corpus.records import BLANK_LINE, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
@@ -62,13 +62,13 @@ class _Reader:
         self._reading = reading
         self._columns: list[str] = reading.layout
         self.joiner = Joiner(reading, marks_sentences=True, way_out="Start each of its texts with the line # newdoc.")
-        self._numbers = Memo(lambda ids: list(map(_number_of, ids)))
+        self._numbers = Memo.of_each(_number_of)
         self._spaced = Memo(self.joiner.snippets_for)
         self._glued = Memo(lambda forms: self.joiner.snippets_for(forms, gap=""))
         self._tags = Memo(self.joiner.tags_for)
-        self._is_blank = Memo(lambda lemmas: [lemma in ("_", "") for lemma in lemmas])
-        self._goes_with = Memo(lambda relations: [relation == "goeswith" for relation in relations])
-        self._has_no_space = Memo(lambda remarks: ["SpaceAfter=No" in remark for remark in remarks])
+        self._is_blank = Memo.of_each(lambda lemma: lemma in ("_", ""))
+        self._goes_with = Memo.of_each(lambda relation: relation == "goeswith")
+        self._has_no_space = Memo.of_each(lambda remark: "SpaceAfter=No" in remark)
 
     def read(self, lines: Lines) -> Documents:
         """Returns the documents that end within these lines."""
@@ -87,7 +87,7 @@ class _Reader:
         counted = np.flatnonzero(is_word & self._are_counted(numbers, sentences=np.cumsum(is_blank)))
         snippets = np.where(is_blank, SENTENCE_END, NOTHING)
         snippets[counted] = self._snippets(lines, counted)
-        if "DEPREL" in self._columns and lines.holds(b"\tgoeswith"):
+        if "DEPREL" in self._columns and lines.holds(b"goeswith"):
             self._join_split_words(lines, counted, snippets)
         if self._reading.settings.tags:
             tags = lines.cells(counted, self._columns.index("UPOS" if "UPOS" in self._columns else "XPOS"))
@@ -130,7 +130,7 @@ class _Reader:
             previous = place
         if self._reading.settings.lemma:
             forms = {line: form for line, form in forms.items() if self._cell(lines[line], "LEMMA") in ("_", "")}
-        snippets[list(forms)] = self.joiner.snippets_for(list(forms.values()))
+        snippets[list(forms)] = self.joiner.snippets_for(encoded(forms.values()))
 
     def _cell(self, line: bytes, column: str) -> str:
         if column not in self._columns:

@@ -3,15 +3,17 @@
 A snippet is what one line adds to its document's text: a word and a space, a line break, or nothing.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from cooc.corpus.clauses import CLAUSE_MARKS
 from cooc.corpus.records import too_long
 from cooc.corpus.source import Reading
-from cooc.kernels.arrays import PADDING, Array, buffers_of
+from cooc.kernels.arrays import Array, padded
+from cooc.kernels.cells import find_cells
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.text.characters import TERMINATORS
@@ -22,6 +24,9 @@ from cooc.text.terms import tagged_token
 NOTHING = 0
 SENTENCE_END = 1
 _MOST_CELLS = 1_000_000
+_BYTES = pa.large_binary()
+_USUAL_TOKEN = "^[!-~]*[A-Za-z0-9][!-~]*$"  # printable ASCII, and not mere punctuation
+_CLINGING = '",;:!?'  # those signs of ASCII that `tagged_token` takes off both ends
 
 Cells = tuple[Array, Array, Array]  # a text, and where each cell starts and ends in it
 
@@ -31,24 +36,20 @@ class Lines:
 
     def __init__(self, records: bytes) -> None:
         self._records = records
-        self.text = np.frombuffer(records.removesuffix(b"\n") + b"\n" + bytes(PADDING), np.uint8)
-        # A tab and a line break have neighbouring codes, and lower ones wrap around: one comparison finds both.
-        self._cell_ends = np.flatnonzero(self.text - np.uint8(ord("\t")) < 2).astype(np.int32)
-        last_cells = np.flatnonzero(self.text[self._cell_ends] == ord("\n"))
-        self._first_cells = np.append(0, last_cells[:-1] + 1)
-        self.ends = self._cell_ends[last_cells]
-        self.starts = np.append(0, self.ends[:-1] + 1).astype(np.int32)
-        self.widths = last_cells - self._first_cells + 1
-        self.first_bytes = self.text[self.starts]
+        whole_lines = records if records.endswith(b"\n") else records + b"\n"
+        self.text = padded(whole_lines)
+        self._cell_starts, self._first_cells, bounds = find_cells(self.text, len(whole_lines))
+        self.starts, self.ends = bounds[:-1], bounds[1:] - 1
+        self.widths = np.diff(self._first_cells)
+        self.first_bytes = self.text.take(self.starts)
 
     def __getitem__(self, line: int | np.integer) -> bytes:
         return self._records[self.starts[line] : self.ends[line]]
 
     def cells(self, lines: Array, column: int) -> Cells:
         """Returns one cell of each of these lines, which must have that column."""
-        cells = self._first_cells[lines] + column
-        starts = self.starts[lines] if column == 0 else self._cell_ends[cells - 1] + 1
-        return self.text, starts, self._cell_ends[cells]
+        cells = self._first_cells.take(lines).astype(np.intp) + column
+        return self.text, self._cell_starts.take(cells), self._cell_starts[1:].take(cells) - 1
 
     def holds(self, text: bytes) -> bool:
         return text in self._records
@@ -61,20 +62,34 @@ class Lines:
 class Memo:
     """A function from a cell to a number, which is worked out once for each different cell."""
 
-    def __init__(self, of_new_cells: Callable[[list[str]], Array | list[int]]) -> None:
+    def __init__(self, of_new_cells: Callable[[pa.Array], Array]) -> None:
         self._of_new_cells = of_new_cells
         self._cells = Vocabulary()
         self._numbers: Array = np.empty(0, np.int64)
 
+    @classmethod
+    def of_each(cls, of_cell: Callable[[str], int]) -> "Memo":
+        return cls(lambda cells: np.array(list(map(of_cell, decoded(cells))), np.int64))
+
     def __call__(self, cells: Cells) -> Array:
         if len(self._cells) > _MOST_CELLS:
             self._cells = Vocabulary()
-            self._numbers = np.empty(0, np.int64)
+        known = len(self._cells)
         ids = self._cells.add_stretches(*cells)
-        new_cells = self._cells.words()[len(self._numbers) :].cast(pa.large_binary()).to_pylist()
-        numbers = self._of_new_cells([cell.decode(errors="surrogateescape") for cell in new_cells])
-        self._numbers = np.append(self._numbers, np.array(numbers, np.int64))
-        return self._numbers[ids]
+        if len(self._cells) > len(self._numbers):
+            self._numbers = np.pad(self._numbers, (0, len(self._cells)))
+        if len(self._cells) > known:
+            self._numbers[known : len(self._cells)] = self._of_new_cells(self._cells.words()[known:].cast(_BYTES))
+        return self._numbers.take(ids)
+
+
+def decoded(cells: pa.Array) -> list[str]:
+    """Returns the cells as Python's strings, from which `encoded` gives even invalid bytes back."""
+    return [cell.decode(errors="surrogateescape") for cell in cells.to_numpy(zero_copy_only=False)]
+
+
+def encoded(cells: Iterable[str]) -> pa.Array:
+    return pa.array([cell.encode(errors="surrogateescape") for cell in cells], _BYTES)
 
 
 class Joiner:
@@ -90,21 +105,21 @@ class Joiner:
         self._open_text = bytearray()
         self._open_fields: Fields = {}
 
-    def snippets_for(self, tokens: list[str], gap: str = " ") -> Array:
+    def snippets_for(self, tokens: pa.Array, gap: str = " ") -> Array:
         """Returns the id of each token's snippet. `gap` follows a token that is to be cut again."""
         if self._are_tokens_final:
             stops_end_sentences = not self._marks_sentences and self._reading.settings.sentences == "auto"
-            return self._ids_of([final_snippet(token, stops_end_sentences, gap) for token in tokens])
-        return self._ids_of([token + gap for token in tokens])
+            return self._snippets.add(final_snippets(tokens, stops_end_sentences, gap))
+        return self._snippets.add(_followed_by(gap, tokens))
 
-    def tags_for(self, tags: list[str]) -> Array:
+    def tags_for(self, tags: pa.Array) -> Array:
         """Returns the id of what each tag adds to its word."""
-        return self._ids_of(list(map(tag_snippet, tags)))
+        return self._snippets.add(encoded(map(tag_snippet, decoded(tags))))
 
     def tagged(self, snippets: Array, tags: Array) -> Array:
         """Returns the ids of `word/TAG`. Punctuation stays as it is."""
         pairs, pair_of_token = np.unique((snippets << 32) | tags, return_inverse=True)
-        known = self._snippets.words().cast(pa.large_binary())
+        known = self._snippets.words().cast(_BYTES)
         words = known.take(pairs >> 32).to_pylist()
         endings = known.take(pairs & 0xFFFFFFFF).to_pylist()
         joined = [
@@ -115,7 +130,7 @@ class Joiner:
 
     def add(self, snippets: Array, openings: Mapping[int, Fields]) -> Documents:
         """Returns the documents that these snippets complete. `openings` has the lines at which a document starts."""
-        text, offsets = buffers_of(self._snippets.words().take(snippets))
+        text, offsets = self._snippets.spelled_out(snippets)
         texts, fields = [], []
         start = 0
         for line, new_fields in openings.items():
@@ -135,9 +150,19 @@ class Joiner:
         """Returns the last document, by opening another after it."""
         return self.add(np.empty(0, np.int64), {0: {}})
 
-    def _ids_of(self, snippets: list[str]) -> Array:
-        encoded = [snippet.encode(errors="surrogateescape") for snippet in snippets]
-        return self._snippets.add(pa.array(encoded, pa.binary()))
+
+def final_snippets(tokens: pa.Array, stops_end_sentences: bool, gap: str) -> pa.Array:
+    """Returns the `final_snippet` of each token. Arrow settles the usual ones, which only lose what clings to them."""
+    bare = pc.ascii_trim(tokens.view(pa.large_string()), _CLINGING)
+    stems = pc.ascii_rtrim(bare, _CLINGING + ".").view(_BYTES)
+    words = pc.if_else(pc.match_substring(stems, "."), bare.view(_BYTES), stems)
+    is_unusual = pc.invert(pc.match_substring_regex(tokens, _USUAL_TOKEN))
+    unusual = encoded(final_snippet(token, stops_end_sentences, gap) for token in decoded(tokens.filter(is_unusual)))
+    return pc.replace_with_mask(_followed_by(" ", words), is_unusual, unusual)
+
+
+def _followed_by(gap: str, tokens: pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise(tokens, pa.scalar(b"", _BYTES), pa.scalar(gap.encode(), _BYTES))
 
 
 def final_snippet(token: str, stops_end_sentences: bool, gap: str = " ") -> str:

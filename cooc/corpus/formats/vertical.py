@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo
+from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo, decoded, encoded
 from cooc.corpus.formats.vertical_layout import (
     DECLARATION,
     LEMMA_SUFFIX,
@@ -36,8 +38,8 @@ class _Reader:
         self._reading = reading
         self._layout: Layout = reading.layout
         self.joiner = Joiner(reading, self._layout.marks_sentences, "Name a smaller `document_element`.")
-        self._roles = Memo(lambda lines: list(map(self._role_of, lines)))
-        self._forms = Memo(lambda cells: self.joiner.snippets_for(list(map(decode_entities, cells))))
+        self._roles = Memo.of_each(self._role_of)
+        self._forms = Memo(lambda cells: self.joiner.snippets_for(_without_entities(cells)))
         self._lemmas = Memo(self._lemma_snippets)
         self._tags = Memo(self.joiner.tags_for)
         self._open_elements: dict[str, dict[str, str]] = {}  # with their attributes, the outermost first
@@ -116,12 +118,17 @@ class _Reader:
             return SENTENCE_END
         return NOTHING if element in "?!" or is_empty_element(line) else _OTHER_ELEMENT
 
-    def _lemma_snippets(self, cells: list[str]) -> Array:
-        lemmas = list(map(lemma_in, cells))
+    def _lemma_snippets(self, cells: pa.Array) -> Array:
+        lemmas = list(map(lemma_in, decoded(cells)))
         if self._layout.lemmas_have_suffixes:
             lemmas = [LEMMA_SUFFIX.sub("", lemma) for lemma in lemmas]
         is_unknown = [lemma in UNKNOWN_LEMMAS for lemma in lemmas]
-        return np.where(is_unknown, _UNKNOWN_LEMMA, self.joiner.snippets_for(lemmas))
+        return np.where(is_unknown, _UNKNOWN_LEMMA, self.joiner.snippets_for(encoded(lemmas)))
+
+
+def _without_entities(cells: pa.Array) -> pa.Array:
+    has_entity = pc.match_substring(cells, "&")
+    return pc.replace_with_mask(cells, has_entity, encoded(map(decode_entities, decoded(cells.filter(has_entity)))))
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:

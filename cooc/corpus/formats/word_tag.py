@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
 
 from cooc.corpus.formats.shapes import refuse_hard_wrapped
 from cooc.corpus.formats.tag_layout import (
@@ -15,13 +16,15 @@ from cooc.corpus.formats.tag_layout import (
     has_line_references,
     tag_layout_of,
 )
-from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Memo
+from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Memo, decoded, encoded
 from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.errors import CoocError
-from cooc.kernels.arrays import PADDING
+from cooc.kernels.arrays import padded
 from cooc.text.documents import Documents, Fields
+
+_WORD, _TAG = 0, 1
 
 
 def _recognises(head: str) -> bool:
@@ -70,8 +73,11 @@ class _Reader:
         self._settings = reading.settings
         self._layout, self._has_references = reading.layout
         self.joiner = Joiner(reading, marks_sentences=False, way_out="Choose a smaller `document`.")
-        self._words = Memo(lambda tokens: self.joiner.snippets_for([self._parts_of(token)[0] for token in tokens]))
-        self._tags = Memo(lambda tokens: self.joiner.tags_for([self._parts_of(token)[1] for token in tokens]))
+        self._words = Memo(lambda tokens: self.joiner.snippets_for(self._part_of_each(tokens, _WORD)))
+        self._tags = Memo(lambda tokens: self.joiner.tags_for(self._part_of_each(tokens, _TAG)))
+
+    def _part_of_each(self, tokens: pa.Array, part: int) -> pa.Array:
+        return encoded(self._parts_of(token)[part] for token in decoded(tokens))
 
     def _parts_of(self, token: str) -> tuple[str, str]:
         word, _, tag = token.rpartition(self._layout.joint)
@@ -90,7 +96,7 @@ class _Reader:
         if b"<" in records:
             records = records.replace(b"<unknown>", b"@card@")  # TreeTagger's mark for no lemma is not an element
             records = re.sub(MARKUP.pattern.encode(), b" ", records)
-        text = np.frombuffer(records + bytes(PADDING), np.uint8)
+        text = padded(records)
         edges = np.flatnonzero(np.diff(text > ord(" "), prepend=False)).astype(np.int32)
         starts, ends = edges[::2].copy(), edges[1::2].copy()
         words = self._words((text, starts, ends))
