@@ -12,7 +12,6 @@ import tarfile
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -26,6 +25,10 @@ from cooc.corpus.compression import zstd
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.text.documents import Documents
 from cooc.text.terms import Spelling
+
+_DUCKDB_ROW_GROUP = 122_880  # the rows that DuckDB itself puts into one
+_ZIPFIAN_FILE_TOKENS = 2_000_000
+_ZIPFIAN_DOCUMENT_TOKENS = 2000
 
 
 def repeated(corpus: Path, times: int, folder: Path) -> Path:
@@ -42,14 +45,23 @@ def repeated(corpus: Path, times: int, folder: Path) -> Path:
     return folder
 
 
-def with_groups(corpus: Path, folder: Path) -> Path:
-    """With two fields that share the documents out evenly, over 100 and over 5,000 values."""
-    folder.mkdir()
-    done = 0
-    for number, texts in enumerate(texts_of(corpus)):
-        numbers, done = np.arange(done, done + len(texts)), done + len(texts)
-        table = pa.table({"text": texts, "hundred": numbers % 100, "thousands": numbers % 5000})
-        pq.write_table(table, folder / f"{number}.parquet", compression="zstd")
+def some_files(corpus: Path, which: slice, folder: Path) -> Path:
+    if not folder.exists():
+        folder.mkdir()
+        for file in sorted(corpus.glob("*.parquet"))[which]:
+            (folder / file.name).symlink_to(file)
+    return folder
+
+
+def with_groups(corpus: Path, groups: int, folder: Path) -> Path:
+    """With a field `part`, to whose values the documents are dealt out in turn."""
+    if not folder.exists():
+        folder.mkdir()
+        done = 0
+        for number, texts in enumerate(texts_of(corpus)):
+            table = pa.table({"text": texts, "part": np.arange(done, done + len(texts)) % groups})
+            pq.write_table(table, folder / f"{number}.parquet", compression="zstd")
+            done += len(texts)
     return folder
 
 
@@ -57,37 +69,50 @@ def texts_of(corpus: Path) -> Iterator[pa.Array]:
     return (pq.read_table(file)["text"].combine_chunks() for file in sorted(corpus.glob("*.parquet")))
 
 
-def tokenized(corpus: Path, target: Path, times: int) -> Path:
+def parquet_bytes(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.rglob("*.parquet"))
+
+
+def tokenized(corpus: Path, target: Path) -> Path:
     """cooc's own tokens, a document on each line, for a rival that cannot tokenize."""
-    lines = []
-    for chunk in Tokenizer(Spelling(), None, Counter()).chunks(map(Documents, texts_of(corpus)), 10**6):
-        lines += _joined(chunk.words.take(chunk.tokens).cast(pa.string()), chunk.documents).to_pylist()
     with target.open("w") as stream:
-        for _ in range(times):
-            stream.writelines(f"{line}\n" for line in lines)
+        for words, bounds in _tokens_of(corpus):
+            stream.writelines(f"{line}\n" for line in _joined(words, bounds).to_pylist())
     return target
 
 
-def one_line(corpus: Path, target: Path, size: int) -> Path:
-    """The first `size` bytes of its tokens, as text8 has them."""
-    with tokenized(corpus, target, 1).open("rb") as stream:
-        text = stream.read(size)
-    target.write_bytes(text.replace(b"\n", b" ").rpartition(b" ")[0])
+def token_table(corpus: Path, target: Path) -> Path:
+    """cooc's own tokens, one in each row."""
+    schema = pa.schema({"document": pa.int32(), "position": pa.int32(), "word": pa.string()})
+    done = 0
+    with pq.ParquetWriter(target, schema, compression="zstd") as writer:
+        for words, bounds in _tokens_of(corpus):
+            documents = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+            positions = np.arange(len(words)) - bounds[documents]
+            writer.write_table(pa.table([done + documents, positions, words], schema=schema), _DUCKDB_ROW_GROUP)
+            done += len(bounds) - 1
     return target
 
 
-def zipfian(folder: Path, words: int, tokens: int) -> Path:
-    """Every word once, and the other tokens drawn with a probability near 1/rank."""
-    generator = np.random.default_rng(0)
-    ranks = np.concatenate(
-        [np.arange(words), np.exp(generator.uniform(0, np.log(words), tokens - words)).astype(int) - 1]
-    )
-    generator.shuffle(ranks)
-    folder.mkdir()
-    for number, (first, end) in enumerate(pairwise(range(0, tokens + 1, tokens // 20))):
-        texts = _joined(pa.array(ranks[first:end]).cast(pa.string()), np.arange(0, end - first + 1, 500))
+def _tokens_of(corpus: Path) -> Iterator[tuple[pa.Array, np.ndarray]]:
+    """Yields the tokens of some documents at a time, and the bounds of those documents."""
+    for chunk in Tokenizer(Spelling(), None, Counter()).chunks(map(Documents, texts_of(corpus)), 10**6):
+        yield chunk.words.take(chunk.tokens).cast(pa.string()), chunk.documents
+
+
+def extend_zipfian(folder: Path, tokens: int) -> None:
+    """Adds files of random text until the folder has so many tokens.
+
+    The word of rank r is that number. Its probability falls as (r + 20) ** -1.4, with no last rank, so the vocabulary
+    keeps growing, as that of real text does.
+    """
+    folder.mkdir(exist_ok=True)
+    bounds = np.arange(0, _ZIPFIAN_FILE_TOKENS + 1, _ZIPFIAN_DOCUMENT_TOKENS)
+    for number in range(len(list(folder.iterdir())), tokens // _ZIPFIAN_FILE_TOKENS):
+        drawn = 20 * np.random.default_rng(number).pareto(0.4, _ZIPFIAN_FILE_TOKENS)
+        ranks = np.minimum(drawn, 1e18).astype(np.int64)
+        texts = _joined(pa.array(ranks).cast(pa.string()), bounds)
         pq.write_table(pa.table({"text": texts}), folder / f"{number}.parquet")
-    return folder
 
 
 def _joined(words: pa.Array, bounds: np.ndarray) -> pa.Array:

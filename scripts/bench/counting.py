@@ -2,71 +2,113 @@
 
 import shlex
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import duckdb
 
 from bench import corpora
-from bench.timing import ratio, timed
-from bench.workbench import AT_SPAN_11, RIVALS, Workbench
+from bench.floor import CORES
+from bench.results import against_rival, ratios, seconds_of
+from bench.timing import Timings, timed
+from bench.workbench import AT_SPAN_11, COOC, RIVALS, WITH_POSITIONS, Workbench
 
-
-def listed(bench: Workbench) -> None:
-    """WordSim-353's pairs against plain Spark SQL and DuckDB"""
-    ratio("Spark SQL / cooc", bench.spark_sql.wall / bench.listed_once.wall, "at least 5")
-    bench.count("cooc, with windows and BCM", bench.corpus, "windows", "--pairs", bench.wordsim)
-    ours = bench.listed(10)
-    rival = timed(
-        "DuckDB, corpus × 10", sys.executable, RIVALS / "duckdb_sql.py", bench.times(10), bench.wordsim, "duckdb"
-    )
-    ratio("DuckDB / cooc", rival.wall / ours.wall, "at least 5")
+_FOURFOLD = "all pairs at span 11, corpus × 4"
+_TENFOLD = "WordSim's pairs, corpus × 10"
 
 
 def pairs(bench: Workbench) -> None:
-    """all pairs at span 11 against GloVe's counter (needs --glove)"""
-    if bench.glove is None:
-        print("  skipped: pass --glove FOLDER")
-        return
-    glove = shlex.quote(str(bench.glove))
-    for times, target in ((1, 1), (4, 4.6)):
-        ours = bench.all_pairs_once if times == 1 else bench.all_pairs(times)
-        corpora.tokenized(bench.corpus, bench.work / "tokenized.txt", times)
-        script = (
-            f"{glove}/vocab_count -min-count {5 * times} < tokenized.txt > vocab.txt && {glove}/cooccur "
-            "-window-size 10 -distance-weighting 0 -vocab-file vocab.txt < tokenized.txt > cooccurrence.bin"
-        )
-        ratio(
-            "GloVe / cooc", timed(f"GloVe, corpus × {times}", "sh", "-c", script).wall / ours.wall, f"at least {target}"
-        )
-        (bench.work / "cooccurrence.bin").unlink()
+    """all pairs at span 11 on four copies, and a check that every count is four times that of one copy"""
+    against_rival(_FOURFOLD, "GloVe", None, seconds_of(bench.span_11_fourfold()), "at least 8")
+    bench.span_11(bench.engine)
+    _check_multiple("span-11", "span-11-fourfold", 4)
+
+
+def pairs_glove(bench: Workbench) -> None:
+    """that count against GloVe's counter (--glove)"""
+    ours = seconds_of(bench.span_11_fourfold())
+    against_rival(_FOURFOLD, "GloVe", _glove(bench, 4, is_harmonic=False), ours, "at least 8")
+
+
+def positions(bench: Workbench) -> None:
+    """positions, and then GloVe's files, against GloVe's counter (--glove)"""
+    counted = seconds_of(bench.positions())
+    options = ("--window", 10, "--weight", "harmonic", "--format", "glove", "--out", "glove")
+    exported = timed("export glove, which has no engine", COOC, "export", "positions", *options)
+    bench.tell_floor(exported, [Path("positions/position_pairs")], Path("glove"))
+    shutil.rmtree("glove")
+    ours = {engine: seconds + exported.wall for engine, seconds in counted.items()}
+    against_rival("positions and GloVe's files", "GloVe", _glove(bench, 1, is_harmonic=True), ours, "at least 3")
+
+
+def quanteda(bench: Workbench) -> None:
+    """positions on a quarter of the files against quanteda's fcm, if the Rscript on the PATH has it"""
+    quarter = corpora.some_files(bench.corpus, slice(None, None, 4), Path("quarter"))
+    ours = seconds_of(bench.run("positions-of-a-quarter", "count", [quarter], WITH_POSITIONS, keep=False))
+    rival = None
+    if bench.runs_rivals and _has_quanteda():
+        text = corpora.tokenized(quarter, Path("quarter.txt"))
+        timing = timed("quanteda", "Rscript", RIVALS / "quanteda_fcm.R", text, 5, CORES)
+        print(f"     {timing.output.strip()}")
+        rival = timing.wall
+    against_rival("positions at ±10, a quarter of the files", "quanteda", rival, ours, "at least 4")
+
+
+def listed(bench: Workbench) -> None:
+    """WordSim-353's pairs on ten copies"""
+    against_rival(_TENFOLD, "DuckDB", None, seconds_of(_listed_tenfold(bench)), "at least 8")
+
+
+def listed_duckdb(bench: Workbench) -> None:
+    """that count against DuckDB"""
+    ours = seconds_of(_listed_tenfold(bench))
+    script = (sys.executable, RIVALS / "duckdb_listed.py")
+    rival = bench.rival("DuckDB", *script, bench.copies(10), bench.wordsim, "duckdb-listed")
+    against_rival(_TENFOLD, "DuckDB", rival, ours, "at least 8")
 
 
 def windows(bench: Workbench) -> None:
-    """what sentence windows and BCM cost, and one huge document"""
-    options = ("--spans", 11, "--sentence-window", 3)
-    every = bench.count("cooc, all pairs, with windows", bench.corpus, "pairs-windows", "--all-pairs", *options)
-    ratio("with windows / without", every.wall / bench.all_pairs_once.wall, "at most 3.5")
-    words = dict.fromkeys(line.split(",")[0].lower() for line in bench.wordsim.read_text().splitlines()[1:])
-    (bench.work / "words.txt").write_text("\n".join(list(words)[:100]))
-    some = bench.count("cooc, 100 words, with windows", bench.corpus, "words-windows", "--words", "words.txt", *options)
-    ratio("100 words / all pairs", some.wall / every.wall, "at most 0.5")
-    line = corpora.one_line(bench.corpus, bench.work / "line.txt", 10**8)
-    bench.count("cooc, all pairs, one document of 100 MB", line, "line", *AT_SPAN_11)
+    """all pairs at span 11 with sentence windows, against without"""
+    plain = bench.span_11()
+    windowed = bench.run("windows", "count", [bench.corpus], (*AT_SPAN_11, "--sentence-window", 3), keep=False)
+    ratios("with sentence windows / without", seconds_of(windowed), seconds_of(plain), "at most 2")
 
 
-def scale(bench: Workbench) -> None:
-    """the corpus read 18 times, in both scopes; and 10 million distinct words"""
-    ratio("time for 18 times the text", bench.listed(18).wall / bench.listed_once.wall, "at most 18")
-    _check_multiple("listed-1", "listed-18", 18)
-    ratio("time for 18 times the text", bench.all_pairs(18).wall / bench.all_pairs_once.wall, "at most 18")
-    _check_multiple("pairs-1", "pairs-18", 18)
-    zipfian = corpora.zipfian(bench.work / "zipfian", 10_000_000, 50_000_000)
-    for least in (5, 1):
-        label = f"cooc, 10M distinct words in 50M tokens, --min-count {least}"
-        bench.logged(label, f"zipf-{least}", "count", zipfian, *AT_SPAN_11, "--min-count", least)
-    options = ("--top-k", 3, "--by", "log_dice", "--measures", "log_dice")
-    bench.logged("cooc score --top-k 3, on those 10M words", "zipf-best", "score", "zipf-1", *options)
-    shutil.rmtree("zipf-best")
+def groups(bench: Workbench) -> None:
+    """all pairs at span 11 in 100 and in 5,000 groups, against without"""
+    plain = bench.span_11()
+    for number in (100, 5000):
+        ratios(f"in {number:,} groups / without", seconds_of(bench.in_groups(number)), seconds_of(plain), "at most 1.5")
+
+
+def _listed_tenfold(bench: Workbench) -> Timings:
+    options = ("--pairs", bench.wordsim, "--sentence-window", 0)
+    return bench.run("listed-tenfold", "count", [bench.copies(10)], options, keep=False)
+
+
+def _has_quanteda() -> bool:
+    if not shutil.which("Rscript"):
+        return False
+    return subprocess.run(["Rscript", "-e", "library(quanteda)"], capture_output=True).returncode == 0
+
+
+def _glove(bench: Workbench, times: int, is_harmonic: bool) -> float | None:
+    """Times vocab_count and cooccur, on tokenized text."""
+    if bench.glove is None or not bench.runs_rivals:
+        return None
+    text = Path("for-glove.txt")
+    with text.open("wb") as stream:
+        stream.writelines([bench.tokenized.read_bytes()] * times)
+    glove = shlex.quote(str(bench.glove))
+    script = (
+        f"{glove}/vocab_count -min-count {5 * times} < {text} > vocab.txt && {glove}/cooccur -window-size 10 "
+        f"-distance-weighting {int(is_harmonic)} -vocab-file vocab.txt < {text} > cooccurrence.bin"
+    )
+    seconds = timed("GloVe, which uses one core", "sh", "-c", script).wall
+    text.unlink()
+    Path("cooccurrence.bin").unlink()
+    return seconds
 
 
 def _check_multiple(single: str, multiple: str, times: int) -> None:
@@ -80,5 +122,5 @@ def _check_multiple(single: str, multiple: str, times: int) -> None:
             for folder, factor in ((single, times), (multiple, 1))
         ]
         if digests[0] != digests[1]:
-            sys.exit(f"The counts in {multiple}/{table} are wrong.")
-        print(f"  -> {table}: all {digests[0][0]:,} rows are exactly {times} times as large")
+            raise RuntimeError(f"The counts in {multiple}/{table} are wrong.")
+        print(f"     {table}: all {digests[0][0]:,} rows are exactly {times} times as large")

@@ -9,8 +9,9 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from bench import corpora
-from bench.timing import Timing, ratio, timed
-from bench.workbench import RIVALS, Workbench
+from bench.results import against_rival, ratio
+from bench.timing import Timing
+from bench.workbench import RIVALS, WITH_POSITIONS, Workbench
 from cooc.corpus.settings import ReadSettings
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.scan.sampling import TaskSample, joined_samples, sample_of
@@ -26,12 +27,12 @@ def pipeline(bench: Workbench) -> None:
     *earlier_days, last_day = days
 
     def count(label: str, corpus: object, out: str, *options: object) -> Timing:
-        return bench.count(label, corpus, out, *options, "--overwrite")
+        return bench.job(label, "count", corpus, *options, "--out", out, "--overwrite")
 
-    plain = count("all pairs", "daily", "plain", "--all-pairs")
+    plain = bench.positions(bench.engine)[bench.engine]
     sampling = _seconds_of_sampling(bench.corpus)
     ratio(f"CPU with / without the sample's {sampling:.2f} s", plain.cpu / (plain.cpu - sampling), "at most 1.03")
-    deduplicated = count("the same with --deduplicate", "daily", "plain", "--all-pairs", "--deduplicate")
+    deduplicated = count("all pairs with --deduplicate", bench.corpus, "deduplicated", *WITH_POSITIONS, "--deduplicate")
     ratio("with / without", deduplicated.wall / plain.wall, "at most 1.3")
 
     alone = count("one day's folder", f"daily/dt={last_day}", "day", *_BY_DAY)
@@ -45,9 +46,9 @@ def pipeline(bench: Workbench) -> None:
 
     middle = days[len(days) // 2 - 1]
     ours = bench.job("cooc compare", "compare", "whole", "--where", f"dt!=..{middle}", "--out", "changes")
-    rival = timed("DuckDB", sys.executable, RIVALS / "duckdb_compare.py", "whole", middle, "changes/rival")
-    ratio("DuckDB / cooc", rival.wall / ours.wall, "at least 1")
-    for folder in ("plain", "whole", "total", "changes"):
+    rival = bench.rival("DuckDB", sys.executable, RIVALS / "duckdb_compare.py", "whole", middle, "changes/rival")
+    against_rival("comparing two halves", "DuckDB", rival, {bench.engine: ours.wall}, "at least 1")
+    for folder in ("deduplicated", "whole", "total", "changes"):
         shutil.rmtree(folder)
 
 

@@ -1,8 +1,8 @@
 """Runs a command as a whole process, and watches all of its descendants."""
 
+import os
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -10,62 +10,68 @@ from typing import NamedTuple
 
 import psutil
 
-_WORKER_SIGNS = {"pyspark.daemon", "loky.backend.popen_loky_posix", "export"}  # in a command line
+_POLL_SECONDS = 0.25
 
 
 class Timing(NamedTuple):
+    """The sizes are the largest resident ones that were seen."""
+
     wall: float
     cpu: float
-    worker_bytes: int  # the largest resident size seen in a Python worker, or in an export
-    total_bytes: int  # the largest sum over all its processes
+    own_bytes: int  # of the command's own process
+    jvm_bytes: int
+    total_bytes: int  # of all its processes together
+    output: str
 
 
-def timed(label: str, *command: object, poll_seconds: float = 0.25) -> Timing:
+Timings = dict[str, Timing]  # by engine
+
+
+def timed(label: str, *command: object) -> Timing:
     """The JVM does not wait for its workers, so their CPU time has to be sampled. It may fall a little short."""
     cpu: dict[int, float] = {}
-    worker_bytes = total_bytes = 0
+    own_bytes = jvm_bytes = total_bytes = 0
+    os.sync()  # or this command would pay for writing the last one's files
     with tempfile.TemporaryFile("w+") as log:
         started = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log)
-        while _is_running(process, poll_seconds):
+        while _is_running(process):
             resident = 0
             for member in _family(process.pid):
                 with suppress(psutil.Error):
                     cpu[member.pid] = sum(member.cpu_times()[:2])
-                    resident += (own := member.memory_info().rss)
-                    if _WORKER_SIGNS & set(member.cmdline()):
-                        worker_bytes = max(worker_bytes, own)
+                    size = member.memory_info().rss
+                    resident += size
+                    if member.name() == "java":
+                        jvm_bytes = max(jvm_bytes, size)
+                    elif member.pid == process.pid:
+                        own_bytes = max(own_bytes, size)
             total_bytes = max(total_bytes, resident)
-        timing = Timing(time.perf_counter() - started, sum(cpu.values()), worker_bytes, total_bytes)
-        if process.returncode:
-            log.seek(0)
-            sys.exit(f"{label} failed:\n{log.read()[-2000:]}")
+        wall = time.perf_counter() - started
+        log.seek(0)
+        timing = Timing(wall, sum(cpu.values()), own_bytes, jvm_bytes, total_bytes, log.read())
+    if process.returncode:
+        raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{timing.output[-2000:]}")
     if label:
-        memory = f"{worker_bytes / 1e9:6.2f} GB a worker" if worker_bytes else ""
-        print(
-            f"  {label:<58}{timing.wall:8.1f} s{timing.cpu:8.0f} CPU s{total_bytes / 1e9:6.2f} GB in all{memory}",
-            flush=True,
-        )
+        print(f"  {label:<58}{wall:8.1f} s{timing.cpu:8.0f} CPU s{total_bytes / 1e9:6.2f} GB in all")
     return timing
 
 
-def median_seconds(*command: object) -> float:
-    """Of five runs of a quick command."""
+def median_seconds(*command: object, runs: int = 5) -> float:
+    """Times a quick command."""
     seconds = []
-    for _ in range(5):
+    for _ in range(runs):
         started = time.perf_counter()
-        subprocess.run(list(map(str, command)), check=True, capture_output=True)
+        outcome = subprocess.run(list(map(str, command)), capture_output=True, text=True)
         seconds.append(time.perf_counter() - started)
+        if outcome.returncode:
+            raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{outcome.stderr[-2000:]}")
     return statistics.median(seconds)
 
 
-def ratio(label: str, value: float, target: str) -> None:
-    print(f"  -> {label}: {value:.2f}× (target: {target})", flush=True)
-
-
-def _is_running(process: subprocess.Popen[bytes], seconds: float) -> bool:
+def _is_running(process: subprocess.Popen[bytes]) -> bool:
     with suppress(subprocess.TimeoutExpired):
-        process.wait(seconds)
+        process.wait(_POLL_SECONDS)
     return process.returncode is None
 
 

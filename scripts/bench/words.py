@@ -8,7 +8,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from bench import corpora
-from bench.workbench import Workbench
+from bench.results import ratio, ratios, seconds_of
+from bench.workbench import WITH_POSITIONS, Workbench
 from cooc.corpus.settings import ReadSettings
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.text.documents import Documents
@@ -22,14 +23,12 @@ def words(bench: Workbench) -> None:
     rates: dict[str, float] = {}
     for tokenizer in ("letters", "unicode") * 3:
         rates[tokenizer] = max(rates.get(tokenizer, 0), _rate(texts, tokenizer))
-    print(
-        f"  millions of tokens a second on one core: letters {rates['letters']:.1f}, unicode {rates['unicode']:.1f}, "
-        f"which is {rates['unicode'] / rates['letters']:.2f} of that rate (target: at least 0.85)"
-    )
-    for name, scope in (("listed", ("--pairs", bench.wordsim)), ("all pairs", ("--all-pairs",))):
-        plain = bench.count(f"cooc, {name}", bench.corpus, "words", *scope, "--overwrite")
-        lemmas = bench.count(f"cooc, {name}, lemmas", bench.corpus, "words", *scope, *_LEMMAS, "--overwrite")
-        print(f"     lemmas take {lemmas.wall / plain.wall:.2f}× the time (target: at most 1.5)")
+    label = f"millions of tokens a second on one core, unicode {rates['unicode']:.1f} / letters {rates['letters']:.1f}"
+    ratio(label, rates["unicode"] / rates["letters"], "at least 0.85")
+    for out, scope in (("listed", ("--pairs", bench.wordsim)), ("positions", WITH_POSITIONS)):
+        plain = bench.run(out, "count", [bench.corpus], scope, [bench.engine])
+        lemmas = bench.run(f"{out}-of-lemmas", "count", [bench.corpus], (*scope, *_LEMMAS), [bench.engine], keep=False)
+        ratios(f"{out}, with lemmas / without", seconds_of(lemmas), seconds_of(plain), "at most 1.5")
     if bench.treebank:
         _report_accuracy(bench.treebank)
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import duckdb
 
+MIN_PAIR_COUNT = 3  # for `top`, as in cooc score --top-k
+
 counts, task, out = sys.argv[1:]
 tokens = json.loads(Path(counts, "manifest.json").read_text())["totals"]["tokens"]
 database = duckdb.connect(config={"temp_directory": f"{out}.spill", "preserve_insertion_order": False})
@@ -23,9 +25,10 @@ database.execute(f"""
 """)
 QUERIES = {
     "every": "FROM scored",
-    "top": """
-        SELECT x, span, unnest(max_by({'y': y, 'log_dice': log_dice}, log_dice, 20), recursive := true)
-        FROM (SELECT x, y, span, log_dice FROM scored UNION ALL SELECT y, x, span, log_dice FROM scored)
+    "top": f"""
+        WITH frequent AS (SELECT x, y, span, log_dice FROM scored WHERE f_xy >= {MIN_PAIR_COUNT})
+        SELECT x, span, unnest(max_by(struct_pack(y, log_dice), log_dice, 20), recursive := true)
+        FROM (FROM frequent UNION ALL SELECT y, x, span, log_dice FROM frequent WHERE x <> y)
         GROUP BY x, span
     """,
 }

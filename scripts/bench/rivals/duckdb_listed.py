@@ -1,4 +1,8 @@
-"""The task of spark_sql.py in DuckDB: duckdb_sql.py CORPUS PAIRS.csv OUT"""
+"""Listed pairs in DuckDB: duckdb_listed.py CORPUS PAIRS.csv OUT
+
+It writes the word table and the pair counts, as cooc does. It has the easier task: one span, and
+occurrences may overlap. Only listed words enter the self-join.
+"""
 
 import os
 import sys
