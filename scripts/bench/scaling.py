@@ -4,10 +4,12 @@ import json
 import os
 import shutil
 import sys
+import tempfile
 from pathlib import Path
+from typing import Any
 
 import pyarrow.parquet as pq
-from servers.processes import HOST, SPARK_HOME, Daemons
+from servers.processes import HOST, QUICK_JVM, SPARK_HOME, Daemons
 from servers.spark import start_standalone
 
 from bench import corpora
@@ -20,6 +22,28 @@ _PAIRS = "distinct pairs"
 _BOUND_BY_PAIRS = ("bytes shuffled", "bytes of the Python driver")
 
 
+class _EventLog:
+    """What Spark records of one application, which must be given these `options`."""
+
+    def __init__(self) -> None:
+        self._folder = Path(tempfile.mkdtemp(dir=".")).absolute()
+        settings = ("enabled=true", "compress=false", "rolling.enabled=false", f"dir={self._folder}")
+        self.options = [f"--conf=spark.eventLog.{setting}" for setting in settings]
+
+    def bytes_shuffled(self) -> int:
+        return sum(task["Task Metrics"]["Shuffle Write Metrics"]["Shuffle Bytes Written"] for task in self._tasks())
+
+    def seconds_of_tasks(self) -> float:
+        """Returns the time from the start of the first to the end of the last."""
+        tasks = [task["Task Info"] for task in self._tasks()]
+        return (max(task["Finish Time"] for task in tasks) - min(task["Launch Time"] for task in tasks)) / 1000
+
+    def _tasks(self) -> list[dict[str, Any]]:
+        (log,) = self._folder.glob("[!.]*")  # beside it lies a hidden checksum
+        with log.open() as lines:
+            return [event for event in map(json.loads, lines) if event["Event"] == "SparkListenerTaskEnd"]
+
+
 def executors(bench: Workbench) -> None:
     """all pairs at span 11 on four copies, on a standalone cluster: two executors of one core against one"""
     # The executors start in a bare environment, but must find the same cooc and its compiled kernels.
@@ -28,18 +52,23 @@ def executors(bench: Workbench) -> None:
     properties += [f"driver.host={HOST}", "ui.enabled=false", f"pyspark.python={sys.executable}"]
     properties += ["driver.memory=3g", "executor.memory=3g", "executor.cores=1"]
     properties += ["scheduler.minRegisteredResourcesRatio=1"]  # so that the job is planned for all its executors
+    # With the optimising compiler, three JVMs would take from the second executor the core that it is meant to add.
+    properties += [f"{role}.defaultJavaOptions={QUICK_JVM}" for role in ("driver", "executor")]
     job = (ROOT / "jobs/count.py", bench.copies(4).absolute(), *AT_SPAN_11, "--min-count", 20)
     out = Path("submitted").absolute()
-    seconds = {}
+    whole, working = {}, {}
     with Daemons(Path("standalone").absolute()) as daemons:
         submit = ("env", f"SPARK_HOME={SPARK_HOME}", SPARK_HOME / "bin/spark-submit")
         master = f"--master={start_standalone(daemons)}"
         for number in (1, 2):
+            log = _EventLog()
             options = [f"--conf=spark.{setting}" for setting in (*properties, f"cores.max={number}")]
             label = f"executors: {number} (CPU and memory are the driver's)"
-            seconds[number] = timed(label, *submit, master, *options, *job, "--out", out).wall
+            whole[number] = timed(label, *submit, master, *options, *log.options, *job, "--out", out).wall
+            working[number] = log.seconds_of_tasks()
             shutil.rmtree(out)
-    ratio("two executors / one", seconds[2] / seconds[1], "at most 0.6")
+    ratio("two executors / one", whole[2] / whole[1], "at most 0.6")
+    ratio(f"from the first task to the last, {working[2]:.1f} s / {working[1]:.1f} s", working[2] / working[1], "none")
 
 
 def zipfian(bench: Workbench) -> None:
@@ -60,16 +89,13 @@ def zipfian(bench: Workbench) -> None:
 
 
 def _figures_of_count(bench: Workbench, corpus: Path, label: str) -> dict[str, float]:
-    out, events = Path("zipfian-counts"), Path("events").absolute()
-    events.mkdir()
-    logged = ("enabled=true", "compress=false", "rolling.enabled=false", f"dir={events}")
-    options = (*AT_SPAN_11, *(f"--conf=spark.eventLog.{setting}" for setting in logged))
-    timing = bench.job(label, "count", corpus, *options, "--out", out, engine="spark")
+    out, log = Path("zipfian-counts"), _EventLog()
+    timing = bench.job(label, "count", corpus, *AT_SPAN_11, *log.options, "--out", out, engine="spark")
     figures = {
         "tokens": json.loads((out / "manifest.json").read_text())["totals"]["tokens"],
         "distinct words": _rows(out / "words"),
         _PAIRS: _rows(out / "span_pairs"),
-        "bytes shuffled": _bytes_shuffled(events),
+        "bytes shuffled": log.bytes_shuffled(),
         "bytes of the Python driver": timing.own_bytes,
         "bytes of the JVM, which is driver and executor": timing.jvm_bytes,
         "bytes of all processes": timing.total_bytes,
@@ -77,16 +103,8 @@ def _figures_of_count(bench: Workbench, corpus: Path, label: str) -> dict[str, f
         "bytes stored": corpora.parquet_bytes(out),
     }
     shutil.rmtree(out)
-    shutil.rmtree(events)
     return figures
 
 
 def _rows(table: Path) -> int:
     return sum(pq.read_metadata(file).num_rows for file in table.glob("*.parquet"))
-
-
-def _bytes_shuffled(events: Path) -> int:
-    (log,) = events.glob("local-*")
-    with log.open() as lines:
-        tasks = (event for event in map(json.loads, lines) if event["Event"] == "SparkListenerTaskEnd")
-        return sum(task["Task Metrics"]["Shuffle Write Metrics"]["Shuffle Bytes Written"] for task in tasks)

@@ -6,7 +6,7 @@ arguments <- commandArgs(trailingOnly = TRUE)
 suppressPackageStartupMessages(library(quanteda))
 quanteda_options(threads = as.integer(arguments[3]))
 
-words <- tokens(readLines(arguments[1], encoding = "UTF-8"), what = "fastestword")
+words <- as.tokens(strsplit(readLines(arguments[1], encoding = "UTF-8"), " ", fixed = TRUE))
 # A rare word leaves a gap, so that the others keep their distances, as they do in cooc.
 words <- tokens_trim(words, min_termfreq = as.integer(arguments[2]), padding = TRUE)
 seconds <- system.time(counts <- fcm(words, context = "window", window = 10))[["elapsed"]]
