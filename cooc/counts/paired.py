@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.pair_keys import pair_keys
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.layout import RowGroupSplitter, WordEncoder
+from cooc.kernels.pair_index import PairIndex
 from cooc.kernels.row_keys import are_composite, composite_keys, distances_in, groups_in, words_in
 from cooc.kernels.rows import Entries
 from cooc.store.tables import ROW_GROUP_ROWS, SCHEMAS
@@ -26,7 +27,7 @@ class PairedVocabulary:
     words: pa.Array
     pairs: Array | None = None  # where pairs are listed: their ids, in ascending order
     is_listed: Array | None = None  # where words are listed: whether each word is one of them
-    group_ids: Mapping[Any, int] | None = None  # in a pass that counts groups: the id for each group's field values
+    group_ids: Mapping[Any, int] | None = None  # where there are groups: the id for each one's field values
 
     @classmethod
     def of_pairs(cls, pairs: Sequence[tuple[str, str]]) -> "PairedVocabulary":
@@ -41,24 +42,30 @@ class PairedVocabulary:
 
     @property
     def group_count(self) -> int:
-        """How many groups this pass counts apart. Without groups, the corpus is the only one."""
+        """How many groups there are. Without groups, the corpus is the only one."""
         return len(self.group_ids) if self.group_ids else 1
 
     def groups_of(self, chunk: Chunk) -> Array | None:
-        """Returns the id of each document's group, or None if this pass counts no groups."""
+        """Returns the id of each document's group, or None if there are no groups."""
         if self.group_ids is None:
             return None
         ids = np.array([self.group_ids.get(values, -1) for values in chunk.group_values], np.int32)
         return ids[chunk.groups]
 
-    def wanted(self, entries: Entries, min_pair_count: int) -> Entries:
-        """Returns the entries that the scope covers and that were seen often enough. x must not come after y."""
+    @cached_property
+    def pair_index(self) -> PairIndex:
+        """Finds the listed pairs."""
+        assert self.pairs is not None
+        return PairIndex(self.pairs[:, 0], self.pairs[:, 1], len(self.words))
+
+    def wanted(self, entries: Entries) -> Entries:
+        """Returns the entries that the scope covers. x must not come after y."""
         if self.is_listed is not None:
-            entries = entries.where(self.is_listed[words_in(entries.rows)] | self.is_listed[entries.columns])
-        elif self.pairs is not None:
-            entries = _of_listed_pairs(entries, pair_keys(*self.pairs.T))
-        if min_pair_count > 1:
-            entries = entries.where(entries.counts >= min_pair_count)
+            return entries.where(self.is_listed[words_in(entries.rows)] | self.is_listed[entries.columns])
+        if self.pairs is not None:
+            words = words_in(entries.rows)
+            is_with_itself = words == entries.columns  # which only positions count
+            return entries.where((self.pair_index.find(words, entries.columns) >= 0) | is_with_itself)
         return entries
 
     def once_each(self, entries: Entries) -> Entries:
@@ -80,32 +87,6 @@ class PairedVocabulary:
         return entries._replace(rows=x, columns=y)
 
 
-def _of_listed_pairs(entries: Entries, listed_keys: Array) -> Entries:
-    """Returns the entries of the listed pairs, and any that positions have for a word with itself."""
-    words = words_in(entries.rows)
-    keys = pair_keys(words, entries.columns)
-    if are_composite(entries.rows):  # a pair then has an entry for each distance and group, in no order of pairs
-        return entries.where(is_among(keys, listed_keys) | (words == entries.columns))
-    places, _ = matches(listed_keys, keys)  # the listed pairs are the fewer, so it is they that are searched for
-    return Entries(*(field[places] for field in entries))
-
-
-def matches(sought: Array, ascending: Array) -> tuple[Array, Array]:
-    """Finds the keys that both arrays hold. Returns their places in `ascending`, and their places in `sought`."""
-    places = np.searchsorted(ascending, sought)
-    inside = np.flatnonzero(places < len(ascending))
-    found = inside[ascending[places[inside]] == sought[inside]]
-    return places[found], found
-
-
-def is_among(keys: Array, ascending: Array) -> Array:
-    """Returns for each key whether `ascending` holds it."""
-    _, found = matches(keys, ascending)
-    are_found = np.zeros(len(keys), np.bool_)
-    are_found[found] = True
-    return are_found
-
-
 class PairTableEncoder:
     """Spells entries out as row groups of a pair table.
 
@@ -122,16 +103,17 @@ class PairTableEncoder:
 
     def row_groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
         """Yields the entries as row groups. Only the span tables need `span`."""
-        for row_group in self._splitter.split(entries):
-            columns = [self._column(name, row_group, span) for name in self._schema.names]
+        for row_group, partners in self._splitter.split(entries):
+            columns = [self._column(name, row_group, partners, span) for name in self._schema.names]
             yield pa.record_batch(columns, schema=self._schema)
 
-    def _column(self, name: str, entries: Entries, span: int | None) -> pa.Array | Array:
+    def _column(self, name: str, entries: Entries, partners: Array, span: int | None) -> pa.Array | Array:
+        """Returns a column that shares no memory with the entries, which the splitter will overwrite."""
         match name:
             case "x":
                 return self._encoder.encode(words_in(entries.rows))
             case "y":
-                return self._encoder.encode(entries.columns)
+                return self._encoder.spell(entries.columns.copy(), partners)
             case "span":
                 return np.full(len(entries.rows), span)
             case "distance":
@@ -139,6 +121,6 @@ class PairTableEncoder:
             case "group_id":
                 return groups_in(entries.rows)
             case "d_xy":
-                return entries.documents
+                return entries.documents.copy()
             case _:  # f_xy, w_xy or n
-                return entries.counts
+                return entries.counts.copy()

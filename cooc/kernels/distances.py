@@ -9,9 +9,10 @@ from cooc.kernels.arrays import Array
 from cooc.kernels.jit import kernel, prefetch, step
 from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, index_positions
 from cooc.kernels.row_keys import RowKeys
-from cooc.kernels.rows import BLOCK_BYTES, COUNT, DOCUMENTS, PackedRows, Workspace, pack_blocks, pack_row
+from cooc.kernels.rows import BLOCK_BYTES, COUNT, PackedRows, Workspace, pack_blocks, pack_row
 
-_LOOKAHEAD = 8
+_LOOKAHEAD = 16
+_PLACES_AT_ONCE = 64
 _KEYS_AT_ONCE = 20_000
 _GATHERED_PARTNERS = 1 << 23  # a very frequent word takes several walks, each for some of the distances
 
@@ -22,7 +23,7 @@ class DistanceCounter:
     def __init__(self, tokens: Array, bounds: Array, words: int, row_keys: RowKeys) -> None:
         self._row_keys, self._text = row_keys, (row_keys.words, tokens, bounds)
         self._positions = index_positions(row_keys.tokens, bounds, len(row_keys.words))
-        self._space = Workspace.create(words, 2, np.int32)
+        self._space = Workspace.create(words, 1, np.int32)
         most_frequent = np.diff(self._positions.offsets).max(initial=0)
         self._partners = np.empty(max(_GATHERED_PARTNERS, most_frequent), np.int32)
 
@@ -31,20 +32,20 @@ class DistanceCounter:
         offsets = self._positions.offsets
         key_ids = key_ids[offsets[key_ids + 1] > offsets[key_ids]]
         distances = np.delete(np.arange(-farthest, farthest + 1), farthest)
-        gathered = _Gathered(self._partners, np.empty(2 * farthest + 1, np.uint32))
+        width = 2 * farthest + 1
+        gathered = _Gathered(self._partners, np.empty(width, np.int64), np.empty((_PLACES_AT_ONCE, width), np.int32))
 
-        def fill(rows: Array, sizes: Array, ends: Array) -> int:
+        def fill(rows: Array, ends: Array) -> int:
             return _count_at_distances(
-                rows, *self._text, self._positions, farthest, later_only, gathered, self._space, sizes, ends
+                rows, *self._text, self._positions, farthest, later_only, gathered, self._space, ends
             )
 
         for first in range(0, len(key_ids), _KEYS_AT_ONCE):
             some = key_ids[first : first + _KEYS_AT_ONCE]
             wanted = np.column_stack([np.repeat(some, len(distances)), np.tile(distances, len(some))])
-            for rows, sizes, ends, data in pack_blocks(wanted, self._space, fill):
-                used = np.flatnonzero(sizes)
-                keys = self._row_keys.keys(rows[used, 0], rows[used, 1])
-                yield PackedRows(keys, sizes[used], np.append(0, ends[used + 1]), data)
+            for packed in pack_blocks(wanted, self._space, fill):
+                rows = packed.without_empty()
+                yield rows._replace(keys=self._row_keys.keys(rows.keys[:, 0], rows.keys[:, 1]))
 
 
 class _Gathered(NamedTuple):
@@ -52,27 +53,49 @@ class _Gathered(NamedTuple):
 
     partners: Array
     ends: Array
+    contexts: Array  # room for the tokens around a few of the places
+
+
+@step
+def _copy_context(tokens: Array, bounds: Array, place: int, first: int, end: int, context: Array) -> None:
+    """Copies the tokens at the distances from `first` up to `end`, with -1 for those beyond the place's bounds."""
+    document, start = np.uint32(place >> DOCUMENT_SHIFT), (place & POSITION_MASK) + first
+    low, high = bounds[document], bounds[document + 1]
+    if low <= start and start + end - first <= high:
+        for nth in range(end - first):
+            context[np.uint64(nth)] = tokens[np.uint64(start + nth)]
+    else:
+        for nth in range(end - first):
+            context[nth] = tokens[start + nth] if low <= start + nth < high else -1
+
+
+@step
+def _append_partners(contexts: Array, nth: int, floor: int, partners: Array, at: int) -> int:
+    """Takes one distance from each context. No branch on whether a token counts: about half do, which no processor
+    can guess."""
+    for i in range(len(contexts)):
+        partner = contexts[np.uint64(i), np.uint64(nth)]
+        partners[np.uint64(at)] = partner
+        at += partner >= floor
+    return at
 
 
 @step
 def _gather(places: Array, tokens: Array, bounds: Array, first: int, end: int, floor: int, gathered: _Gathered) -> None:
-    """Walks the places once, for the distances from `first` up to `end`.
-
-    No branch on whether a token counts: about half do, which no processor can guess.
-    """
-    partners, ends = gathered
+    """Walks the places once, for the distances from `first` up to `end`."""
+    partners, ends, contexts = gathered
     for nth in range(end - first):
         ends[nth] = nth * len(places)
-    for i, place in enumerate(places):
-        ahead = places[min(i + _LOOKAHEAD, len(places) - 1)] & POSITION_MASK
-        prefetch(tokens, ahead + first)
-        prefetch(tokens, ahead + (first + end) // 2)
-        prefetch(tokens, ahead + end - 1)
-        document, start = place >> DOCUMENT_SHIFT, (place & POSITION_MASK) + first
-        for nth in range(max(0, bounds[document] - start), min(end - first, bounds[document + 1] - start)):
-            partner, at = tokens[np.uint64(start + nth)], ends[np.uint64(nth)]
-            partners[at] = partner
-            ends[np.uint64(nth)] = at + (partner >= floor)
+    for done in range(0, len(places), _PLACES_AT_ONCE):
+        some = places[done : done + _PLACES_AT_ONCE]
+        for i, place in enumerate(some):
+            ahead = places[min(done + i + _LOOKAHEAD, len(places) - 1)] & POSITION_MASK
+            prefetch(tokens, ahead + first)
+            prefetch(tokens, ahead + (first + end) // 2)
+            prefetch(tokens, ahead + end - 1)
+            _copy_context(tokens, bounds, place, first, end, contexts[i])
+        for nth in range(end - first):
+            ends[nth] = _append_partners(contexts[: len(some)], nth, floor, partners, ends[nth])
 
 
 @step
@@ -84,7 +107,6 @@ def _tally(partners: Array, cells: Array, touched: Array) -> int:
         touched[np.uint32(size)] = partner
         size += cell[COUNT] == 0
         cell[COUNT] += 1
-        cell[DOCUMENTS] = 1  # unused, but an entry of two ones is packed smallest
     return size
 
 
@@ -99,7 +121,6 @@ def _count_at_distances(
     later_only: bool,
     gathered: _Gathered,
     space: Workspace,
-    sizes: Array,
     ends: Array,
 ) -> int:
     """Each of `rows` is a key's id and a distance. A key's rows are consecutive, and their distances ascend."""
@@ -113,7 +134,7 @@ def _count_at_distances(
             _gather(places, tokens, bounds, first, end, word_of[key_id] if later_only else 0, gathered)
         nth = distance - first
         size = _tally(gathered.partners[nth * len(places) : gathered.ends[nth]], space.cells, space.touched)
-        sizes[row], ends[row + 1] = size, pack_row(space, size, ends[row])
+        ends[row + 1] = pack_row(space, size, ends[row])
         if ends[row + 1] >= BLOCK_BYTES:
             return row + 1
     return len(rows)

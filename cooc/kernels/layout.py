@@ -7,8 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.kernels.arrays import Array, offsets_of
-from cooc.kernels.jit import kernel
+from cooc.kernels.jit import kernel, prefetch
+from cooc.kernels.positions import tally
 from cooc.kernels.rows import Entries
+
+_LOOKAHEAD = 16
 
 
 class RowGroupSplitter:
@@ -16,19 +19,26 @@ class RowGroupSplitter:
 
     def __init__(self, words: int, size: int) -> None:
         self._words, self._size = words, size
+        self._destinations = np.empty((words, 2), np.int32)  # each column's row group, and its place among that one's
         self._room: Entries | None = None  # reused, since fresh memory costs more than the sorting does
 
-    def split(self, entries: Entries) -> Iterator[Entries]:
-        per_column = np.zeros(self._words, np.int64)
-        _tally(entries.columns, per_column)
-        before = offsets_of(per_column)
-        row_group_of = (before[:-1] // self._size).astype(np.int32)
-        firsts = before[np.searchsorted(row_group_of, np.arange(len(entries.columns) // self._size + 2))]
+    def split(self, entries: Entries) -> Iterator[tuple[Entries, Array]]:
+        """Yields each row group, and its different columns in ascending order. Its own `columns` are places in those.
+
+        The next call overwrites the row groups.
+        """
+        per_column = tally(entries.columns, self._words)
+        used = np.flatnonzero(per_column)
+        before = offsets_of(per_column[used])
+        row_group_of = before[:-1] // self._size
+        cuts = np.searchsorted(row_group_of, np.arange(len(entries.columns) // self._size + 2))
+        self._destinations[used, 0] = row_group_of
+        self._destinations[used, 1] = np.arange(len(used)) - cuts[row_group_of]
         ordered = self._room_for(entries)
-        _scatter(entries, row_group_of, firsts.copy(), ordered)
-        for first, end in pairwise(firsts):
+        _scatter(entries, self._destinations, before[cuts], ordered)
+        for first, end in pairwise(cuts):
             if first < end:
-                yield Entries(*(field[first:end].copy() for field in ordered))
+                yield Entries(*(field[before[first] : before[end]] for field in ordered)), used[first:end]
 
     def _room_for(self, entries: Entries) -> Entries:
         """All entries of one table have the same types."""
@@ -47,23 +57,26 @@ class WordEncoder:
     def encode(self, ids: Array) -> pa.DictionaryArray:
         used, indexes = np.empty(len(ids) + 1, np.int32), np.empty(len(ids), np.int32)
         size = _number_distinct(ids, self._codes, used, indexes)
-        return pa.DictionaryArray.from_arrays(indexes, self._words.take(used[:size]).cast(pa.string()), safe=False)
+        return self.spell(indexes, used[:size])
+
+    def spell(self, indexes: Array, ids: Array) -> pa.DictionaryArray:
+        """Returns the words of ids[indexes]. The ids must differ, and all be used."""
+        return pa.DictionaryArray.from_arrays(indexes, self._words.take(ids).cast(pa.string()), safe=False)
 
 
 @kernel
-def _tally(columns: Array, per_column: Array) -> None:
-    for column in columns:
-        per_column[np.uint32(column)] += 1
-
-
-@kernel
-def _scatter(entries: Entries, row_group_of: Array, next_free: Array, ordered: Entries) -> None:
+def _scatter(entries: Entries, destinations: Array, next_free: Array, ordered: Entries) -> None:
     for i, column in enumerate(entries.columns):
-        row_group = np.uint32(row_group_of[np.uint32(column)])
-        at = np.uint64(next_free[row_group])
-        next_free[row_group] += 1
-        ordered.rows[at], ordered.columns[at] = entries.rows[i], column
+        row_group, place = destinations[np.uint32(column), 0], destinations[np.uint32(column), 1]
+        at = np.uint32(next_free[np.uint32(row_group)])
+        next_free[np.uint32(row_group)] += 1
+        ordered.rows[at], ordered.columns[at] = entries.rows[i], place
         ordered.counts[at], ordered.documents[at] = entries.counts[i], entries.documents[i]
+        # The processor cannot foresee so many runs of writes by itself.
+        prefetch(ordered.rows, at + _LOOKAHEAD)
+        prefetch(ordered.columns, at + _LOOKAHEAD)
+        prefetch(ordered.counts, at + _LOOKAHEAD)
+        prefetch(ordered.documents, at + _LOOKAHEAD)
 
 
 @kernel

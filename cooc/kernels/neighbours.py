@@ -8,7 +8,7 @@ from cooc.kernels.arrays import Array
 from cooc.kernels.jit import kernel, prefetch, step
 from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, index_positions
 from cooc.kernels.row_keys import RowKeys
-from cooc.kernels.rows import BLOCK_BYTES, COUNT, DOCUMENTS, PackedRows, Workspace, pack_blocks, pack_row
+from cooc.kernels.rows import BLOCK_BYTES, COUNT, REPEATS, PackedRows, Workspace, pack_blocks, pack_row
 
 _FREE_FROM = 2  # in a cell: the first position that the pair's last occurrence left unused
 _LOOKAHEAD = 6
@@ -27,10 +27,8 @@ class NeighbourCounter:
         """Yields the row of each of `key_ids` that occurs; with `later_only`, just its columns of higher id."""
         offsets, near = self._positions.offsets, np.empty(2 * span, np.uint32)
 
-        def fill(rows: Array, sizes: Array, ends: Array) -> int:
-            return _count_within_span(
-                rows, *self._text, self._positions, span, later_only, near, self._space, sizes, ends
-            )
+        def fill(rows: Array, ends: Array) -> int:
+            return _count_within_span(rows, *self._text, self._positions, span, later_only, near, self._space, ends)
 
         for rows in pack_blocks(key_ids[offsets[key_ids + 1] > offsets[key_ids]], self._space, fill):
             yield rows._replace(keys=self._row_keys.keys(rows.keys))
@@ -57,7 +55,7 @@ def _count_around(tokens: Array, position: int, document_start: int, near: Array
         space.touched[np.uint32(size)] = partner
         size += free_from == 0
         cells[partner, COUNT] += is_taken
-        cells[partner, DOCUMENTS] += free_from <= document_start
+        cells[partner, REPEATS] += is_taken & (free_from > document_start)
         cells[partner, _FREE_FROM] = max(free_from, (max(position, np.int64(other)) + 1) * is_taken)
     return size
 
@@ -73,7 +71,6 @@ def _count_within_span(
     later_only: bool,
     near: Array,
     space: Workspace,
-    sizes: Array,
     ends: Array,
 ) -> int:
     places = positions.places
@@ -90,7 +87,7 @@ def _count_within_span(
             high = min(documents[document + 1], position + span)
             found = _partners_near(tokens, low, high, word, floor, near)
             size = _count_around(tokens, position, documents[document], near[:found], space, size)
-        sizes[row], ends[row + 1] = size, pack_row(space, size, ends[row])
+        ends[row + 1] = pack_row(space, size, ends[row])
         if ends[row + 1] >= BLOCK_BYTES:
             return row + 1
     return len(rows)

@@ -29,12 +29,26 @@ def count_words(tokens: Array, documents: Array, words: int) -> tuple[Array, Arr
     return counts[:, 0].astype(np.int64), counts[:, 1].astype(np.int64)
 
 
+def tally(ids: Array, size: int) -> Array:
+    """How often each id occurs, without the 64-bit copy of `ids` that NumPy would make. Negative ones are left out."""
+    counts = np.zeros(size, np.int64)
+    _tally(ids, counts)
+    return counts
+
+
 def index_positions(tokens: Array, documents: Array, words: int) -> Positions:
     """A counting sort of the places by word. Negative tokens are left out."""
-    offsets = offsets_of(count_words(tokens, documents, words)[0])
+    offsets = offsets_of(tally(tokens, words))
     places = np.empty(offsets[-1], np.int64)
     _scatter_places(tokens, documents, offsets.copy(), places)
     return Positions(offsets, places)
+
+
+@kernel
+def _tally(ids: Array, counts: Array) -> None:
+    for number in ids:
+        if number >= 0:
+            counts[np.uint32(number)] += 1
 
 
 @kernel

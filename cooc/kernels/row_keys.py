@@ -38,6 +38,11 @@ def groups_in(keys: Array) -> Array:
     return keys & (1 << _GROUP_BITS) - 1
 
 
+def without_groups(keys: Array) -> Array:
+    """Returns keys that are the same for all groups."""
+    return keys - groups_in(keys) if are_composite(keys) else keys
+
+
 class RowKeys(NamedTuple):
     """The row keys of some tokens, numbered by word and then by group."""
 

@@ -10,14 +10,13 @@ from cooc.kernels.jit import kernel
 from cooc.kernels.rows import (
     BLOCK_BYTES,
     COUNT,
-    DOCUMENTS,
+    REPEATS,
     Entries,
     PackedRows,
     Workspace,
     pack_blocks,
     pack_row,
     read_entry,
-    sort_touched,
 )
 
 _ENTRIES_AT_ONCE = 1_500_000
@@ -54,13 +53,13 @@ class RowSums:
             return
         keys, summands = self._take_blocks()
 
-        def fill(rows: Array, sizes: Array, ends: Array) -> int:
-            return _sum_and_pack(summands.last(len(rows)), self._space, sizes, ends)
+        def fill(rows: Array, ends: Array) -> int:
+            return _sum_and_pack(summands.last(len(rows)), self._space, ends)
 
         yield from pack_blocks(keys, self._space, fill)
 
     def drain_entries(self) -> Iterator[Entries]:
-        """Yields the same rows unpacked. Each yield overwrites the arrays of the one before."""
+        """Yields the same rows unpacked, with their columns in no order. Each yield overwrites the one before."""
         if not self._blocks:
             return
         keys, summands = self._take_blocks()
@@ -86,29 +85,28 @@ class RowSums:
 
 
 @kernel
-def _add_up(summands: _Summands, row: int, cells: Array, touched: Array) -> int:
+def _add_up(summands: _Summands, row: int, space: Workspace) -> int:
     """Gathers the sum of one key's rows in the cells, and returns how many it touched."""
     data, stretches, firsts = summands
     size = 0
     for part in range(firsts[row], firsts[row + 1]):
-        at, end, column = stretches[part, 0], stretches[part, 1], 0
+        at, end = stretches[part, 0], stretches[part, 1]
         while at < end:
-            gap, count, documents, at = read_entry(data, at)
-            column += gap
-            cell = cells[np.uint32(column)]
-            touched[np.uint32(size)] = column
+            column, count, repeats, at = read_entry(data, at, space.entry_bytes)
+            cell = space.cells[np.uint32(column)]
+            space.touched[np.uint32(size)] = column
             size += cell[COUNT] == 0
             cell[COUNT] += count
-            cell[DOCUMENTS] += documents
+            cell[REPEATS] += repeats
     return size
 
 
 @kernel
-def _sum_and_pack(summands: _Summands, space: Workspace, sizes: Array, ends: Array) -> int:
+def _sum_and_pack(summands: _Summands, space: Workspace, ends: Array) -> int:
     rows = len(summands.firsts) - 1
     for row in range(rows):
-        size = _add_up(summands, row, space.cells, space.touched)
-        sizes[row], ends[row + 1] = size, pack_row(space, size, ends[row])
+        size = _add_up(summands, row, space)
+        ends[row + 1] = pack_row(space, size, ends[row])
         if ends[row + 1] >= BLOCK_BYTES:
             return row + 1
     return rows
@@ -119,13 +117,12 @@ def _sum_into_entries(keys: Array, summands: _Summands, space: Workspace, entrie
     """Fills `entries` with whole rows. Returns how many rows and how many entries it wrote."""
     filled = 0
     for row, key in enumerate(keys):
-        size = _add_up(summands, row, space.cells, space.touched)
-        sort_touched(space.touched, size, space.bits, space.summary, space.listed)
+        size = _add_up(summands, row, space)
         for column in space.touched[:size]:
             cell, at = space.cells[np.uint32(column)], np.uint32(filled)
             entries.rows[at], entries.columns[at] = key, column
-            entries.counts[at], entries.documents[at] = cell[COUNT], cell[DOCUMENTS]
-            cell[COUNT] = cell[DOCUMENTS] = 0
+            entries.counts[at], entries.documents[at] = cell[COUNT], cell[COUNT] - cell[REPEATS]
+            cell[COUNT] = cell[REPEATS] = 0
             filled += 1
         if filled >= _ENTRIES_AT_ONCE:
             return row + 1, filled

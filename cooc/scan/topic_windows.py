@@ -7,11 +7,11 @@ from itertools import combinations
 import numpy as np
 import pyarrow as pa
 
-from cooc.counts.pair_keys import pair_keys
-from cooc.counts.paired import PairedVocabulary, matches
+from cooc.counts.paired import PairedVocabulary
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, renumber
-from cooc.kernels.rows import unpack
+from cooc.kernels.overlaps import WindowCounter
+from cooc.kernels.sums import RowSums
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.kernels.windows import Windows
 from cooc.scan.topic_phrases import Occurrences
@@ -36,6 +36,7 @@ class TopicCounter:
         assert paired.pairs is not None
         self._words = paired.words
         self._pairs = paired.pairs
+        self._pair_index = paired.pair_index
         self._widths = widths
         self._terms = [term.split(separator) if separator else [term] for term in self._words.to_pylist()]
         is_phrase = np.array([len(term) > 1 for term in self._terms])
@@ -73,13 +74,14 @@ class TopicCounter:
 
     def _shared_windows(self, windows: Windows) -> Array:
         """Returns for each pair the number of windows that hold both of its words."""
-        keys = pair_keys(*self._pairs.T)
         every_word = np.arange(len(self._words), dtype=np.int32)
-        shared = np.zeros(len(keys), np.int64)
-        for rows in windows.counter(every_word, len(every_word)).rows(every_word, later_only=True):
-            entries = unpack(rows)
-            in_entries, in_pairs = matches(keys, pair_keys(entries.rows, entries.columns))
-            shared[in_pairs] = entries.counts[in_entries]
+        shared = np.zeros(len(self._pairs), np.int64)
+        sums = RowSums(len(every_word))
+        for rows in WindowCounter(windows, every_word, len(every_word)).rows(every_word, later_only=True):
+            sums.add(rows)
+            for x, y, counts, _ in sums.drain_entries():
+                places = self._pair_index.find(x, y)
+                shared[places[places >= 0]] = counts[places >= 0]
         return shared
 
     def table(self, sums: Array) -> pa.Table:

@@ -16,6 +16,7 @@ from cooc.counts.paired import PairedVocabulary
 from cooc.engine.blocks import Block, split_by_bucket
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
+from cooc.kernels.overlaps import WindowCounter
 from cooc.kernels.rows import PackedRows
 from cooc.kernels.vocabulary import Vocabulary, hashes_of
 from cooc.kernels.windows import Windows
@@ -41,14 +42,8 @@ class WindowRows:
     def blocks(self, chunk: Chunk, windows: Windows) -> Iterator[Block]:
         """Yields the row of every word that occurs in the chunk."""
         column_of = self._columns.find(chunk.words)
-        counter = windows.counter(column_of, len(self._columns))
+        counter = WindowCounter(windows, column_of, len(self._columns))
         used = np.flatnonzero(windows.word_counts).astype(np.int32)
-
-        paired = used[column_of[used] >= 0]
-        by_range = np.searchsorted(self._bounds, column_of[paired], side="right") - 1
-        for bucket, ids in split_by_bucket(paired, by_range):
-            for rows in counter.rows(ids, later_only=True):
-                yield Block(WINDOW_ROWS, bucket, rows._replace(keys=column_of[rows.keys]))
 
         unpaired = used[column_of[used] < 0]
         by_spelling = hashes_of(chunk.words)[unpaired] % (len(self._bounds) - 1)
@@ -56,3 +51,10 @@ class WindowRows:
             for rows in counter.rows(ids):
                 spelled = UnpairedRows(chunk.words.take(rows.keys), windows.word_counts[rows.keys], rows)
                 yield Block(WINDOW_ROWS, bucket, spelled)
+
+        paired = used[column_of[used] >= 0]
+        paired = paired[np.argsort(column_of[paired])]
+        by_range = np.searchsorted(self._bounds, column_of[paired], side="right") - 1
+        for bucket, ids in split_by_bucket(paired, by_range):
+            for rows in counter.rows(ids, later_only=True):
+                yield Block(WINDOW_ROWS, bucket, rows._replace(keys=column_of[rows.keys]))

@@ -9,13 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cooc.errors import CoocError
-from cooc.kernels import distances
+from cooc.kernels import distances, overlaps
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.listed import ListedCounter
 from cooc.kernels.neighbours import NeighbourCounter
+from cooc.kernels.overlaps import WindowCounter
+from cooc.kernels.pair_index import PairIndex
 from cooc.kernels.positions import count_words
 from cooc.kernels.row_keys import RowKeys, distances_in, words_in
-from cooc.kernels.rows import Workspace, pack_blocks, pack_row, unpack
+from cooc.kernels.rows import Workspace, pack_blocks, pack_row
 from cooc.kernels.sums import RowSums
 from cooc.kernels.windows import Windows
 from tests import reference
@@ -41,11 +43,14 @@ def chunk_of(corpus, words=WORDS):
     )
 
 
-def entries_of(blocks):
+def entries_of(blocks, columns):
+    sums = RowSums(columns)
+    for block in blocks:
+        sums.add(block)
     return {
         (x, y): (f, d)
-        for block in blocks
-        for x, y, f, d in zip(*(field.tolist() for field in unpack(block)), strict=True)
+        for entries in sums.drain_entries()
+        for x, y, f, d in zip(*(field.tolist() for field in entries), strict=True)
     }
 
 
@@ -66,7 +71,7 @@ def test_occurrences_do_not_overlap(tokens, span, expected):
     chunk = chunk_of([[tokens.split()]], ["x", "y", "."])
     listed = ListedCounter(["x", "y"], np.array([[0, 1]]), [span])
     listed.add(chunk, chunk.documents)
-    by_row = entries_of(NeighbourCounter(chunk.tokens, chunk.documents, 3).rows(np.zeros(1, np.int32), span, True))
+    by_row = entries_of(NeighbourCounter(chunk.tokens, chunk.documents, 3).rows(np.zeros(1, np.int32), span, True), 3)
     assert reference.span_count(tokens.split(), "x", "y", span) == expected
     assert tuple(listed.pair_counts[0, 0]) == by_row.get((0, 1), (0, 0)) == (expected, min(expected, 1))
 
@@ -101,7 +106,7 @@ def test_neighbours_with_a_dropped_word(corpus, span, later_only):
     chunk = chunk_of(corpus)
     tokens = np.where(chunk.tokens == 4, -1, chunk.tokens).astype(np.int32)
     found = entries_of(
-        NeighbourCounter(tokens, chunk.documents, 4).rows(np.arange(4, dtype=np.int32), span, later_only)
+        NeighbourCounter(tokens, chunk.documents, 4).rows(np.arange(4, dtype=np.int32), span, later_only), 4
     )
     counted = reference.count(corpus, [span], pairs=combinations("abcd", 2))["span_pairs"]
     expected = {(WORDS.index(x), WORDS.index(y)): counts for (x, y, _), counts in counted.items()}
@@ -115,9 +120,8 @@ def test_distances_with_a_dropped_word_in_any_number_of_walks(corpus, farthest, 
     with mock.patch.object(distances, "_GATHERED_PARTNERS", room):
         counter = distances.DistanceCounter(tokens, chunk.documents, 4, RowKeys.of_words(tokens, 4))
     found = {}
-    for keys, columns, counts, _ in map(unpack, counter.rows(np.arange(4, dtype=np.int32), farthest, later_only)):
-        for x, y, distance, n in zip(words_in(keys), columns, distances_in(keys), counts, strict=True):
-            found[WORDS[x], WORDS[y], distance] = n
+    for (key, y), (n, _) in entries_of(counter.rows(np.arange(4, dtype=np.int32), farthest, later_only), 4).items():
+        found[WORDS[words_in(np.int64(key))], WORDS[y], distances_in(key)] = n
     expected = Counter()
     for document in corpus:
         words = [word for sentence in document for word in sentence]
@@ -134,38 +138,60 @@ def test_windows(corpus, width, vocabulary):
     assert windows.total == len(expected)
     assert windows.word_counts.tolist() == [sum(word in window for window in expected) for word in WORDS]
     columns = "dab"
-    counter = windows.counter(np.array([columns.find(word) for word in WORDS], np.int32), vocabulary)
-    found = {
-        (WORDS[t], columns[x]): w for (t, x), (w, _) in entries_of(counter.rows(np.arange(5, dtype=np.int32))).items()
-    }
+    counter = WindowCounter(windows, np.array([columns.find(word) for word in WORDS], np.int32), vocabulary)
+    entries = entries_of(counter.rows(np.arange(5, dtype=np.int32)), vocabulary)
+    found = {(WORDS[t], columns[x]): w for (t, x), (w, _) in entries.items()}
     assert found == Counter((t, x) for window in expected for t in window for x in window & set(columns) if t != x)
+
+
+@given(corpora, st.integers(1, 5), st.sampled_from([5, 9000]), st.sampled_from([1, 3, 1000]))
+def test_windows_with_later_words_while_the_earlier_ones_are_forgotten(corpus, width, vocabulary, at_once):
+    every_word = np.arange(5, dtype=np.int32)
+    with mock.patch.object(overlaps, "_VISITS_AT_ONCE", at_once):
+        counter = WindowCounter(Windows(chunk_of(corpus), width), every_word, vocabulary)
+    blocks = [rows for word in np.split(every_word, 5) for rows in counter.rows(word, later_only=True)]
+    found = {(WORDS[x], WORDS[y]): w for (x, y), (w, _) in entries_of(blocks, vocabulary).items()}
+    windows = reference.windows_of(corpus, width)
+    assert found == Counter(pair for window in windows for pair in combinations(sorted(window), 2))
+
+
+id_pairs = st.tuples(st.integers(0, 3), st.integers(0, 3))
+
+
+@given(st.lists(id_pairs, unique=True), st.lists(id_pairs))
+def test_pairs_are_found_in_any_order(listed, sought):
+    def sides(pairs):
+        return np.array(pairs, np.int32).reshape(-1, 2).T.copy()
+
+    listed.sort(key=lambda pair: pair[0])
+    found = PairIndex(*sides(listed), 4).find(*sides(sought))
+    assert found.tolist() == [listed.index(pair) if pair in listed else -1 for pair in sought]
 
 
 @pytest.mark.timeout(60)
 def test_a_window_with_a_billion_pairs_is_refused():
     words = list(map(str, range(40_000)))
     with pytest.raises(CoocError, match="sentence_window=0"):
-        Windows(chunk_of([[words]], words), 3).counter(np.arange(len(words), dtype=np.int32), len(words))
+        WindowCounter(Windows(chunk_of([[words]], words), 3), np.arange(len(words), dtype=np.int32), len(words))
 
 
 def packed(rows, columns):
     space = Workspace.create(columns, 2, np.int64)
 
-    def fill(keys, sizes, ends):
+    def fill(keys, ends):
         row = rows[keys[0]]
         space.touched[: len(row)] = list(row)
-        for column, counts in row.items():
-            space.cells[column] = counts
-        sizes[0], ends[1] = len(row), pack_row(space, len(row), 0)
+        for column, (f, d) in row.items():
+            space.cells[column] = f, f - d
+        ends[1] = pack_row(space, len(row), 0)
         return 1
 
     return pack_blocks(np.array(list(rows), np.int32), space, fill)
 
 
-amounts = st.sampled_from([1, 1, 2, 127, 128, 2**31, 2**55])
-rows = st.dictionaries(
-    st.integers(0, 4), st.dictionaries(st.integers(0, 3) | st.integers(0, 99_999), st.tuples(amounts, amounts))
-)
+amounts = st.sampled_from([1, 1, 2, 15, 16, 128, 2**31, 2**55])
+f_and_d = st.tuples(amounts, amounts).map(lambda both: (max(both), min(both)))
+rows = st.dictionaries(st.integers(0, 4), st.dictionaries(st.integers(0, 3) | st.integers(0, 99_999), f_and_d))
 
 
 @given(st.lists(rows, max_size=4), st.sampled_from([0, 10**6]))
@@ -179,17 +205,18 @@ def test_packed_rows_add_up_whenever_they_are_flushed(parts, budget):
             for column, (f, d) in row.items():
                 so_far = expected.get((key, column), (0, 0))
                 expected[key, column] = so_far[0] + f, so_far[1] + d
-    assert list(entries_of(sums.drain()).items()) == sorted(expected.items())
+    assert entries_of(sums.drain(), 100_000) == expected
     found = [((x, y), (f, d)) for entries in unpacked_sums.drain_entries() for x, y, f, d in zip(*entries, strict=True)]
-    assert found == sorted(expected.items())
+    assert sorted(found) == sorted(expected.items())
+    assert [x for (x, _), _ in found] == sorted(x for x, _ in expected)
 
 
-def test_entries_survive_packing_on_both_sides_of_each_length():
-    gaps = [0, 63, 64, 2**13 - 1, 2**13, 2**20 - 1, 2**20]
-    counts = [(1, 1), (2, 1), (127, 127), (128, 1), (1, 128), (2**40, 2**14)]
-    rows = {key: {gap: pair, gap + 1: (1, 1)} for key, (gap, pair) in enumerate(product(gaps, counts))}
+@pytest.mark.parametrize("columns", [2, 3, 4, 2**10 - 1, 2**10, 2**10 + 1, 2**18 - 1, 2**18, 2**18 + 1])
+def test_entries_survive_packing_on_both_sides_of_each_length(columns):
+    counts = [(1, 1), (15, 12), (15, 11), (16, 16), (127, 127), (128, 1), (129, 1), (2**40, 2**14)]
+    rows = {key: {columns - 1: last, 0: first} for key, (last, first) in enumerate(product(counts, repeat=2))}
     expected = {(key, column): pair for key, row in rows.items() for column, pair in row.items()}
-    assert entries_of(packed(rows, 2**20 + 2)) == expected
+    assert entries_of(packed(rows, columns), columns) == expected
 
 
 def test_sums_too_many_for_one_yield_go_on_in_the_next():

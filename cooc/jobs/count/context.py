@@ -14,10 +14,7 @@ from cooc.store.tables import SCHEMAS, grouped
 
 @dataclass(frozen=True)
 class CountContext:
-    """What the steps share. It stays on the driver, and a task is handed only the fields that it needs.
-
-    If `paired` has group ids, the steps count each group apart and write the grouped tables.
-    """
+    """What the steps share. It stays on the driver, and a task is handed only the fields that it needs."""
 
     runtime: Runtime
     settings: CountSettings
@@ -31,15 +28,9 @@ class CountContext:
         """Returns the tokenized corpus, in the partitions that read it."""
         return self.blocks.of_kind(CHUNKS).in_place()
 
-    def table_for(self, name: str) -> str:
-        """Returns the name under which the steps store a table."""
-        return grouped(name) if self.paired.group_ids else name
-
-    def title_for(self, things: str) -> str:
-        """Returns what the user is told while a step counts these things."""
-        if self.paired.group_ids:
-            return f"Counting the {things} of each group"
-        return f"Counting the {things}"
+    def tables_for(self, name: str) -> list[str]:
+        """Returns the table of the whole corpus and, if there are groups, theirs."""
+        return [name, grouped(name)] if self.settings.group_by else [name]
 
     def write_empty(self, table: str) -> None:
         self.draft.write_table(table, SCHEMAS[table].empty_table())

@@ -31,7 +31,7 @@ def count_group_words(context: CountContext) -> None:
     tasks = min(math.ceil(context.summary.totals["tokens"] / _TOKENS_PER_TASK), MAX_BUCKETS)
     count = partial(_group_word_blocks, context.paired, context.settings, tasks)
     add_up = partial(group_word_rows, has_windows=bool(context.settings.sliding_window))
-    with context.runtime.step(context.title_for("words")):
+    with context.runtime.step("Counting the words of each group"):
         context.chunks().send(count).shuffle(tasks).write(add_up, context.draft, "group_words")
 
 

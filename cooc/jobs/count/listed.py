@@ -51,7 +51,7 @@ def phrase_table(paired: PairedVocabulary, spelling: Spelling, summary: Summary)
 def count_group_spans(context: CountContext) -> None:
     """Writes group_span_pairs and group_phrases from the kept chunks."""
     count = partial(_group_blocks, context.paired, context.settings)
-    with context.runtime.step(context.title_for("pairs")), context.chunks().send(count).persisted() as blocks:
+    with context.runtime.step("Counting the pairs of each group"), context.chunks().send(count).persisted() as blocks:
         pairs = blocks.of_kind(LISTED).shuffle(_tasks_for(context.paired))
         pairs.write(partial(_group_span_rows, context.paired), context.draft, "group_span_pairs")
         phrases = blocks.of_kind(WORDS).shuffle(1)

@@ -2,7 +2,8 @@
 
 The first pass reads and tokenizes the corpus, and counts the words. Listed pairs are counted in it too. Everything else
 has to wait until the words are known and numbered, and each such table takes one further pass over the chunks
-that the first one kept. Groups are numbered only then too, so they repeat those passes.
+that the first one kept. Groups are numbered only then too. One pass counts their spans or positions and
+those of the whole corpus, and their other tables take passes of their own.
 """
 
 from collections.abc import Iterator, Sequence
@@ -45,6 +46,7 @@ def count_vocabulary_pairs(
         if len(kept) == 0:
             runtime.notify(f"No word occurs {settings.min_count} times, so no pair is kept. Lower `min_count`.")
         paired = _paired_vocabulary(kept["word"].combine_chunks(), listed_words)
+        paired = _with_groups(paired, summary)
         context = CountContext(runtime, settings, draft, blocks, summary, paired, kept["f"].to_numpy())
 
         spans_and_positions.count_spans(context)
@@ -78,7 +80,7 @@ def count_listed_pairs(
         frequencies = np.ones(len(paired.words), np.int64)  # never 0, since the estimates of work divide by them
         if scan.keeps_chunks:
             frequencies = np.maximum(frequencies, _word_counts(draft, paired.words, "f"))
-        context = CountContext(runtime, settings, draft, blocks, summary, paired, frequencies)
+        context = CountContext(runtime, settings, draft, blocks, summary, _with_groups(paired, summary), frequencies)
 
         listed.add_up_spans(context)
         draft.write_table("phrases", listed.phrase_table(paired, text.spelling, summary))
@@ -95,24 +97,21 @@ def count_listed_pairs(
     return summary, len(paired.words)
 
 
-def _count_groups(context: CountContext) -> None:
-    """Writes the table of groups, and every count table again for each group."""
-    settings = context.settings
-    totals = context.summary.groups
-    context.draft.write_table("groups", groups.group_table(settings.group_by, totals))
-    by_group = replace(context, paired=replace(context.paired, group_ids=groups.numbered(totals)))
+def _with_groups(paired: PairedVocabulary, summary: Summary) -> PairedVocabulary:
+    return replace(paired, group_ids=groups.numbered(summary.groups)) if summary.groups else paired
 
-    group_words.count_group_words(by_group)
+
+def _count_groups(context: CountContext) -> None:
+    """Writes the table of groups, and those of their count tables that no other pass has written."""
+    settings = context.settings
+    context.draft.write_table("groups", groups.group_table(settings.group_by, context.summary.groups))
+    group_words.count_group_words(context)
     if settings.scope.knows_its_pairs:
-        listed.count_group_spans(by_group)
-    else:
-        spans_and_positions.count_spans(by_group)
-    if settings.positions:
-        spans_and_positions.count_positions(by_group)
+        listed.count_group_spans(context)
     if settings.sliding_window:
-        windows.count_group_windows(by_group)
+        windows.count_group_windows(context)
     else:
-        by_group.write_empty("group_window_pairs")
+        context.write_empty("group_window_pairs")
 
 
 def _scan_for(text: TextInput, corpus: Corpus) -> Scan:

@@ -17,7 +17,7 @@ from cooc.engine.blocks import Block
 from cooc.engine.progress import TaskProgress
 from cooc.jobs.count.batches import CHUNKS_PER_BATCH, BoundsOf, batches_of
 from cooc.jobs.count.context import CountContext
-from cooc.jobs.count.summing import summed_rows
+from cooc.jobs.count.summing import write_sums
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.distances import DistanceCounter
@@ -44,22 +44,22 @@ class _Counting(NamedTuple):
 
 
 def count_spans(context: CountContext) -> None:
-    """Writes span_pairs, or its grouped table."""
+    """Writes span_pairs, and its grouped table."""
     settings = context.settings
-    table = context.table_for("span_pairs")
     if not settings.spans:  # baskets have none
-        context.write_empty(table)
+        for table in context.tables_for("span_pairs"):
+            context.write_empty(table)
         return
     buckets = []
     for span in settings.spans:
         buckets += _buckets_for(context, span, neighbours=2 * (span - 1), rows_per_word=1)
     counting = _Counting(NeighbourCounter, partial(_span_bounds, settings), buckets)
-    with context.runtime.step(context.title_for("pairs")):
-        _count_and_write(context, counting, table, settings.min_pair_count)
+    with context.runtime.step("Counting the pairs"):
+        _count_and_write(context, counting, "span_pairs", settings.min_pair_count)
 
 
 def count_positions(context: CountContext) -> None:
-    """Writes position_pairs, or its grouped table. A word has a row for each distance.
+    """Writes position_pairs, and its grouped table. A word has a row for each distance.
 
     `min_pair_count` does not apply, since a window's count is a sum of many small ones.
     """
@@ -67,8 +67,8 @@ def count_positions(context: CountContext) -> None:
     assert farthest
     buckets = _buckets_for(context, farthest, neighbours=2 * farthest, rows_per_word=2 * farthest)
     counting = _Counting(DistanceCounter, partial(_position_bounds, context.settings), buckets)
-    with context.runtime.step(context.title_for("positions")):
-        _count_and_write(context, counting, context.table_for("position_pairs"), min_pair_count=1)
+    with context.runtime.step("Counting the positions"):
+        _count_and_write(context, counting, "position_pairs", min_pair_count=1)
 
 
 def _buckets_for(context: CountContext, width: int, neighbours: int, rows_per_word: int) -> list[_Bucket]:
@@ -83,8 +83,8 @@ def _buckets_for(context: CountContext, width: int, neighbours: int, rows_per_wo
 
 def _count_and_write(context: CountContext, counting: _Counting, table: str, min_pair_count: int) -> None:
     count = partial(_row_blocks, context.paired, counting, context.summary.tokens_per_task)
-    add_up = partial(summed_rows, context.paired, table, min_pair_count)
-    context.chunks().send(count).shuffle(len(counting.buckets)).write(add_up, context.draft, table)
+    shuffled = context.chunks().send(count).shuffle(len(counting.buckets))
+    write_sums(context, shuffled, context.tables_for(table), min_pair_count)
 
 
 def _span_bounds(settings: CountSettings, chunk: Chunk) -> Array:

@@ -13,10 +13,11 @@ from cooc.engine.progress import TaskProgress, task_number
 from cooc.engine.protocol import Partitions
 from cooc.jobs.count.context import CountContext
 from cooc.jobs.count.maxima import maxima_blocks, write_maxima
-from cooc.jobs.count.summing import summed_rows
+from cooc.jobs.count.summing import write_sums
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk, renumber
 from cooc.kernels.maxima import Maxima
+from cooc.kernels.overlaps import WindowCounter
 from cooc.kernels.row_keys import RowKeys
 from cooc.kernels.rows import PackedRows
 from cooc.kernels.sums import RowSums
@@ -38,7 +39,7 @@ _SlidingWindow = tuple[int, str]  # the width, and its unit
 def count_sliding_windows(context: CountContext, word_windows: Array) -> None:
     """Writes window_pairs and window_maxima from the kept chunks. `word_windows` has w of each paired word."""
     window = _sliding_window(context)
-    bounds = _balanced_bounds(context)
+    bounds = _balanced_bounds(context, groups=1)
     count = partial(_window_blocks, context.paired, window, bounds, context.summary.tokens_per_task)
     _write_pairs_and_maxima(context, context.chunks().send(count).shuffle(len(bounds) - 1), word_windows)
 
@@ -58,13 +59,12 @@ def add_up_listed_windows(context: CountContext, word_windows: Array, bounds: Ar
 
 def count_group_windows(context: CountContext) -> None:
     """Writes group_window_pairs."""
-    table = "group_window_pairs"
-    bounds = _balanced_bounds(context)
+    bounds = _balanced_bounds(context, context.paired.group_count)
     window = _sliding_window(context)
     count = partial(_group_window_blocks, context.paired, window, bounds, context.summary.tokens_per_task)
-    add_up = partial(summed_rows, context.paired, table, context.settings.min_pair_count)
-    with context.runtime.step(context.title_for("windows")):
-        context.chunks().send(count).shuffle(len(bounds) - 1).write(add_up, context.draft, table)
+    with context.runtime.step("Counting the windows of each group"):
+        shuffled = context.chunks().send(count).shuffle(len(bounds) - 1)
+        write_sums(context, shuffled, ["group_window_pairs"], context.settings.min_pair_count)
 
 
 def _sliding_window(context: CountContext) -> _SlidingWindow:
@@ -72,12 +72,12 @@ def _sliding_window(context: CountContext) -> _SlidingWindow:
     return context.settings.sliding_window
 
 
-def _balanced_bounds(context: CountContext) -> Array:
+def _balanced_bounds(context: CountContext, groups: int) -> Array:
     """Returns the bounds of ranges of words that take equal work."""
     totals = context.summary.totals
     width, _ = _sliding_window(context)
     neighbours = (2 * width - 1) * totals["tokens"] / totals["windows"]
-    whole_rows = summing_costs(context.frequencies, neighbours, totals["chunks"], context.paired.group_count)
+    whole_rows = summing_costs(context.frequencies, neighbours, totals["chunks"], groups)
     return equal_ranges(whole_rows * later_shares(context.frequencies), context.runtime.engine.cores)
 
 
@@ -87,7 +87,7 @@ def _write_pairs_and_maxima(context: CountContext, shuffled: Partitions, word_wi
     windows = context.summary.totals["windows"]
     writer = draft.writer("window_pairs")
     add_up = partial(_add_up_windows, paired, word_windows, windows, context.settings.min_pair_count, writer)
-    with context.runtime.step(context.title_for("windows")), shuffled.send(add_up).persisted() as added:
+    with context.runtime.step("Counting the windows"), shuffled.send(add_up).persisted() as added:
         draft.adopt("window_pairs", added.of_kind(_PARTS).collect(), SCHEMAS["window_pairs"])
         write_maxima(added, len(paired.words), lambda: paired.words, draft)
 
@@ -113,7 +113,7 @@ def _group_window_blocks(
         tokens = renumber(chunk.tokens, vocabulary.find(chunk.words))
         row_keys = RowKeys.of(tokens, len(vocabulary), chunk.documents, paired.groups_of(chunk))
         keyed_chunk = replace(chunk, tokens=row_keys.tokens, words=paired.words.take(row_keys.words))
-        counter = Windows(keyed_chunk, *window).counter(row_keys.words, len(vocabulary))
+        counter = WindowCounter(Windows(keyed_chunk, *window), row_keys.words, len(vocabulary))
         for bucket, (first, end) in enumerate(pairwise(bounds)):
             for rows in counter.rows(row_keys.between(first, end), later_only=True):
                 yield Block(WINDOW_ROWS, bucket, (width, rows._replace(keys=row_keys.keys(rows.keys))))
@@ -147,7 +147,7 @@ def _add_up_windows(
         encoder = PairTableEncoder(paired.words, "window_pairs")
         for entries in paired_sums.drain_entries():
             maxima.add_both_ways(entries, word_windows, windows)
-            yield from encoder.row_groups(paired.wanted(entries, min_pair_count))
+            yield from encoder.row_groups(paired.wanted(entries).with_at_least(min_pair_count))
 
     yield Block(_PARTS, 0, writer.write(task_number(), row_groups()))
     yield from maxima_blocks(maxima)
