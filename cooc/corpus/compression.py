@@ -2,7 +2,6 @@
 
 import bz2
 import lzma
-import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any, BinaryIO
 
 from isal import igzip_lib
 
+from cooc.corpus.signatures import Signatures
 from cooc.errors import CoocError
 
 if sys.version_info >= (3, 14):
@@ -19,12 +19,14 @@ else:
 
 READ_BYTES = 1 << 20
 _ERRORS: tuple[Any, ...] = (OSError, igzip_lib.IsalError, lzma.LZMAError, zstd.ZstdError)
-_MAGIC = {
-    "gzip": rb"\x1f\x8b",
-    "bzip2": rb"BZh[1-9]",
-    "xz": rb"\xfd7zXZ\x00",
-    "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
-}
+_MAGIC = Signatures(
+    {
+        "gzip": rb"\x1f\x8b",
+        "bzip2": rb"BZh[1-9]",
+        "xz": rb"\xfd7zXZ\x00",
+        "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
+    }
+)
 _DECOMPRESSORS: dict[str, Callable[[], Any]] = {
     "gzip": lambda: igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP),
     "bzip2": bz2.BZ2Decompressor,
@@ -35,10 +37,7 @@ _DECOMPRESSORS: dict[str, Callable[[], Any]] = {
 
 def compression_of(start: bytes) -> str | None:
     """Returns the name of the compression whose files start with these bytes."""
-    for name, magic in _MAGIC.items():
-        if re.match(magic, start):
-            return name
-    return None
+    return _MAGIC.kind_of(start)
 
 
 def content_of(stream: BinaryIO, compression: str | None, name: str, read_bytes: int = READ_BYTES) -> Iterator[bytes]:

@@ -25,6 +25,7 @@ _MARKS = {
 # Invalid bytes (escaped) that a legacy encoding would use for a letter or an apostrophe within a word.
 _LEGACY_LETTER = re.compile(r"(?<=[A-Za-z\udc80-\udcfd])[\udc81-\udcfd]|[\udcc0-\udcfd](?=[A-Za-z\udc80-\udcfd])")
 _CUT_CHARACTER_BYTES = 6  # a chunk may start and end within a character of UTF-8
+_BYTES_WORTH_ARROW = 1 << 15  # it checks UTF-8 several times as fast as Python decodes it, but is slower to start
 _CONTROLS = bytes([*range(9), *range(14, 27)])
 _USUAL = ["cp1252", "cp1251", "cp1250", "cp1254", "cp1253", "cp1255", "cp1256", "koi8_r", "gb18030", "big5", "cp932"]
 _USUAL += ["cp1257", "cp874", "cp949", "euc_jp", "mac_roman", "cp850"]
@@ -155,11 +156,13 @@ def _is_utf8(chunks: Iterator[bytes]) -> bool:
 
 
 def _is_valid_utf8(data: bytes) -> bool:
-    """Arrow checks that several times as fast as Python decodes."""
-    bounds = pa.py_buffer(np.array([0, len(data)], np.int64))
     try:
-        pa.LargeStringArray.from_buffers(1, bounds, pa.py_buffer(data)).validate(full=True)
-    except pa.ArrowInvalid:
+        if len(data) < _BYTES_WORTH_ARROW:
+            data.decode()
+        else:
+            bounds = pa.py_buffer(np.array([0, len(data)], np.int64))
+            pa.LargeStringArray.from_buffers(1, bounds, pa.py_buffer(data)).validate(full=True)
+    except (UnicodeDecodeError, pa.ArrowInvalid):
         return False
     return True
 

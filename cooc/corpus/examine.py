@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, islice, tee
 from typing import Any, BinaryIO
 
@@ -20,6 +20,7 @@ from cooc.corpus.formats.line_ends import DOUBLED_RETURN, with_single_returns
 from cooc.corpus.markup import ELEMENTS
 from cooc.corpus.records import LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
+from cooc.corpus.signatures import Signatures
 from cooc.corpus.source import Findings, Source
 from cooc.errors import CoocError
 from cooc.limits import MAX_DOCUMENT_BYTES
@@ -32,24 +33,29 @@ _CHUNKS_SEARCHED = 1024  # for an element that the head lacks
 _SAMPLE_MEMBERS = 20
 _SAMPLE_TAR_BYTES = 32 << 20
 _MEMBER_CHUNKS_EXAMINED = 128  # these stay in memory, since an archive cannot go back
-_COLUMNAR = {
-    "parquet": rb"PAR1[\x15\x00]",
-    "arrow": rb"ARROW1\x00\x00|\xff{4}..[\x00-\x0f]\x00",
-    "orc": rb"ORC[\x00-\x08\x0a-\x1f\x80-\xff].{0,12}[\x00-\x08]|ORC\x08",
-}
+_COLUMNAR = Signatures(
+    {
+        "parquet": rb"PAR1[\x15\x00]",
+        "arrow": rb"ARROW1\x00\x00|\xff{4}..[\x00-\x0f]\x00",
+        "orc": rb"ORC[\x00-\x08\x0a-\x1f\x80-\xff].{0,12}[\x00-\x08]|ORC\x08",
+    }
+)
 _COLUMNAR_SUFFIXES = {".parquet": "parquet", ".arrow": "arrow", ".feather": "arrow", ".orc": "orc"}
+_COMPRESSION_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz|zst|zstd)$")
 _WARC_START = re.compile(rb"(\xef\xbb\xbf)?\s*WARC/\d\.\d+\s+[\w-]+:")
-_NOT_TEXT = {
-    "a PDF": rb"%PDF-",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|BM....\x00{4}",
-    "an SVG image": rb"(<\?xml[^>]*>\s*)?<svg\b",
-    "an Office document, or a zip archive that is packed again": rb"PK(\x03\x04|\x05\x06)",
-    "an old Office document": rb"\xd0\xcf\x11\xe0",
-    "an RTF document": rb"\{\\rtf",
-    "a tar archive within an archive": TAR_MAGIC.pattern,
-    "an archive other than zip or tar": rb"7z\xbc\xaf|Rar!\x1a|\x04\x22\x4d\x18|\x1f\x9d",
-    "a compressed Parquet file": rb"PAR1\x15",
-}
+_NOT_TEXT = Signatures(
+    {
+        "a PDF": rb"%PDF-",
+        "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|BM....\x00{4}",
+        "an SVG image": rb"(<\?xml[^>]*>\s*)?<svg\b",
+        "an Office document, or a zip archive that is packed again": rb"PK(\x03\x04|\x05\x06)",
+        "an old Office document": rb"\xd0\xcf\x11\xe0",
+        "an RTF document": rb"\{\\rtf",
+        "a tar archive within an archive": TAR_MAGIC.pattern,
+        "an archive other than zip or tar": rb"7z\xbc\xaf|Rar!\x1a|\x04\x22\x4d\x18|\x1f\x9d",
+        "a compressed Parquet file": rb"PAR1\x15",
+    }
+)
 
 Content = Callable[[], Iterator[bytes]]  # gives a file's decompressed bytes, each time from the start
 
@@ -136,12 +142,11 @@ def _examine_tar(archive: Source, stream: BinaryIO, settings: ReadSettings) -> S
 def _columnar_format(name: str, start: bytes, settings: ReadSettings) -> str | None:
     if start.startswith(b"FEA1\0"):
         raise NotText(f"{name} is in Feather 1, which cooc does not read. Save it as Feather 2 or Parquet.")
-    for format_name, magic in _COLUMNAR.items():
-        if re.match(magic, start, re.DOTALL):
-            return format_name
-    if start and (format_name := _COLUMNAR_SUFFIXES.get(os.path.splitext(name)[1], "")):
+    if format_name := _COLUMNAR.kind_of(start):
         return format_name
-    return settings.format if settings.format in _COLUMNAR else None
+    if start and (format_name := _COLUMNAR_SUFFIXES.get(os.path.splitext(name)[1])):
+        return format_name
+    return settings.format if settings.format in _COLUMNAR_SUFFIXES.values() else None
 
 
 def _examine_columnar(name: str, uri: str, format_name: str, stream: BinaryIO, settings: ReadSettings) -> Source:
@@ -161,17 +166,25 @@ def _examine_content(source: Source, raw: bytes, content: Content, settings: Rea
     encoding = encoding_of(name, raw, settings.encoding, content)
     if settings.encoding is None and encoding == "utf-8":
         refuse_other_encoding(name, raw, is_whole_file)
-    source = replace(source, doubles_returns=DOUBLED_RETURN in raw)
-    head = b"".join(as_utf8(with_single_returns(iter([raw])), encoding)).decode(errors="replace")
+    doubles_returns = DOUBLED_RETURN in raw
+    chunks = with_single_returns(iter([raw])) if doubles_returns else iter([raw])
+    head = b"".join(as_utf8(chunks, encoding)).decode(errors="replace")
     if is_whole_file and not head.strip():
-        return replace(source, text_bytes=0, encoding=encoding)
+        return replace(source, text_bytes=0, encoding=encoding, doubles_returns=doubles_returns)
 
     format_name = settings.format or _format_of(name, head, settings.text_column)
     findings = format_named(format_name).examine(name, head, settings)
     can_split = False
     if findings.separator and encoding == "utf-8":
         can_split = findings.separator in raw or b"\r" not in raw  # other line ends would hide it
-    source = replace(source, format=format_name, findings=findings, encoding=encoding, can_split=can_split)
+    source = replace(
+        source,
+        format=format_name,
+        findings=findings,
+        encoding=encoding,
+        can_split=can_split,
+        doubles_returns=doubles_returns,
+    )
     return _fit_for(settings, source)
 
 
@@ -189,26 +202,24 @@ def _head_of(chunks: Iterator[bytes]) -> bytes:
 
 
 def _refuse_what_is_no_text(name: str, head: bytes) -> None:
-    for kind, magic in _NOT_TEXT.items():
-        if re.match(magic, head, re.DOTALL):
-            raise NotText(f"{name} is {kind}, not text. Extract its text, or leave it out.")
+    if kind := _NOT_TEXT.kind_of(head):
+        raise NotText(f"{name} is {kind}, not text. Extract its text, or leave it out.")
     if compression_of(head):
         raise NotText(f"{name} is compressed twice, not text. Extract its text, or leave it out.")
 
 
 def _format_of(name: str, head: str, text_column: str | None) -> str:
     """Returns the format that the file's suffix tells, or else its content."""
-    suffix = os.path.splitext(re.sub(r"\.(gz|gzip|bz2|xz|zst|zstd)$", "", name.lower()))[1]
-    by_suffix = (known for known in FORMATS if suffix in format_named(known).suffixes)
+    suffix = os.path.splitext(_COMPRESSION_SUFFIX.sub("", name.lower()))[1]
     by_content = (known for known in FORMATS if format_named(known).recognises(head))
-    format_name = next(chain(by_suffix, by_content), None)
+    format_name = _format_with_suffix(suffix) or next(by_content, None)
     if format_name == "jsonl" and not has_an_object_on_each_line(head, text_column):  # the two share their suffixes
         return "json"
     if format_name:
         return format_name
-    if is_table("\t", head, text_column):
+    if text_column and is_table("\t", head, text_column):
         return "tsv"
-    if is_table(",;", head, text_column):
+    if text_column and is_table(",;", head, text_column):
         return "csv"
     if _is_xml(head) or suffix == ".xml":
         raise NotText(
@@ -216,6 +227,11 @@ def _format_of(name: str, head: str, text_column: str | None) -> str:
             "its tags as one document, or `format='text'` to count the tags as words too."
         )
     return "text"
+
+
+@lru_cache
+def _format_with_suffix(suffix: str) -> str | None:
+    return next((known for known in FORMATS if suffix in format_named(known).suffixes), None)
 
 
 def _is_xml(head: str) -> bool:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from cooc.kernels.arrays import shared_buffers_of
+
 # These may stand within a word. Every other element separates words.
 _INLINE = """a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q rb ruby s samp small span
     strike strong sub sup time tt u var wbr"""
@@ -59,17 +61,8 @@ def _patterns() -> _Patterns:
 
 def texts_without_markup(texts: pa.Array) -> pa.Array:
     """Returns the texts without their markup. Python sees only those that have some."""
-    if not len(texts):
-        return texts
-    binary = texts.cast(pa.large_binary())
-    if binary.null_count:
-        binary = binary.fill_null(b"")
-    _, offset_buffer, data = binary.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64)[binary.offset : binary.offset + len(binary) + 1]
-    if offsets[0] == offsets[-1]:
-        return texts
-    joined = memoryview(data).cast("B")[offsets[0] : offsets[-1]]
-    offsets = offsets - offsets[0]
+    data, offsets = shared_buffers_of(texts)
+    joined = data.data
     marked = sorted(set(_marked_texts(joined, offsets)))
     if not marked:
         return texts

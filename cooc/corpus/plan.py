@@ -15,6 +15,7 @@ import pyarrow as pa
 from cooc.corpus.formats.items import joined_item_lists
 from cooc.corpus.markup import texts_without_markup
 from cooc.corpus.settings import ReadSettings
+from cooc.corpus.small_files import with_small_files_fetched
 from cooc.corpus.splits import FileSplit, Records, parse_records, read_split, splits_of
 from cooc.corpus.survey import CorpusFile, examined
 from cooc.engine.blocks import Batches, Block
@@ -126,7 +127,7 @@ def _read_shares(
 ) -> Iterator[Documents | Records]:
     for share in shares:
         progress = TaskProgress(sum(split.text_bytes for split in share))
-        for split in share:
+        for split in with_small_files_fetched(share):
             yield from read_split(split, settings, fields)
             progress.advance(split.text_bytes)
 

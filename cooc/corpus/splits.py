@@ -4,6 +4,8 @@ import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
 
+import pyarrow as pa
+
 from cooc.corpus import bzip2
 from cooc.corpus.archives import ARCHIVES, members_of
 from cooc.corpus.compression import READ_BYTES, damaged, decompressed
@@ -19,12 +21,17 @@ from cooc.errors import CoocError
 from cooc.text.documents import Documents, Fields
 
 _SEARCH_BYTES = 1 << 16
+_NO_TEXTS = pa.nulls(0, pa.large_binary())
 
 
 class FileSplit(NamedTuple):
     file: CorpusFile
     text_bytes: int
     extent: range | None = None  # parts, or bytes that are moved on to a record's start; None is the whole file
+    content: bytes | None = None  # of the whole file, if that has been fetched
+
+    def open(self) -> BinaryIO:
+        return self.file.entry.location.open() if self.content is None else io.BytesIO(self.content)
 
 
 class Records(NamedTuple):
@@ -68,7 +75,7 @@ def read_split(
     """Yields a split's documents. With `defers_parsing`, records that have a separator are left for `parse_records`."""
     file, entry = split.file, split.file.entry
     try:
-        with entry.location.open() as stream:
+        with split.open() as stream:
             if stream.seek(0, io.SEEK_END) != entry.size:
                 raise CoocError(f"{entry.location} changed while it was being counted. Run again once it is complete.")
             stream.seek(0)
@@ -80,7 +87,7 @@ def read_split(
                 yield from _read_content(stream, reading, defers_parsing, split.extent)
             else:
                 yield from _read_content(_content_of(stream, split, source), reading, defers_parsing)
-            yield reading.documents([])  # so that even an empty file is heard of
+            yield reading.documents(_NO_TEXTS)  # so that even an empty file is heard of
     except OSError as error:
         raise CoocError(
             f"Cannot read {entry.location}: {error.strerror or error}. Every executor must be able to read it."

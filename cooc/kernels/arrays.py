@@ -8,6 +8,7 @@ import pyarrow as pa
 Array = np.ndarray[Any, Any]
 PADDING = 8  # kernels read eight bytes at a time
 TEXT_PADDING = 64  # and those that search a text, so many
+_BYTES = pa.large_binary()
 
 
 def padded(data: bytes | Array) -> Array:
@@ -26,14 +27,19 @@ def buffers_of(strings: pa.Array) -> tuple[Array, Array]:
 
 def shared_buffers_of(strings: pa.Array) -> tuple[Array, Array]:
     """The strings' own bytes, and the offsets that delimit each string in them. Null is empty."""
-    strings = strings.cast(pa.large_binary())
-    if strings.null_count:
-        strings = strings.fill_null(b"")
+    strings = as_bytes(strings)
     if not len(strings):
         return np.zeros(0, np.uint8), np.zeros(1, np.int64)
     _, offset_buffer, data = strings.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64)[strings.offset : strings.offset + len(strings) + 1]
     return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
+def as_bytes(strings: pa.Array) -> pa.Array:
+    """The strings as large binary ones. Null is empty."""
+    if strings.type != _BYTES:  # even a cast that changes nothing takes long beside a small file
+        strings = strings.cast(_BYTES)
+    return strings.fill_null(b"") if strings.null_count else strings
 
 
 def strings_of(text: Array, offsets: Array) -> pa.Array:

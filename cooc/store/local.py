@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from stat import S_ISDIR
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -21,6 +22,7 @@ class LocalPath(Location):
         self.path = os.path.realpath(path) if ".." in path.split(os.sep) else os.path.abspath(path)
         self.uri = f"file://{self.path}"
         self.name = os.path.basename(self.path)
+        self._real_path: str | None = None  # known from its folder's listing, where that shows it to be no link
 
     def __str__(self) -> str:
         return self._shown
@@ -33,7 +35,7 @@ class LocalPath(Location):
         return LocalPath(os.path.dirname(self.path))
 
     def canonical(self) -> str:
-        return f"file://{os.path.realpath(self.path)}"
+        return f"file://{self._real_path or os.path.realpath(self.path)}"
 
     def can_be_swapped(self) -> bool:
         if not os.path.isdir(self.path):
@@ -53,11 +55,16 @@ class LocalPath(Location):
             status = os.stat(self.path)
         except (FileNotFoundError, NotADirectoryError):
             return None
-        return Entry(self, os.path.isdir(self.path), status.st_size, status.st_mtime_ns)
+        return Entry(self, S_ISDIR(status.st_mode), status.st_size, status.st_mtime_ns)
 
     def entries(self) -> list[Entry]:
+        real_folder = os.path.realpath(self.path).rstrip(os.sep)
+        children = []
+        for found in sorted(os.scandir(self.path), key=lambda found: found.name):
+            children.append(self / found.name)
+            if not found.is_symlink():
+                children[-1]._real_path = f"{real_folder}{os.sep}{found.name}"
         # A broken link stays in the list, so that reading it fails aloud.
-        children = [self / name for name in sorted(os.listdir(self.path))]
         return [child.stat() or Entry(child, False, 0, 0) for child in children]
 
     def matches(self) -> list[Entry]:

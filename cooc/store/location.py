@@ -97,6 +97,11 @@ class Location(ABC):
         with self.open() as stream:
             return stream.read()
 
+    def read_start(self, size: int) -> bytes:
+        """Returns so many bytes of the file, or all that it has."""
+        with self.open() as stream:
+            return stream.read(size)
+
     def write_bytes(self, data: bytes) -> None:
         with self.create() as stream:
             stream.write(data)

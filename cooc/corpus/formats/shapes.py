@@ -18,8 +18,8 @@ _WIDEST_MARGIN = 130
 def has_columns(lines: list[str]) -> bool:
     """Returns whether nearly all lines have the same number of tabs, or are a token with its tags after spaces."""
     rows = _rows_of(lines)
-    with_tabs = Counter(row.count("\t") for row in rows if "\t" in row)
-    if len(rows) > 1 and max(with_tabs.values(), default=0) >= 0.9 * len(rows):
+    tabs = [row.count("\t") for row in rows if "\t" in row]
+    if len(rows) > 1 and tabs and max(Counter(tabs).values()) >= 0.9 * len(rows):
         return True
     return _cells_of_token_lines(rows) > 1
 
@@ -36,11 +36,10 @@ def _rows_of(lines: list[str]) -> list[str]:
 
 def _cells_of_token_lines(rows: list[str]) -> int:
     """Returns how many cells each row has if each is one token's, or else 0. Punctuation on rows of its own tells."""
-    cells = [row.split(maxsplit=20) for row in rows]
-    punctuation = sum(row[0] in (".", ",") for row in cells)
+    punctuation = sum(row.split(maxsplit=1)[0] in (".", ",") for row in rows if row[0] in ".,")
     if punctuation < max(2, 0.02 * len(rows)):
         return 0
-    ((width, times),) = Counter(map(len, cells)).most_common(1)
+    ((width, times),) = Counter(len(row.split(maxsplit=20)) for row in rows).most_common(1)
     return width if times >= 0.95 * len(rows) and punctuation < len(rows) / 2 else 0
 
 

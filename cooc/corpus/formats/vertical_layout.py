@@ -40,8 +40,7 @@ class Layout(NamedTuple):
 def is_vertical(head: str) -> bool:
     if DECLARATION.search(head):
         return True
-    elements = set(_OPENING.findall(head))
-    if not elements or not head.lstrip().startswith("<"):
+    if not head.lstrip().startswith("<") or not (elements := set(_OPENING.findall(head))):
         return False
     rows = _token_rows(head)
     if not rows or not _are_tokens(rows):

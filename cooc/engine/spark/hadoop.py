@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, BinaryIO
 
 from py4j.protocol import Py4JJavaError
@@ -62,9 +63,14 @@ class HadoopPath(Location):
     def _system(self) -> Any:
         return self._client.file_system(self.uri)
 
-    def _entry(self, status: Any) -> Entry:
-        location = HadoopPath(self._client, status.getPath().toString())
-        return Entry(location, status.isDirectory(), status.getLen(), status.getModificationTime() * 10**6)
+    def _entries(self, statuses: Any) -> list[Entry]:
+        """Takes a Java array, which crosses as one string."""
+        described = self._client.calls.describe(statuses).split("\0")[:-1]
+        entries = []
+        for uri, facts in zip(described[::2], described[1::2], strict=True):
+            is_folder, size, modified = facts.split()
+            entries.append(Entry(HadoopPath(self._client, uri), is_folder == "true", int(size), int(modified) * 10**6))
+        return entries
 
     def canonical(self) -> str:
         if not self.exists():
@@ -78,17 +84,20 @@ class HadoopPath(Location):
 
     def stat(self) -> Entry | None:
         with suppress(FileNotFoundError), _as_os_error(self):
-            return self._entry(self._system.getFileStatus(self._path))
+            status = self._system.getFileStatus(self._path)
+            location = HadoopPath(self._client, status.getPath().toString())
+            return Entry(location, status.isDirectory(), status.getLen(), status.getModificationTime() * 10**6)
         return None
 
     def entries(self) -> list[Entry]:
         with _as_os_error(self):
-            return sorted(map(self._entry, self._system.listStatus(self._path)), key=lambda entry: entry.location.uri)
+            return sorted(self._entries(self._system.listStatus(self._path)), key=lambda entry: entry.location.uri)
 
     def matches(self) -> list[Entry]:
         self.refuse_recursive_glob()
         with _as_os_error(self):
-            return [self._entry(status) for status in self._system.globStatus(self._path) or []]
+            statuses = self._system.globStatus(self._path)
+            return self._entries(statuses) if statuses else []
 
     def open(self) -> BinaryIO:
         with _as_os_error(self):
@@ -97,6 +106,12 @@ class HadoopPath(Location):
                 self._client, self._system.open(path), self._system.getFileStatus(path).getLen(), self.uri
             )
         return io.BufferedReader(stream, _READ_AHEAD_BYTES)
+
+    def read_start(self, size: int) -> bytes:
+        content = memoryview(bytearray(size))
+        with _as_os_error(self):
+            received = self._client.receive(partial(self._client.calls.copyStart, self._system, self.uri), content)
+        return bytes(content[:received])
 
     @contextmanager
     def create(self) -> Iterator[BinaryIO]:
@@ -178,7 +193,7 @@ class _JavaStream(io.RawIOBase):
         with _as_os_error(self._uri):
             if self._position != self._java_position:
                 self._stream.seek(self._position)
-            size = self._client.receive(self._stream, memoryview(buffer)[:wanted])
+            size = self._client.receive(partial(self._client.calls.copy, self._stream), memoryview(buffer)[:wanted])
         if size < wanted:
             raise OSError(None, "the file ends early", self._uri)
         self._position = self._java_position = self._position + size

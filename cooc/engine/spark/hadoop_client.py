@@ -11,6 +11,7 @@ import shutil
 import tempfile
 import threading
 import zlib
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from typing import Any, NamedTuple
 import psutil
 from py4j.java_gateway import GatewayParameters, JavaClass, JavaGateway, launch_gateway
 from pyspark import SparkFiles
+
+from cooc.engine.spark.hadoop_calls import compiled_calls
 
 _JVM_OPTIONS = ["-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-XX:-UsePerfData"]
 # Closing an HDFS file waits until a datanode has reported, and by default asks again only after 0.4 s. These
@@ -29,7 +32,7 @@ _QUICK_CLOSE = {
 # S3A's other streams read ahead into more memory than a worker's JVM has. In Hadoop 3.5 one of them is the default.
 _PLAIN_S3_STREAM = {"fs.s3a.input.stream.type": "classic", "fs.s3a.prefetch.enabled": "false"}
 _USERS = "org.apache.hadoop.security.UserGroupInformation"
-_COPIER = "org.apache.commons.io.IOUtils"
+_STARTING = threading.RLock()  # several threads may be the first to need a client
 
 
 class _State(NamedTuple):
@@ -45,6 +48,7 @@ class HadoopClient:
         self._gateway, self.configuration = gateway, configuration
         self._classes: dict[str, JavaClass] = {}
         self._systems: dict[str, Any] = {}
+        self._calls: Any = None
         self._thread = threading.local()
         self._state: _State | None = None
 
@@ -70,15 +74,23 @@ class HadoopClient:
             self._systems[root] = self.java("org.apache.hadoop.fs.Path")(root).getFileSystem(self.configuration)
         return self._systems[root]
 
-    def receive(self, stream: Any, buffer: memoryview) -> int:
-        """Fills the buffer from a Java stream, and returns how many bytes came."""
+    @property
+    def calls(self) -> Any:
+        """Returns the methods of `hadoop_calls`."""
+        with _STARTING:
+            if self._calls is None:
+                self._calls = compiled_calls(self.java)
+        return self._calls
+
+    def receive(self, write: Callable[[Any, int], None], buffer: memoryview) -> int:
+        """Fills the buffer with what `write` puts into a Java stream, given that and a size. Returns how much came."""
         if not hasattr(self._thread, "spool"):
             with tempfile.NamedTemporaryFile(prefix="cooc-") as named:  # both ends outlive the name
                 self._thread.sink = self.java("java.io.FileOutputStream")(named.name, True)
                 self._thread.spool = open(named.name, "r+b", buffering=0)  # noqa: SIM115
         spool = self._thread.spool
         spool.truncate(0)
-        self.java(_COPIER).copyLarge(stream, self._thread.sink, 0, len(buffer))
+        write(self._thread.sink, len(buffer))
         spool.seek(0)
         return spool.readinto(buffer)
 
@@ -118,7 +130,9 @@ class _UnpickledClient:
         return _UnpickledClient, (self._state,)
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(_worker_client(*self._state), name)
+        with _STARTING:
+            client = _worker_client(*self._state)
+        return getattr(client, name)
 
 
 @cache
