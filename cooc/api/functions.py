@@ -65,6 +65,7 @@ def count(
     max_doc_tokens: int | None = None,
     min_count: int | None = None,
     min_pair_count: int | None = None,
+    keep_text: bool = False,
     seed: int = 0,
     where: Conditions = (),
     deduplicate: bool = False,

@@ -109,6 +109,8 @@ def _show_counts(counts: StoredCounts) -> None:
     elif counts.settings.sliding_window:
         ways.append(f"in windows of {plural(*counts.settings.sliding_window)}")
     show(f"Pairs of {plural(counts.manifest['paired_words'], 'word')} are counted {' and '.join(ways)}.")
+    if counts.has_kept_text:
+        show("The text is kept with the counts, so whoever gets this folder can read it.")
 
 
 def _show_scores(stored: Stored) -> None:

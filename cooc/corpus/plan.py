@@ -6,7 +6,7 @@ that parsing and counting still use every core.
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,7 +22,7 @@ from cooc.engine.blocks import Batches, Block
 from cooc.engine.progress import TaskProgress, task_number
 from cooc.engine.protocol import Engine, Partitions
 from cooc.engine.task_count import task_count
-from cooc.text.documents import Documents
+from cooc.text.documents import Documents, Place
 
 if TYPE_CHECKING:
     from cooc.engine.spark.engine import SparkEngine
@@ -31,6 +31,8 @@ _TASK_BYTES = 256 << 20
 _SMALLEST_TASK_BYTES = 2 << 20
 _SPLITS_PER_TASK = 4  # so that they can be shared out evenly
 _COST_OF_OPENING = 4096  # in bytes of text
+_MOST_BLOCKS_IN_A_SPLIT = 1 << 20
+_NOT_A_FILE = "documents"  # the source of those in a table or a DataFrame
 
 
 class Corpus(NamedTuple):
@@ -111,7 +113,26 @@ def _share_out(splits: list[FileSplit], tasks: int) -> list[list[FileSplit]]:
     return shares
 
 
+def placed(corpus: Iterable[Documents | Records], source: str, split: int, first: int = 0) -> Iterator[Documents]:
+    """Numbers the documents of one split as they pass."""
+    for documents in corpus:
+        assert isinstance(documents, Documents)
+        numbers = range(first, first + len(documents.texts))
+        yield documents._replace(place=Place(source, split, numbers))
+        first = numbers.stop
+
+
+def _source_and_split(split: FileSplit, block: int = 0) -> tuple[str, int]:
+    """Returns a split's part of a `Place`. Where a split is spread over tasks, each block is one of its own."""
+    start = split.extent.start if split.extent else 0
+    return str(split.file.entry.location), start * _MOST_BLOCKS_IN_A_SPLIT + block
+
+
 def _documents_of_batches(keep_markup: bool, fields: tuple[str, ...], batches: Batches) -> Iterator[Documents]:
+    return placed(_documents_in(batches, keep_markup, fields), _NOT_A_FILE, task_number())
+
+
+def _documents_in(batches: Batches, keep_markup: bool, fields: tuple[str, ...]) -> Iterator[Documents]:
     for batch in batches:
         texts, *values = batch.columns
         if pa.types.is_nested(texts.type):
@@ -124,11 +145,11 @@ def _documents_of_batches(keep_markup: bool, fields: tuple[str, ...], batches: B
 
 def _read_shares(
     settings: ReadSettings, fields: tuple[str, ...], shares: Iterator[list[FileSplit]]
-) -> Iterator[Documents | Records]:
+) -> Iterator[Documents]:
     for share in shares:
         progress = TaskProgress(sum(split.text_bytes for split in share))
         for split in with_small_files_fetched(share):
-            yield from read_split(split, settings, fields)
+            yield from placed(read_split(split, settings, fields), *_source_and_split(split))
             progress.advance(split.text_bytes)
 
 
@@ -136,15 +157,13 @@ def _spread(settings: ReadSettings, fields: tuple[str, ...], splits: Iterator[Fi
     """Yields the splits' content as blocks for the tasks in turn. Each sender starts with another task."""
     for split in splits:
         contents = read_split(split, settings, fields, defers_parsing=True)
-        for bucket, content in enumerate(contents, start=task_number()):
-            yield Block("text", bucket, content)
+        for block, content in enumerate(contents):
+            yield Block("text", task_number() + block, (content, _source_and_split(split, block)))
 
 
 def _parse_spread(
-    settings: ReadSettings, fields: tuple[str, ...], contents: Iterator[Documents | Records]
+    settings: ReadSettings, fields: tuple[str, ...], contents: Iterator[tuple[Documents | Records, tuple[str, int]]]
 ) -> Iterator[Documents]:
-    for content in contents:
-        if isinstance(content, Records):
-            yield from parse_records(content, settings, fields)
-        else:
-            yield content
+    for content, (source, split) in contents:
+        parsed = parse_records(content, settings, fields) if isinstance(content, Records) else [content]
+        yield from placed(parsed, source, split)

@@ -77,6 +77,9 @@ class CountSettings(TextSettings):
     min_pair_count: int = option(
         None, "with `words` or `all_pairs`, keep no rarer pair of spans or sliding windows (default: 1)", int, low=1
     )
+    keep_text: bool = option(
+        False, "store the text too, for lines and queries; whoever gets the counts can read it", bool, must_agree=True
+    )
     seed: int = option(0, "for the benchmarks' random distractors", int, low=0)
     allow_empty: bool = option(False, "write empty counts if there is no text, instead of stopping", bool)
 
@@ -153,7 +156,7 @@ class CountSettings(TextSettings):
 
     @property
     def needs_sentences(self) -> bool:
-        return bool(self.sentence_window or self.within_sentences or self.phrases)
+        return bool(self.sentence_window or self.within_sentences or self.phrases or self.keep_text)
 
     @property
     def scope(self) -> Scope:

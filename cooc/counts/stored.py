@@ -32,6 +32,7 @@ from cooc.store.tables import (
     PAIR_TABLES,
     POSITION_PAIRS,
     SLIDING_WINDOW_PAIRS,
+    TEXT_TABLES,
     WORD_TABLES,
     PairTable,
     grouped,
@@ -77,6 +78,10 @@ class StoredCounts(Stored):
     @property
     def is_empty(self) -> bool:
         return not self.manifest["totals"]["tokens"]
+
+    @property
+    def has_kept_text(self) -> bool:
+        return self.has(TEXT_TABLES[0])
 
     @property
     def token_rules(self) -> int:
@@ -158,6 +163,12 @@ class StoredCounts(Stored):
             )
         return self._changed(window=window, span=None)
 
+    def within_text(self, window: CollocationWindow) -> "StoredCounts":
+        """Returns the view of a collocation window that is counted from the kept text, and so needs no positions."""
+        if self.settings.has_baskets:
+            raise CoocError("A basket's items have no order, so a query has no collocates. Give one item.")
+        return self._changed(window=window, span=None)
+
     def at_span(self, span: int) -> "StoredCounts":
         if span not in self.settings.spans:
             counted = ", ".join(map(str, self.settings.spans))
@@ -196,6 +207,10 @@ class StoredCounts(Stored):
     def require_text(self) -> None:
         if self.is_empty:
             raise CoocError(f"{self.folder} holds no text, so it has no answers. Merge it with counts that have some.")
+
+    def require_kept_text(self, purpose: str) -> None:
+        if not self.has_kept_text:
+            raise CoocError(f"{purpose} needs the text, which {self.folder} lacks. Count with `keep_text=True`.")
 
     def require_all_pairs(self, purpose: str) -> None:
         if not self.scope.has_whole_rows:
@@ -243,6 +258,8 @@ def open_counts(folder: Location, notify: Notify) -> StoredCounts:
         needed.append("position_pairs")
     if counts.settings.group_by:
         needed.append("groups")
+    if counts.settings.keep_text:
+        needed += TEXT_TABLES
     windows_fit = (counts.totals["windows"] is not None) == bool(counts.settings.sliding_window)
     spans_fit = bool(counts.settings.spans) or counts.settings.has_baskets
     if not (all(map(counts.has, needed)) and windows_fit and spans_fit):

@@ -1,13 +1,24 @@
 """A stretch of the corpus as integer ids: what the tokenizer makes and every counter reads."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.cutting import cut_documents
 from cooc.kernels.jit import kernel
+
+
+class Written(NamedTuple):
+    """How a chunk's tokens stand in their text."""
+
+    texts: pa.Array  # a document a row, in valid UTF-8
+    origins: pa.Table  # likewise
+    starts: Array  # of each token, in bytes from the start of its document
+    ends: Array
+    attributes: dict[str, pa.DictionaryArray]  # what else is known of each token: its form, its lemma, its tag
 
 
 @dataclass(frozen=True)
@@ -20,14 +31,11 @@ class Chunk:
     sentences: Array  # likewise; a document is one sentence where sentences were not asked for
     groups: Array | None = None  # for each document, an index into `group_values`
     group_values: tuple[Any, ...] = ()  # the field values that make each group
+    written: Written | None = None  # where the text is kept
 
     def cut_documents(self, max_tokens: int | None) -> Array:
         """Document bounds after cutting every `max_tokens` tokens."""
-        if max_tokens is None:
-            return self.documents
-        counts = -(-np.diff(self.documents) // max_tokens)
-        within = np.arange(counts.sum()) - np.repeat(offsets_of(counts)[:-1], counts)
-        return np.append(np.repeat(self.documents[:-1], counts) + within * max_tokens, len(self.tokens))
+        return cut_documents(self.documents, max_tokens)
 
 
 def join_bounds(parts: list[Array]) -> Array:

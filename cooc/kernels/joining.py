@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.kernels.arrays import Array
-from cooc.kernels.chunk import Chunk
+from cooc.kernels.chunk import Chunk, Written
 from cooc.kernels.jit import kernel, step
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.text.terms import PHRASE_JOINT
@@ -38,11 +38,25 @@ class PhraseJoiner:
         token_of_node[self._ends] = vocabulary.add(self._joined)
         tokens, sentences = np.empty_like(chunk.tokens), np.zeros_like(chunk.sentences)
         listed = self._words.find(chunk.words)
-        _join(chunk.tokens, chunk.sentences, listed, *self._trie, token_of_node, tokens, sentences)
+        firsts = np.empty_like(tokens)
+        _join(chunk.tokens, chunk.sentences, listed, *self._trie, token_of_node, tokens, firsts, sentences)
         documents = sentences[np.searchsorted(chunk.sentences, chunk.documents)]
-        return replace(
-            chunk, words=vocabulary.words(), tokens=tokens[: sentences[-1]], documents=documents, sentences=sentences
-        )
+        size = sentences[-1]
+        joined = replace(chunk, words=vocabulary.words(), tokens=tokens[:size], documents=documents, sentences=sentences)
+        if chunk.written:
+            joined = replace(joined, written=_as_written(joined, chunk.written, firsts[:size]))
+        return joined
+
+
+def _as_written(joined: Chunk, apart: Written, firsts: Array) -> Written:
+    """Lets a phrase reach from its first token to its last. It is its own form, lemma and tag."""
+    lasts = np.append(firsts[1:], len(apart.starts)) - 1
+    attributes = {}
+    for name, values in apart.attributes.items():
+        known = pa.concat_arrays([joined.words, values.dictionary.cast(joined.words.type)])
+        ids = np.where(lasts > firsts, joined.tokens, values.indices.to_numpy()[firsts] + len(joined.words))
+        attributes[name] = pa.DictionaryArray.from_arrays(ids, known)
+    return apart._replace(starts=apart.starts[firsts], ends=apart.ends[lasts], attributes=attributes)
 
 
 @step
@@ -67,12 +81,15 @@ def _join(
     targets: Array,
     token_of_node: Array,
     joined: Array,
+    firsts: Array,
     joined_sentences: Array,
 ) -> None:
+    """Fills in the joined tokens, and for each the position of its first token before joining."""
     size = 0
     for sentence in range(len(sentences) - 1):
         at, end = sentences[sentence], sentences[sentence + 1]
         while at < end:
+            firsts[size] = at
             token, node, ahead, at = tokens[at], np.int64(listed[tokens[at]]), at + 1, at + 1
             while node >= 0 and ahead < end:
                 node = _child(node, listed[tokens[ahead]], first_edges, edge_words, targets)

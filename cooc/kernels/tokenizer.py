@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cooc.errors import CoocError
-from cooc.kernels.arrays import Array, buffers_of
-from cooc.kernels.chunk import Chunk, join_bounds, renumber
+from cooc.kernels.arrays import Array, buffers_of, strings_of
+from cooc.kernels.chunk import Chunk, Written, join_bounds, renumber
 from cooc.kernels.sentences import mark_sentences
 from cooc.kernels.tokens import find_tokens, lower_ascii
 from cooc.kernels.unicode import flag_suspects, role_table
@@ -26,6 +26,7 @@ from cooc.text.terms import Spelling
 _BATCH_BYTES = 2 << 20  # what the passes over one batch share stays in the processor's cache
 _MAX_WORDS = 2_000_000
 _MAX_SPELLED_BYTES = 64 << 20
+_MOST_KEPT_BYTES_PER_TOKEN = 12  # text with hardly any words must not fill the memory
 _ENDINGS = {"auto": TERMINATOR | LINE_BREAK, "line": LINE_BREAK}
 _ABBREVIATED_FORMS = {
     form + stop: before
@@ -40,6 +41,7 @@ class _Tokenized(NamedTuple):
     documents: Array
     sentences: Array
     groups: Array | None
+    written: Written | None
 
 
 class Tokenizer:
@@ -60,17 +62,19 @@ class Tokenizer:
     def chunks(self, corpus: Iterable[Documents], chunk_tokens: int) -> Iterator[Chunk]:
         """Ends a chunk once it has `chunk_tokens` tokens. Ids hold until the vocabulary outgrows its bound."""
         parts: list[_Tokenized] = []
-        size = 0
+        size = kept_bytes = 0
         for documents in corpus:
             self._tally.update(documents.tally)
-            for first, texts in _batches(documents.texts, min(_BATCH_BYTES, chunk_tokens * 4)):
-                groups = None if documents.groups is None else documents.groups[first : first + len(texts)]
-                parts.append(self._tokenize(texts, documents.sentence_per_line, groups))
+            for batch in _batches(documents, min(_BATCH_BYTES, chunk_tokens * 4)):
+                parts.append(self._tokenize(batch))
                 size += len(parts[-1].tokens)
+                if parts[-1].written:
+                    kept_bytes += parts[-1].written.texts.nbytes
                 is_full = len(self._forms) > _MAX_WORDS or self._forms.spelled_bytes > _MAX_SPELLED_BYTES
-                if size and (size >= chunk_tokens or is_full):
+                is_long = max(size, kept_bytes // _MOST_KEPT_BYTES_PER_TOKEN) >= chunk_tokens
+                if size and (is_long or is_full):
                     yield self._drain(parts)
-                    size = 0
+                    size = kept_bytes = 0
                 if is_full:
                     self._start_vocabulary()
         if size:
@@ -79,14 +83,30 @@ class Tokenizer:
     def _start_vocabulary(self) -> None:
         self._forms = Vocabulary.of(pa.array(list(_ABBREVIATED_FORMS)))
         self._word_of_form = np.empty(0, np.int32)
+        self._spelling_of_form = np.empty(0, np.int32)  # its word, before any lemma takes that one's place
 
     def _drain(self, parts: list[_Tokenized]) -> Chunk:
-        tokens, documents, sentences, groups = map(list, zip(*parts, strict=True))
+        tokens, documents, sentences, groups, written = map(list, zip(*parts, strict=True))
         parts.clear()
         self._spell_new_forms()
-        words = renumber(np.concatenate(tokens), self._word_of_form)
-        joined_groups = None if groups[0] is None else np.concatenate(groups)
-        return Chunk(self._forms.words(), words, join_bounds(documents), join_bounds(sentences), joined_groups)
+        forms = np.concatenate(tokens)
+        return Chunk(
+            self._forms.words(),
+            renumber(forms, self._word_of_form),
+            join_bounds(documents),
+            join_bounds(sentences),
+            groups=None if groups[0] is None else np.concatenate(groups),
+            written=None if written[0] is None else self._joined(written, forms),
+        )
+
+    def _joined(self, parts: list[Written], forms: Array) -> Written:
+        texts, origins, starts, ends, _ = zip(*parts, strict=True)
+        attributes = {}
+        if self._spelling.lemma_language:
+            for name, ids in (("form", self._spelling_of_form), ("lemma", self._word_of_form)):
+                attributes[name] = pa.DictionaryArray.from_arrays(renumber(forms, ids), self._forms.words())
+        starts, ends = np.concatenate(starts), np.concatenate(ends)
+        return Written(pa.concat_arrays(texts), pa.concat_tables(origins), starts, ends, attributes)
 
     def _spell_new_forms(self) -> None:
         """Finds the word of each new form. A word that this adds is itself a new form the next time."""
@@ -101,27 +121,35 @@ class Tokenizer:
         spelled = [self._spelling.word(form) for form in forms.take(foreign).to_pylist()]
         word_of_form[foreign] = self._forms.add(pa.array(spelled, pa.string()))
         if self._spelling.lemma_language:
+            self._spelling_of_form = np.append(self._spelling_of_form, word_of_form)
             words = self._forms.words().take(word_of_form).to_numpy(zero_copy_only=False).tolist()
             word_of_form = self._forms.add(pa.array(self._spelling.lemmas(words), pa.string()))
         self._word_of_form = np.append(self._word_of_form, word_of_form)
 
-    def _tokenize(self, texts: pa.Array, sentence_per_line: bool, groups: Array | None) -> _Tokenized:
-        text, offsets = self._clean(texts)
+    def _tokenize(self, batch: Documents) -> _Tokenized:
+        text, offsets = self._clean(batch.texts)
         starts, ends, firsts = self._find_tokens(text, offsets)
-        folded = text.copy() if self._sentences else text  # sentence rules need the capitals
+        has_tokens = np.diff(firsts) > 0
+        written = None
+        if batch.origins is not None:
+            shifts = np.repeat(offsets[:-1].astype(np.int32), np.diff(firsts))
+            texts = strings_of(text, offsets).filter(has_tokens)
+            written = Written(texts, batch.origins.filter(has_tokens), starts - shifts, ends - shifts, {})
+
+        folded = text.copy() if self._sentences or written else text  # both need the capitals
         if not (self._spelling.keep_case or self._spelling.has_tags):
             lower_ascii(folded, ord("I") * self._spelling.has_dotless_i)
         forms = self._forms.add_stretches(folded, starts, ends)
-        documents = firsts[np.append(np.diff(firsts) > 0, True)]
+        documents = firsts[np.append(has_tokens, True)]
         self._tally["empty_documents_skipped"] += len(firsts) - len(documents)
-        groups = None if groups is None else groups[np.diff(firsts) > 0]
+        groups = None if batch.groups is None else batch.groups[has_tokens]
         if not self._sentences:
-            return _Tokenized(forms, documents, documents, groups)
+            return _Tokenized(forms, documents, documents, groups, written)
 
-        endings = _ENDINGS["line" if sentence_per_line else self._sentences]
+        endings = _ENDINGS["line" if batch.sentence_per_line else self._sentences]
         opens = np.zeros(len(forms), np.bool_)
         mark_sentences(text, starts, ends, firsts, forms, self._abbreviations, self._roles, endings, opens)
-        return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)), groups)
+        return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)), groups, written)
 
     def _find_tokens(self, text: Array, offsets: Array) -> tuple[Array, Array, Array]:
         """Returns where each token starts and ends, and each document's first token."""
@@ -146,8 +174,8 @@ class Tokenizer:
         return buffers_of(pc.replace_with_mask(texts, pa.array(suspect), pa.array(mended, texts.type)))
 
 
-def _batches(texts: pa.Array, batch_bytes: int) -> Iterator[tuple[int, pa.Array]]:
-    texts = texts.cast(pa.large_binary())
+def _batches(documents: Documents, batch_bytes: int) -> Iterator[Documents]:
+    texts = documents.texts.cast(pa.large_binary())
     if texts.null_count:
         texts = texts.fill_null(b"")
     sizes = pc.binary_length(texts).to_numpy()
@@ -158,4 +186,6 @@ def _batches(texts: pa.Array, batch_bytes: int) -> Iterator[tuple[int, pa.Array]
         )
     firsts = np.flatnonzero(np.diff(np.cumsum(sizes) // batch_bytes, prepend=-1))
     for first, after in zip(firsts, [*firsts[1:], len(texts)], strict=False):
-        yield int(first), texts[first:after]
+        groups = None if documents.groups is None else documents.groups[first:after]
+        origins = None if documents.origins is None else documents.origins[first:after]
+        yield documents._replace(texts=texts[first:after], groups=groups, origins=origins)

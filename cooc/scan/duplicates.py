@@ -1,7 +1,7 @@
 """Keeps one of the documents that have the same text. A shuffle by hash brings the copies together.
 
-Texts are compared byte by byte. Of copies in different groups, the one in the first group is kept, so the result does
-not depend on the order in which they arrive.
+Texts are compared byte by byte. Of copies in different groups, the one in the first group is kept, and of those the
+first in the corpus. So the result does not depend on the order in which they arrive.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,7 @@ from cooc.engine.progress import task_number
 from cooc.kernels.arrays import Array
 from cooc.kernels.vocabulary import hashes_of
 from cooc.scan.groups import GroupValues
+from cooc.scan.origins import ORIGIN_ORDER
 from cooc.text.documents import Documents
 
 _TEXTS = "texts"
@@ -37,9 +38,11 @@ class _Texts(NamedTuple):
     texts: pa.Array | pa.ChunkedArray
     kind_numbers: Array  # for each text, an index into `kinds`
     kinds: list[_Kind]
+    origins: pa.Table | None
 
     def take(self, places: Array) -> "_Texts":
-        return _Texts(self.texts.take(places), self.kind_numbers[places], self.kinds)
+        origins = None if self.origins is None else self.origins.take(places)
+        return _Texts(self.texts.take(places), self.kind_numbers[places], self.kinds, origins)
 
 
 def blocks_by_text(tasks: int, corpus: Iterator[Documents]) -> Iterator[Block]:
@@ -50,9 +53,8 @@ def blocks_by_text(tasks: int, corpus: Iterator[Documents]) -> Iterator[Block]:
         texts = documents.texts.cast(pa.large_binary()).fill_null(b"")
         has_text = pc.binary_length(texts).to_numpy() > 0
         tally = {**documents.tally, "empty_documents_skipped": int((~has_text).sum())}
-        yield Block(
-            _TEXTS, task_number() % tasks, documents._replace(texts=texts.take(_NO_PLACES), groups=None, tally=tally)
-        )
+        report = documents._replace(texts=texts.take(_NO_PLACES), fields=None, groups=None, origins=None, tally=tally)
+        yield Block(_TEXTS, task_number() % tasks, report)
 
         own = _with_kinds(documents._replace(texts=texts))
         waiting.append(own if has_text.all() else own.take(np.flatnonzero(has_text)))
@@ -92,9 +94,9 @@ def without_duplicates(received: Iterator[_Texts | Documents]) -> Iterator[Docum
 def _with_kinds(documents: Documents) -> _Texts:
     if documents.groups is None:
         numbers = np.zeros(len(documents.texts), np.int32)
-        return _Texts(documents.texts, numbers, [_Kind(None, documents.sentence_per_line)])
+        return _Texts(documents.texts, numbers, [_Kind(None, documents.sentence_per_line)], documents.origins)
     kinds = [_Kind(values, documents.sentence_per_line) for values in documents.group_values]
-    return _Texts(documents.texts, documents.groups, kinds)
+    return _Texts(documents.texts, documents.groups, kinds, documents.origins)
 
 
 def _joined(parts: Sequence[_Texts]) -> _Texts:
@@ -102,7 +104,8 @@ def _joined(parts: Sequence[_Texts]) -> _Texts:
     kinds = sorted({kind for part in parts for kind in part.kinds}, key=_order_of)
     number_of = {kind: number for number, kind in enumerate(kinds)}
     numbers = [np.array([number_of[kind] for kind in part.kinds], np.int32)[part.kind_numbers] for part in parts]
-    return _Texts(pa.chunked_array([part.texts for part in parts]), np.concatenate(numbers), kinds)
+    origins = None if parts[0].origins is None else pa.concat_tables(part.origins for part in parts)
+    return _Texts(pa.chunked_array([part.texts for part in parts]), np.concatenate(numbers), kinds, origins)
 
 
 def _order_of(kind: _Kind) -> tuple[list[object], bool]:
@@ -116,13 +119,24 @@ def _blocks_of(joined: _Texts, tasks: int) -> Iterator[Block]:
 
 
 def _different(joined: _Texts) -> _Texts:
-    """Returns each text once, with the first of the kinds that its copies have."""
+    """Returns each text once, as the first of its copies has it."""
     encoded = joined.texts.dictionary_encode()
     texts = encoded.chunks[-1].dictionary
     text_numbers = np.concatenate([chunk.indices.to_numpy() for chunk in encoded.chunks])
-    first_kinds = np.full(len(texts), len(joined.kinds), np.int32)
-    np.minimum.at(first_kinds, text_numbers, joined.kind_numbers)
-    return _Texts(texts, first_kinds, joined.kinds)
+    order = _order_of_copies(joined)
+    first_ranks = np.full(len(texts), len(order))
+    np.minimum.at(first_ranks, text_numbers[order], np.arange(len(order)))
+    firsts = order[first_ranks]
+    origins = None if joined.origins is None else joined.origins.take(firsts)
+    return _Texts(texts, joined.kind_numbers[firsts], joined.kinds, origins)
+
+
+def _order_of_copies(joined: _Texts) -> Array:
+    """Returns the texts' places by their kinds and, where that is known, by where they stand in the corpus."""
+    if joined.origins is None:
+        return np.argsort(joined.kind_numbers, kind="stable")
+    keys = [(name, "ascending") for name in ("kind", *ORIGIN_ORDER)]
+    return pc.sort_indices(joined.origins.append_column("kind", [joined.kind_numbers]), keys).to_numpy()
 
 
 def _as_documents(different: _Texts) -> Iterator[Documents]:
@@ -132,4 +146,4 @@ def _as_documents(different: _Texts) -> Iterator[Documents]:
         is_wanted = has_lines == sentence_per_line
         some = different if is_wanted.all() else different.take(np.flatnonzero(is_wanted))
         groups = some.kind_numbers if group_values else None
-        yield Documents(some.texts, sentence_per_line, groups=groups, group_values=group_values)
+        yield Documents(some.texts, sentence_per_line, groups=groups, group_values=group_values, origins=some.origins)

@@ -1,8 +1,8 @@
 """What each task of the first pass does. No other pass reads or tokenizes the corpus."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from cooc.limits import LONG_DOCUMENT_TOKENS
 from cooc.scan.groups import GroupNumbering, GroupValues, group_totals
 from cooc.scan.listed import counter_for, listed_blocks
 from cooc.scan.sampling import SAMPLES, TaskSample, joined_samples, sample_of
+from cooc.scan.segments import new_segment
 from cooc.scan.topic_windows import TOPIC_WINDOWS, TopicCounter
 from cooc.scan.windows import WindowRows
 from cooc.scan.words import word_blocks
@@ -29,6 +30,7 @@ from cooc.text.documents import Documents
 from cooc.text.terms import Spelling
 
 CHUNKS = "chunks"
+SEGMENTS = "segments"
 SUMMARY = "summary"
 CHUNK_TOKENS = 12_000_000
 
@@ -44,6 +46,7 @@ class Summary:
     sources: dict[str, Source] = field(default_factory=dict)  # by URI
     groups: dict[GroupValues, Array] = field(default_factory=dict)  # tokens, documents and windows
     seen_values: dict[str, set[Value]] = field(default_factory=dict)  # a few of each named field that was met
+    split_sizes: dict[tuple[str, int], int] = field(default_factory=dict)  # in documents, where the text is kept
     sample_limit: int = GREATEST_HASH  # the greatest hash that the sample of documents takes in
 
     @property
@@ -58,6 +61,8 @@ class Summary:
         self.sources |= other.sources
         self.seen_values |= other.seen_values
         self.add_groups(other.groups)
+        for split, size in other.split_sizes.items():
+            self._note_size(split, size)
         for phrase, (f, d) in other.phrases.items():
             f_so_far, d_so_far = self.phrases.get(phrase, (0, 0))
             self.phrases[phrase] = f_so_far + f, d_so_far + d
@@ -84,6 +89,16 @@ class Summary:
             self.seen_values |= documents.seen_values
             yield documents
 
+    def noting_splits(self, corpus: Iterator[Documents]) -> Iterator[Documents]:
+        """Passes the documents on, and notes how many each split had before any were left out."""
+        for documents in corpus:
+            if place := documents.place:
+                self._note_size((place.source, place.split), place.numbers.stop)
+            yield documents
+
+    def _note_size(self, split: tuple[str, int], size: int) -> None:
+        self.split_sizes[split] = max(size, self.split_sizes.get(split, 0))
+
 
 @dataclass(frozen=True)
 class Scan:
@@ -102,6 +117,8 @@ class Scan:
 
     def __call__(self, corpus: Iterator[Documents]) -> Iterator[Block]:
         summary = Summary()
+        if self.settings.keep_text:
+            corpus = summary.noting_splits(corpus)
         for block in self._blocks(summary.noting_sources(corpus), summary):
             summary.sent_bytes[block.kind] += _bytes_in(block.content)
             yield block
@@ -118,6 +135,9 @@ class Scan:
 
         samples: list[TaskSample] = []
         for chunk in self._chunks(corpus, summary):
+            if chunk.written:
+                yield Block(SEGMENTS, UNSHUFFLED, new_segment(chunk))
+                chunk = replace(chunk, written=None)
             documents = chunk.cut_documents(settings.max_doc_tokens)
             windows = Windows(chunk, *settings.sliding_window) if settings.sliding_window else None
             summary.add_chunk(chunk, documents, windows)
@@ -146,17 +166,23 @@ class Scan:
                 summary.phrases[self.listed.words[term].as_py()] = f, d
 
     def _chunks(self, corpus: Iterator[Documents], summary: Summary) -> Iterator[Chunk]:
-        """Returns the documents as chunks, with their groups numbered and any listed phrases joined."""
         settings = self.settings
-        numbering = GroupNumbering(settings.group_by)
-        if settings.group_by:
-            corpus = numbering.renumbered(corpus)
-        needs_sentences = settings.needs_sentences or self.marks_sentences
-        tokenizer = Tokenizer(self.spelling, settings.sentences if needs_sentences else None, summary.tally)
-        chunks = tokenizer.chunks(corpus, self.chunk_tokens)
-        if self.spelling.phrases:
-            chunks = map(PhraseJoiner(self.spelling.phrases).join, chunks)
-        return map(numbering.with_values, chunks)
+        sentences = settings.sentences if settings.needs_sentences or self.marks_sentences else None
+        tokenizer = Tokenizer(self.spelling, sentences, summary.tally)
+        return chunks_of(corpus, tokenizer, self.spelling, settings.group_by, self.chunk_tokens)
+
+
+def chunks_of(
+    corpus: Iterator[Documents], tokenizer: Tokenizer, spelling: Spelling, group_by: Sequence[str], chunk_tokens: int
+) -> Iterator[Chunk]:
+    """Returns the documents as chunks, with their groups numbered and any listed phrases joined."""
+    numbering = GroupNumbering(group_by)
+    if group_by:
+        corpus = numbering.renumbered(corpus)
+    chunks = tokenizer.chunks(corpus, chunk_tokens)
+    if spelling.phrases:
+        chunks = map(PhraseJoiner(spelling.phrases).join, chunks)
+    return map(numbering.with_values, chunks)
 
 
 def _bytes_in(content: Any) -> int:

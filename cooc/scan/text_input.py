@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -31,6 +31,7 @@ from cooc.store.local import LocalPath
 from cooc.store.location import Location
 from cooc.store.manifest import Manifest, fingerprint_of
 from cooc.store.output import Output
+from cooc.text.documents import NAMING_FIELDS
 from cooc.text.libraries import library_versions
 from cooc.text.terms import Spelling
 
@@ -50,6 +51,7 @@ class TextInput:
     locations: list[Location] = field(default_factory=list)  # all that is read, which no output may overlap
     conditions: list[str] = field(default_factory=list)  # that the whole text meets, by `where` or by its folder
     pruned_values: SeenValues = field(default_factory=dict)  # of the partitions that are not opened
+    metadata_uri: str | None = None  # by which that table is found again from another folder
 
     @classmethod
     def of_inputs(cls, runtime: Runtime, paths: Sequence[PathLike], settings: CountSettings) -> "TextInput":
@@ -86,7 +88,8 @@ class TextInput:
         def corpus() -> "Corpus":
             from cooc.corpus.plan import corpus_of_files
 
-            return corpus_of_files(runtime.engine, files, settings, settings.fields, settings.partitions)
+            fields = settings.fields + NAMING_FIELDS if settings.keep_text else settings.fields
+            return corpus_of_files(runtime.engine, files, settings, fields, settings.partitions)
 
         def field_names() -> list[str]:
             from cooc.corpus import preview
@@ -110,7 +113,7 @@ class TextInput:
         lists = engine.token_columns(frame)
         column = choose_text_column(name, frame.columns, engine.text_columns(frame), settings.text_column, lists)
         settings = _with_tokenizer_for(settings, has_tokens=column in lists).with_defaults()
-        fields = columns_for(settings.fields, frame.columns, name)
+        fields = columns_for(_fields_among(frame.columns, settings), frame.columns, name)
 
         files = engine.input_files(frame)
         chooser = DocumentFilter(settings.where, settings.date_format)
@@ -128,7 +131,7 @@ class TextInput:
         from cooc.corpus.plan import corpus_of_table
 
         _refuse_file_settings(settings)
-        table = table_of(documents, settings.text_column, settings.fields)
+        table = table_of(documents, settings.text_column, _fields_among(getattr(documents, "columns", ()), settings))
         settings = replace(settings, text_column=table.column_names[0])
         settings = _with_tokenizer_for(settings, has_tokens=pa.types.is_nested(table.column(0).type)).with_defaults()
 
@@ -149,7 +152,8 @@ class TextInput:
             phrases = read_phrases(runtime.locate_list(settings.phrases), spelling, runtime.notify)
             spelling = replace(spelling, phrases=frozenset(phrases))
         lists = [runtime.locate_list(path) for path in (settings.phrases, settings.metadata) if path]
-        return replace(self, spelling=spelling, locations=[*self.locations, *lists])
+        metadata_uri = runtime.locate_list(settings.metadata).uri if settings.metadata else None
+        return replace(self, spelling=spelling, locations=[*self.locations, *lists], metadata_uri=metadata_uri)
 
     def fingerprint(self, output: Output, *ingredients: object) -> str | None:
         """Returns a digest of the text and of all else that decides an output.
@@ -203,6 +207,7 @@ class TextInput:
             "libraries": library_versions(self.spelling),
             "skipped": _reasons(summary.tally, "_skipped"),
             "repaired": _reasons(summary.tally, "_repaired"),
+            "metadata_uri": self.metadata_uri,
             "inputs": list(map(_described, self.files, sources)),
         }
 
@@ -212,6 +217,13 @@ def _conditions_of_folders(inputs: Sequence[Location]) -> list[str]:
     partitions = [partitions_of(location.uri) for location in inputs]
     names = [name for name in partitions[0] if all(name in partition for partition in partitions)]
     return [condition_for(name, *dict.fromkeys(partition[name] for partition in partitions)) for name in names]
+
+
+def _fields_among(columns: Collection[str], settings: CountSettings) -> tuple[str, ...]:
+    """Returns the fields to take from a frame: those that the settings name, and for kept text the documents' names."""
+    if not settings.keep_text:
+        return settings.fields
+    return (*settings.fields, *(name for name in NAMING_FIELDS if name in columns and name != settings.text_column))
 
 
 def _require_spark(runtime: Runtime, what: str) -> None:

@@ -28,10 +28,20 @@ def strings_at(strings: pa.Array, positions: Array) -> list[str]:
 
 def position_of(word: str, strings: pa.Array) -> int:
     """Returns where the word first stands among the strings, or -1."""
+    positions = positions_of(word, strings)
+    return int(positions[0]) if len(positions) else -1
+
+
+def positions_of(word: str, strings: pa.Array) -> Array:
     data, offsets = _bytes_and_offsets(strings)
     all_bytes = np.frombuffer(data, np.uint8)
     sought = word.encode(errors="replace")
     candidates = np.flatnonzero(np.diff(offsets) == len(sought))
     for at, byte in enumerate(sought):
         candidates = candidates[all_bytes[offsets[candidates] + at] == byte]
-    return int(candidates[0]) if len(candidates) else -1
+    return candidates
+
+
+def values_and_offsets(lists: pa.ListArray) -> tuple[Array, Array]:
+    """Returns the integers of a column of lists, and the offsets that delimit each list among them."""
+    return numbers(lists.values), numbers(lists.offsets)

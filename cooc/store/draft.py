@@ -65,8 +65,12 @@ class Draft:
 
     def adopt(self, table: str, written: Iterable[Part | None], schema: pa.Schema) -> None:
         """Makes the table from the files of the tasks that succeeded."""
-        writer = self.writer(table)
         parts = sorted((part for part in written if part is not None), key=lambda part: part.location.name)
+        self.adopt_in_order(table, parts, schema)
+
+    def adopt_in_order(self, table: str, parts: list[Part], schema: pa.Schema) -> None:
+        """Makes the table from these files. The manifest keeps their order."""
+        writer = self.writer(table)
         if not parts:  # other programs need a file to learn the columns from
             empty = writer.write(0, [schema.empty_table()])
             assert empty is not None

@@ -51,6 +51,33 @@ def grouped(table: str) -> str:
 SCHEMAS |= {grouped(name): _schema("word", "f d w f_corpus group_id") for name in WORD_TABLES}
 SCHEMAS |= {grouped(name): pa.schema([*SCHEMAS[name], *_schema("", "group_id")]) for name in PAIR_TABLES}
 
+# Kept text, which cooc.counts.text describes.
+_NUMBERS = pa.list_(pa.field("element", pa.int32(), nullable=False))
+TOKEN_ATTRIBUTES = ("form", "lemma", "tag")
+TEXT_TABLES = ("text_documents", "text_content", "text_index")
+SCHEMAS["text_documents"] = pa.schema(
+    [
+        *_schema("source", "document"),
+        pa.field("name", pa.string()),
+        *_schema("", "group_id tokens"),
+        pa.field("sentence_lengths", _NUMBERS, nullable=False),
+    ]
+)
+SCHEMAS["text_content"] = pa.schema(
+    [
+        *_schema("source", "document"),
+        *_schema("text", ""),
+        *(pa.field(name, _NUMBERS, nullable=False) for name in ("irregular_starts", "irregular_ends")),
+    ]
+)
+SCHEMAS["text_index"] = pa.schema(
+    [
+        *_schema("word", ""),
+        *(pa.field(name, pa.string()) for name in TOKEN_ATTRIBUTES),
+        pa.field("positions", _NUMBERS, nullable=False),
+    ]
+)
+
 
 class PairTable(NamedTuple):
     """One kind of pair count: the windows, the positions, or one span of the span table."""

@@ -21,6 +21,7 @@ from cooc.engine.protocol import Blocks
 from cooc.engine.runtime import Runtime
 from cooc.jobs.count import group_words, listed, spans_and_positions, windows
 from cooc.jobs.count.context import CountContext
+from cooc.jobs.count.text import write_text
 from cooc.kernels.arrays import Array
 from cooc.measures.coherence import WIDTHS
 from cooc.scan import first_pass, groups
@@ -122,13 +123,16 @@ def _scan_for(text: TextInput, corpus: Corpus) -> Scan:
 def _first_pass(
     runtime: Runtime, text: TextInput, corpus: Corpus, scan: Scan, draft: Draft
 ) -> Iterator[tuple[Blocks, Summary]]:
-    """Reads the corpus, and writes the word table and the sample. The blocks last as long as the context."""
+    """Reads the corpus, and writes the word table, the sample and any text. The blocks last as long as the context."""
     with first_pass.scanned(runtime, text, corpus, scan) as (blocks, summary):
         groups.require_few_groups(text.settings.group_by, summary.groups)
         first_pass.write_words(runtime, scan, blocks, summary, draft)
         sample = corpus_sample(blocks, groups.numbered(summary.groups))
         draft.write_table(SAMPLE_TABLE, sample_table([sample]))
         summary.sample_limit = sample.limit
+        if text.settings.keep_text:
+            with runtime.step("Keeping the text"):
+                write_text(blocks, summary, draft)
         yield blocks, summary
 
 

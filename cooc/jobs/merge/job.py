@@ -98,6 +98,7 @@ def _added_manifests(first: StoredCounts, summands: Sequence[StoredCounts], sett
         "settings": {"scope": settings.scope.name, **asdict(settings)},
         "token_rules": first.token_rules,
         "libraries": first.manifest.get("libraries", {}),
+        "metadata_uri": first.manifest.get("metadata_uri"),
         "skipped": skipped,
         "repaired": repaired,
         "left_out": {},
@@ -116,6 +117,7 @@ def _write_tables(
     from cooc.jobs.count.empty import write_empty_tables
     from cooc.jobs.merge.adding import add_tables
     from cooc.jobs.merge.groups import merge_groups
+    from cooc.jobs.merge.text import merge_text
 
     for table in (first.scope.list_table, "asked_pairs", "benchmarks", "joined_phrases"):
         if table and first.has(table):
@@ -128,4 +130,7 @@ def _write_tables(
     kept = thinned([origin.with_groups(ids) for own, ids in zip(origins, new_ids, strict=True) for origin in own])
     draft.write_table(SAMPLE_TABLE, sample_table([origin.sample for origin in kept]))
     paired_words = add_tables(runtime, summands, new_ids, settings, draft)
+    if settings.keep_text:
+        with runtime.step("Keeping the text"):
+            merge_text(runtime.engine, summands, new_ids, draft)
     return described(kept) | {"paired_words": paired_words}
