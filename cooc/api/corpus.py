@@ -108,20 +108,30 @@ class Corpus:
 
     def lines(
         self,
-        word: str,
+        word: str | None = None,
         *,
+        query: str | None = None,
         near: str | None = None,
         window: Window | None = None,
+        span: int | None = None,
         where: Conditions = (),
-        n: int = 20,
+        sample: int | None = None,
+        seed: int = 0,
+        sort: str | None = None,
+        n: int | None = None,
+        skip: int = 0,
+        all: bool = False,
+        context: str = "width",
         width: int = 45,
+        phrases: Entries | None = None,
+        within_sentences: bool = False,
     ) -> pd.DataFrame:
-        """Returns the first lines in which a word or a phrase stands.
+        """Returns lines in which a word, a phrase or the hits of a query stand.
 
         >>> cooc.Corpus(["Green tea is hot.", "No coffee."]).lines("tea").right[0]
         ' is hot.'
         """
-        settings = self._settings(locals(), LineSettings)
+        settings = self._settings(locals(), LineSettings, phrases=list_file("phrases", phrases))
         runtime = self._runtime()
         with runtime.working():
             return frame_of(lines(runtime, self._files, settings))

@@ -24,19 +24,24 @@ from cooc.api.values import (
     require_paths,
     require_text,
     settings_among,
+    texts_among,
 )
 from cooc.counts.choice import choose_view
-from cooc.counts.stored import StoredCounts, open_counts
+from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.export.settings import ExportSettings
 from cooc.jobs.compare.job import compare
 from cooc.jobs.compare.settings import CompareSettings
 from cooc.jobs.score.job import score_counts
 from cooc.jobs.score.settings import ScoreSettings
-from cooc.measures.catalog import DEFAULT_DELTA
-from cooc.query.keywords import keywords
+from cooc.measures.catalog import DEFAULT_DELTA, MEASURES, checked_measure
+from cooc.query.concordance.settings import ConcordanceSettings
+from cooc.query.frequencies import frequencies
+from cooc.query.keywords import keywords, open_reference
+from cooc.query.lines import lines_of_counts
 from cooc.query.pair import pair
 from cooc.query.settings import (
+    FrequencySettings,
     KeywordSettings,
     MeasureSettings,
     PairSettings,
@@ -48,6 +53,7 @@ from cooc.query.similar import similar
 from cooc.query.top import top
 from cooc.query.trend import trend
 from cooc.store.environment import PathLike
+from cooc.store.location import Location
 from cooc.store.manifest import peek_manifest
 from cooc.store.tables import SCHEMAS
 
@@ -66,7 +72,7 @@ class Counts:
 
     >>> texts = ["Green tea is hot.", "Hot tea, cold milk.", "Milk in hot coffee."]
     >>> counts = cooc.count(pd.DataFrame({"text": texts, "year": [1990, 2000, 2010]}), all_pairs=True, min_count=1,
-    ...                     group_by="year")
+    ...                     group_by="year", keep_text=True)
     """
 
     def __init__(self, runtime: NotebookRuntime, counts: StoredCounts, conditions: tuple[str, ...] = ()) -> None:
@@ -112,8 +118,9 @@ class Counts:
 
     def top(
         self,
-        word: str,
+        word: str | None = None,
         *,
+        query: str | None = None,
         measure: str | None = None,
         n: int = 20,
         min_pair_count: int | None = None,
@@ -127,12 +134,13 @@ class Counts:
         stop_words: Entries | None = None,
         delta: float = DEFAULT_DELTA,
     ) -> pd.DataFrame:
-        """Returns a word's strongest collocates. `*` and `?` are wildcards.
+        """Returns a word's strongest collocates. `*` and `?` are wildcards. Kept text allows a phrase or a `query`.
 
         >>> counts.top("tea", window=(1, 0)).y.tolist()
         ['green', 'hot']
         """
-        require_text("word", word)
+        if word is not None:
+            require_text("word", word)
         settings = self._settings(locals(), TopSettings)
         with self._working():
             return frame_of(top(self._runtime, self._stored, word, settings))
@@ -164,9 +172,57 @@ class Counts:
         series.attrs = attrs_of(answer)
         return series
 
+    def frequencies(
+        self,
+        words: Names = (),
+        *,
+        query: str | None = None,
+        n: int | None = None,
+        all: bool = False,
+        where: Conditions = (),
+        tag: Names = (),
+        stop_words: Entries | None = None,
+    ) -> pd.DataFrame:
+        """Returns the frequencies of the commonest words, of these words, or of each match of a query.
+
+        >>> counts.frequencies(query='"hot" []').word.tolist()
+        ['hot coffee', 'hot tea']
+        """
+        entries = texts_among("words", words)
+        settings = self._settings(locals(), FrequencySettings)
+        with self._working():
+            return frame_of(frequencies(self._runtime, self._stored, entries, settings))
+
+    def lines(
+        self,
+        word: str | None = None,
+        *,
+        query: str | None = None,
+        near: str | None = None,
+        window: Window | None = None,
+        span: int | None = None,
+        where: Conditions = (),
+        sample: int | None = None,
+        seed: int = 0,
+        sort: str | None = None,
+        n: int | None = None,
+        skip: int = 0,
+        all: bool = False,
+        context: str = "width",
+        width: int = 45,
+    ) -> pd.DataFrame:
+        """Returns lines of the kept text. With `near`, they are those that `pair` counts. `attrs` has the `hits`.
+
+        >>> counts.lines("tea", near="hot", sort="right").right.tolist()
+        [', cold milk.', ' is hot.']
+        """
+        settings = self._settings(locals(), ConcordanceSettings)
+        with self._working():
+            return frame_of(lines_of_counts(self._stored, settings))
+
     def trend(
         self,
-        x: str,
+        x: Names,
         y: str | None = None,
         *,
         per: Names = (),
@@ -182,17 +238,19 @@ class Counts:
     ) -> pd.DataFrame:
         """Returns a word's rate, or a pair's score, for each value of the fields in `per`. `plot` also draws it.
 
+        `x` may be a list of several words.
+
         >>> counts.trend("milk", per="year").f.tolist()
         [0, 1, 1]
         """
-        require_text("x", x)
+        words = texts_among("x", x)
         if y is not None:
             require_text("y", y)
         if plot is not None:
             require_paths("plot", plot)
         settings = self._settings(locals(), TrendSettings)
         with self._working():
-            answer = trend(self._stored, x, y, settings)
+            answer = trend(self._stored, words, y, settings)
             if plot is not None:
                 from cooc.export.plots import write_trend_plot
 
@@ -209,6 +267,7 @@ class Counts:
         n: int = 20,
         reverse: bool = False,
         all_words: bool = False,
+        reference_tokens: int | None = None,
         where: Conditions = (),
         window: Window | None = None,
         weight: str | None = None,
@@ -218,17 +277,22 @@ class Counts:
     ) -> pd.DataFrame:
         """Returns the words that are typical of these groups against the rest, against others, or against `other`.
 
+        `other` is counts, their folder, or the file of a frequency list.
+
         >>> counts.where(year=2010).keywords(all_words=True, n=2).word.tolist()
         ['coffee', 'in']
         """
-        if other is not None and not isinstance(other, Counts):
+        conditions = conditions_of(against)
+        if isinstance(other, Counts):
+            conditions += other._conditions
+        elif other is not None:
             require_paths("other", other)
-            with self._working():
-                other = Counts(self._runtime, open_counts(self._runtime.locate(other), self._runtime.notify))
-        reference = conditions_of(against) + (other._conditions if other else ())
-        settings = self._settings(locals(), KeywordSettings, against=reference)
+        settings = self._settings(locals(), KeywordSettings, against=conditions)
         with self._working():
-            return frame_of(keywords(self._runtime, self._stored, other._stored if other else None, settings))
+            reference: StoredCounts | Location | None = None
+            if other is not None:
+                reference = other._stored if isinstance(other, Counts) else open_reference(self._runtime, other)
+            return frame_of(keywords(self._runtime, self._stored, reference, settings))
 
     def similar(
         self,
@@ -268,6 +332,7 @@ class Counts:
         ((8, 8), 'hot')
         """
         settings = self._settings(locals(), MeasureSettings)
+        checked_measure(measure, MEASURES)
         from cooc.export.matrix import measure_matrix
 
         with self._working():

@@ -108,6 +108,14 @@ def list_file(name: str, entries: Entries | None) -> PathLike | None:
     return file.uri
 
 
+def texts_among(name: str, value: object) -> list[str]:
+    """Returns one text, or those of a list, as a list."""
+    texts: list[Any] = list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
+    for text in texts:
+        require_text(name, text)
+    return texts
+
+
 def require_text(name: str, *words: object) -> None:
     for word in words:
         if not isinstance(word, str):

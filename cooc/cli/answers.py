@@ -11,6 +11,7 @@ from cooc.settings.mentions import respelled
 from cooc.text.output import printable
 
 _COLUMNS_AT_ONCE = 6
+_WIDEST_ALIGNED = 120
 _FILES, _SENTENCES, _TOKENS, _FIELDS, _FIELD_CHARACTERS = 20, 5, 40, 6, 40  # that an inspection shows
 
 
@@ -61,8 +62,9 @@ def show_concordance(answer: Answer) -> None:
     tell(answer.headline)
     lefts = [printable(row["left"]) for row in answer.rows]
     rights = [f" {printable(row['node'])} {printable(row['right'])}" for row in answer.rows]
-    left_width = max(map(width_of, lefts), default=0)
-    right_width = max(map(width_of, rights), default=0)
+    # One long sentence must not push all the others off the screen.
+    left_width = min(max(map(width_of, lefts), default=0), _WIDEST_ALIGNED)
+    right_width = min(max(map(width_of, rights), default=0), _WIDEST_ALIGNED)
     paths = {row["source"] for row in answer.rows}
     names_suffice = len(set(map(os.path.basename, paths))) == len(paths)
     for row, left, right in zip(answer.rows, lefts, rights, strict=True):
@@ -70,6 +72,8 @@ def show_concordance(answer: Answer) -> None:
         source = f"{file}:{row['document']}"
         if row["name"]:
             source += f" {row['name'][:40]}"
+        for field in answer.columns[answer.columns.index("right") + 1 :]:
+            source += f" {field}={shown(row[field])}"
         show(f"{' ' * (left_width - width_of(left))}{left}{right}{' ' * (right_width - width_of(right))}  {source}")
 
 

@@ -19,7 +19,14 @@ from cooc.jobs.merge.settings import MergeSettings
 from cooc.jobs.phrases.settings import PhraseSettings
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.query.concordance.settings import LineSettings
-from cooc.query.settings import KeywordSettings, PairSettings, SimilarSettings, TopSettings, TrendSettings
+from cooc.query.settings import (
+    FrequencySettings,
+    KeywordSettings,
+    PairSettings,
+    SimilarSettings,
+    TopSettings,
+    TrendSettings,
+)
 from cooc.settings.mentions import flag_of, respelled
 from cooc.settings.options import Option, Settings
 from cooc.vectors.settings import ContextSettings
@@ -73,9 +80,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     _add_queries(commands)
     if argv and not argv[0].startswith("-") and argv[0] not in commands.choices:
         raise CoocError(f"There is no command {argv[0]!r}. {suggest(argv[0], commands.choices)}")
-    arguments, unknown = parser.parse_known_args(argv or ["--help"])
+    if not argv or argv[0].startswith("-"):
+        return parser.parse_args(argv or ["--help"])
+    # Only the command's own parser lets a word that is optional stand after a flag, as in `top COUNTS -n 5 WORD`.
+    command = commands.choices[argv[0]]
+    arguments, unknown = command.parse_known_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
+    if unknown and argv[0] == "trend" and not unknown[0].startswith("-"):
+        raise CoocError("Two words are a pair. For the trends of several, put commas between them: war,peace,jobs.")
     if unknown:
-        raise _unexpected(unknown[0], commands.choices[arguments.command])
+        raise _unexpected(unknown[0], command)
     return arguments
 
 
@@ -154,14 +167,17 @@ def _add_queries(commands: Any) -> None:
     similar = query("similar", "queries:similar", "the words whose contexts are most like a word's", SimilarSettings)
     keywords = query("keywords", "queries:keywords", "the words that are typical of one part", KeywordSettings)
     trend = query("trend", "queries:trend", "a word's rate or a pair's score over a field", TrendSettings)
+    frequencies = query("frequencies", "queries:frequencies", "how often and how widely words occur", FrequencySettings)
     export = query("export", "jobs:export", "write a matrix, embeddings, GloVe's files or a network", ExportSettings)
     explore = query("explore", "explore:explore", "click through the counts in a browser")
-    top.add_argument("word", metavar="WORD", help="* and ? are wildcards")
+    top.add_argument("word", nargs="?", metavar="WORD", help="* and ? are wildcards; on kept text also a phrase")
+    frequencies.add_argument("words", nargs="*", metavar="WORD", help="(default: the commonest)")
     similar.add_argument("word", metavar="WORD")
-    for command in (pair, trend):
-        command.add_argument("x", metavar="X")
-        command.add_argument("y", metavar="Y", nargs="?" if command is trend else None)
-    keywords.add_argument("other", nargs="?", metavar="OTHER", help="counts to compare with")
+    pair.add_argument("x", metavar="X")
+    pair.add_argument("y", metavar="Y")
+    trend.add_argument("x", metavar="X", help="a word, or several with commas between them")
+    trend.add_argument("y", nargs="?", metavar="Y", help="a second word, for the score of the pair")
+    keywords.add_argument("other", nargs="?", metavar="OTHER", help="counts or a frequency list to compare with")
     trend.add_argument("--plot", metavar="FILE", help="also draw it, as .png, .svg or .pdf")
     trend.add_argument("--overwrite", action="store_true", help="replace that file")
     _add_output(export, "FOLDER")
@@ -171,19 +187,21 @@ def _add_queries(commands: Any) -> None:
         action="extend",
         default=[],
         metavar="INPUT",
-        help="the text that was counted, for its lines",
+        help="the text that was counted, if the counts do not keep it",
     )
     explore.add_argument("--port", type=int, metavar="N", help="(default: 8765, or else any free one)")
     explore.add_argument("--no-browser", action="store_true", help="only print the address")
 
-    lines = _command(commands, "lines", "queries:lines", "the lines in which a word stands")
+    lines = _command(
+        commands, "lines", "queries:lines", "the lines in which a word or a query stands, from counts or a corpus"
+    )
     _add_corpus(lines, LineSettings)
     inspect = _command(commands, "inspect", "queries:inspect", "show what would be read from a corpus")
     inspect.add_argument("-n", type=_positive, default=3, help="documents to show for each format (default: 3)")
     _add_corpus(inspect, ReadSettings)
 
     measures = _command(commands, "measures", "queries:measures", "list the measures, with formula and source")
-    for command in (top, pair, similar, keywords, trend, measures):
+    for command in (top, pair, similar, keywords, trend, frequencies, measures):
         command.add_argument("--format", choices=_STYLES, default="table")
     lines.add_argument("--output-format", choices=_STYLES, default="table", help="(--format is the corpus's)")
 

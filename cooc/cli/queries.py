@@ -7,7 +7,14 @@ from cooc.cli.arguments import settings_from
 from cooc.corpus.settings import ReadSettings
 from cooc.counts.stored import StoredCounts, open_counts
 from cooc.query.concordance.settings import LineSettings
-from cooc.query.settings import KeywordSettings, PairSettings, SimilarSettings, TopSettings, TrendSettings
+from cooc.query.settings import (
+    FrequencySettings,
+    KeywordSettings,
+    PairSettings,
+    SimilarSettings,
+    TopSettings,
+    TrendSettings,
+)
 from cooc.store.environment import Environment
 
 
@@ -37,7 +44,7 @@ def trend(environment: Environment, arguments: Namespace) -> None:
     from cooc.query.trend import trend
 
     settings = settings_from(arguments, TrendSettings)
-    answer = trend(_open(environment, arguments.counts), arguments.x, arguments.y, settings)
+    answer = trend(_open(environment, arguments.counts), [arguments.x], arguments.y, settings)
     if arguments.plot:
         from cooc.export.plots import write_trend_plot
 
@@ -46,12 +53,20 @@ def trend(environment: Environment, arguments: Namespace) -> None:
 
 
 def keywords(environment: Environment, arguments: Namespace) -> None:
-    from cooc.query.keywords import keywords
+    from cooc.query.keywords import keywords, open_reference
 
     settings = settings_from(arguments, KeywordSettings)
     counts = _open(environment, arguments.counts)
-    other = _open(environment, arguments.other) if arguments.other else None
+    other = open_reference(environment, arguments.other) if arguments.other else None
     answers.show_answer(keywords(environment, counts, other, settings), arguments.format)
+
+
+def frequencies(environment: Environment, arguments: Namespace) -> None:
+    from cooc.query.frequencies import frequencies
+
+    settings = settings_from(arguments, FrequencySettings)
+    answer = frequencies(environment, _open(environment, arguments.counts), arguments.words, settings)
+    answers.show_answer(answer, arguments.format)
 
 
 def similar(environment: Environment, arguments: Namespace) -> None:

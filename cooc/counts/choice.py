@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
-from cooc.measures.catalog import MISLEADING_ON_SPANS, NEED_TRUE_EXPECTATION, POSITION_MEASURES
+from cooc.measures.catalog import MISLEADING_ON_SPANS, NEED_TRUE_EXPECTATION, WINDOW_MEASURES
 from cooc.measures.window import CollocationWindow
 
 DEFAULT_WINDOW = 5
@@ -23,7 +23,7 @@ def choose_view(
     view = named_view(counts, settings)
     if not (view.window or view.span or view.settings.has_baskets):
         needs_positions = any(name in NEED_TRUE_EXPECTATION for name in measures)
-        suits_positions = all(name in POSITION_MEASURES for name in measures) and not prefers_spans
+        suits_positions = all(name in WINDOW_MEASURES for name in measures) and not prefers_spans
         if suits_positions and (view.settings.positions or needs_positions):
             view = view.within(default_window(view), measures[0] if measures else "This question")
         else:

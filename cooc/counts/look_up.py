@@ -16,7 +16,8 @@ from cooc.counts.rules import ScoreRows, strongest
 from cooc.counts.stored import StoredCounts
 from cooc.counts.word_rows import Columns, concatenated, word_rows
 from cooc.measures.arrays import NUMPY
-from cooc.store.buffers import Array
+from cooc.measures.catalog import LRC
+from cooc.store.buffers import Array, numbers
 
 
 class PairKeys(NamedTuple):
@@ -25,6 +26,26 @@ class PairKeys(NamedTuple):
     subcorpus: Array
     x: Array
     y: Array
+
+
+class _RowsWithLrc(ScoreRows):
+    """Adds the one measure that only arrays can give. It compares y's share of the windows with its share elsewhere."""
+
+    def measure(self, name: str, delta: float) -> Array:
+        if name != LRC:
+            return super().measure(name, delta)
+        from cooc.measures.keyness import ALPHA, conservative_log_ratio  # deferred: SciPy is slow to import
+
+        assert self.window is not None
+        near = self["n_xy"]
+        places, of_y, in_all = (self[count] * self.window.total_weight for count in ("f_x", "f_y", "tokens"))
+        with NUMPY.quietly():
+            return conservative_log_ratio(
+                near, np.maximum(of_y - near, 0), places, in_all - places, ALPHA / self["words"]
+            )
+
+    def ranking(self, name: str, delta: float) -> Array:
+        return self.measure(name, delta) if name == LRC else super().ranking(name, delta)
 
 
 class PairLookUp:
@@ -52,12 +73,14 @@ class PairLookUp:
             return pair_counts[name] if name in pair_counts else self._column(name)
 
         totals = {name: totals[self._keys.subcorpus] for name, totals in self._subcorpora.totals.items()}
-        return ScoreRows(NUMPY, self._counts, stored, totals)
+        return _RowsWithLrc(NUMPY, self._counts, stored, totals)
 
     def _column(self, name: str) -> Array:
         _, x, y = self._keys
         if name == "same_word":
             return x == y
+        if name == "words":
+            return different_words(self._counts, self._subcorpora)[self._keys.subcorpus]
         if name == "pair_is_listed":
             return self._are_listed_pairs()
         kind, _, side = name.partition("_")
@@ -136,6 +159,21 @@ class PairLookUp:
         for number in _different(words):
             numbered |= dict.fromkeys(self._forms.get(number, [self._spelled[number]]), number)
         return SoughtWords(numbered)
+
+
+def different_words(counts: StoredCounts, subcorpora: Subcorpora) -> Array:
+    """Returns how many different words each subcorpus has."""
+    found = np.zeros(len(subcorpora.values), np.int64)
+    for part in counts.parts["words"]:
+        with part.open(dictionaries=["word"]) as reader:
+            if subcorpora.of_group is None:
+                found += reader.metadata.num_rows
+                continue
+            for row_group in filter(reader.rows_in, reader.row_groups):  # each holds all of its words' rows
+                words, groups = (column.chunk(0) for column in reader.read(row_group, ["word", "group_id"]).columns)
+                keys = subcorpora.of_group[numbers(groups)] << 32 | numbers(words.indices)
+                found += np.bincount(np.unique(keys[keys >= 0]) >> 32, minlength=len(found))
+    return found
 
 
 def _different(words: Array) -> list[int]:

@@ -16,10 +16,11 @@ from cooc.errors import CoocError, Notify
 from cooc.measures.catalog import (
     CONTEXT_MEASURES,
     FROM_POSITIONS,
+    LRC,
     MAXIMA,
     MEASURES,
     NEED_TRUE_EXPECTATION,
-    POSITION_MEASURES,
+    WINDOW_MEASURES,
     uses_sliding_windows,
 )
 from cooc.measures.window import EMBEDDING_WINDOW, CollocationWindow
@@ -220,15 +221,19 @@ class StoredCounts(Stored):
 
     def require_defined(self, measure: str) -> None:
         """Refuses a measure that has no meaning on this view's kind of count."""
-        if self.window and measure not in POSITION_MEASURES:
-            offered = ", ".join(POSITION_MEASURES)
+        if self.window and measure not in WINDOW_MEASURES:
+            offered = ", ".join(WINDOW_MEASURES)
             raise CoocError(f"{measure} is not defined on a window. Drop any `window` and `weight`, or use {offered}.")
+        if measure == LRC and self.settings.has_baskets:
+            raise CoocError("lrc needs a window of words, and a basket's items have no order. Use llr_signed or lift.")
         if self.spans and measure in NEED_TRUE_EXPECTATION:
             raise CoocError(f"{measure} needs a true expected count, which spans lack. {self.advice_on_positions()}")
 
     def require_inputs_of(self, measure: str) -> None:
         """Refuses a measure that would be null for every pair."""
         self.require_defined(measure)
+        if measure == LRC:
+            return
         if measure in CONTEXT_MEASURES:
             self.require_all_pairs(measure)
             if measure in FROM_POSITIONS:

@@ -73,7 +73,7 @@ class _WordsPage(Page):
         if not others:  # the controls of the collocates mean nothing for a word's rate
             changes |= dict.fromkeys(("measure", "window", "weight", "span"))
         settings = settings_in(self.query, TrendSettings, **changes)
-        answer = trend(self.site.counts, first, others[0] if others else None, settings)
+        answer = trend(self.site.counts, [first], others[0] if others else None, settings)
         return Panel(answer, command_line("trend", [self.site.path, *self.entries], settings))
 
     def lines(self) -> Panel:

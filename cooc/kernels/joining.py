@@ -42,7 +42,9 @@ class PhraseJoiner:
         _join(chunk.tokens, chunk.sentences, listed, *self._trie, token_of_node, tokens, firsts, sentences)
         documents = sentences[np.searchsorted(chunk.sentences, chunk.documents)]
         size = sentences[-1]
-        joined = replace(chunk, words=vocabulary.words(), tokens=tokens[:size], documents=documents, sentences=sentences)
+        joined = replace(
+            chunk, words=vocabulary.words(), tokens=tokens[:size], documents=documents, sentences=sentences
+        )
         if chunk.written:
             joined = replace(joined, written=_as_written(joined, chunk.written, firsts[:size]))
         return joined

@@ -79,10 +79,14 @@ DEFAULT_MEASURES = tuple(name for name, measure in MEASURES.items() if measure.i
 UNSCALED = ("dice", "log_dice")
 POSITION_MEASURES: tuple[str, ...] = ("frequency", *UNSCALED, "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
 POSITION_MEASURES += ("pmi", "npmi", "llr", "llr_signed", "chi2", "ttest")
+# Spark has no quantile of the beta distribution, so only the look-ups offer this one.
+LRC = "lrc"
+LRC_DESCRIPTION = ("the end nearer to 0 of log_ratio's interval, or 0; in look-ups with a window", "Evert 2022")
+WINDOW_MEASURES = (*POSITION_MEASURES, LRC)
 # A span's E takes no account of its width. The papers use these all the same, so a named span allows them.
 MISLEADING_ON_SPANS = ("llr", "chi2", "ttest")
 # The papers do not use these, so they are never worked out on spans.
-NEED_TRUE_EXPECTATION = ("llr_signed", "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio")
+NEED_TRUE_EXPECTATION = ("llr_signed", "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio", LRC)
 UNSIGNED = ("llr", "chi2")  # as large for a pair that avoids each other as for one that attracts
 BASKET_MEASURES = ("frequency", "lift", *DEFAULT_MEASURES, "llr_signed", "npmi_window")
 
@@ -116,6 +120,10 @@ def apply_measure(ops: Operations, name: str, column_of: Callable[[str], Value],
 def checked_measure(name: str, known: Collection[str] = (*MEASURES, *CONTEXT_MEASURES)) -> str:
     if name not in known and name in CONTEXT_MEASURES:
         raise CoocError(f"{name} compares two words' contexts. Use it with `similar()`, `score()` or `export()`.")
+    if name not in known and name == LRC:
+        raise CoocError(
+            "lrc is for look-ups, such as `top()` and `pair()`. For every pair, use log_ratio or llr_signed."
+        )
     if name not in known and name in MEASURES:
         raise CoocError(f"{name} measures how often two words meet. Use it with `top()`. {suggest(name, known)}")
     if name not in known:

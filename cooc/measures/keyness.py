@@ -26,16 +26,21 @@ def keyness(focus: Value, reference: Value, focus_total: float, reference_total:
 
 
 def conservative_log_ratio(
-    focus: Value, reference: Value, focus_total: float, reference_total: float, alpha: float
+    focus: Value, reference: Value, focus_total: Value, reference_total: Value, alpha: Value
 ) -> Value:
     """Returns the end of the log ratio's interval that is nearer to 0, or 0 if the interval holds it (Evert 2022)."""
     is_overused = focus * reference_total >= reference * focus_total
     more, fewer = np.where(is_overused, [focus, reference], [reference, focus])
-    # The quantile is slow, and most words have the same two counts as some other. As one complex number, the two
-    # counts are quick to tell apart.
-    pairs: Value = more.astype(np.complex128) + 1j * fewer
-    distinct, places = np.unique(pairs, return_inverse=True)
-    share = betaincinv(distinct.real, distinct.imag + 1, alpha / 2)[places]
+    share = _beta_quantile(more, fewer + 1, alpha / 2)
     sizes = np.where(is_overused, reference_total / focus_total, focus_total / reference_total)
     bound = np.maximum(np.log2(sizes * share / (1 - share)), 0)
     return np.where(is_overused, bound, -bound) + 0.0  # adding 0.0 turns -0.0 into 0.0
+
+
+def _beta_quantile(a: Value, b: Value, probability: Value) -> Value:
+    if np.ndim(probability):
+        return betaincinv(a, b, probability)
+    # The quantile is slow, and most words have the same two counts as some other. As one complex number, the two
+    # counts are quick to tell apart.
+    distinct, places = np.unique(a.astype(np.complex128) + 1j * b, return_inverse=True)
+    return betaincinv(distinct.real, distinct.imag, probability)[places]

@@ -30,6 +30,7 @@ MEANINGS = {
     "chi2": "Pearson's evidence against chance. It overstates that for rare words.",
     "delta_p": "How much likelier the second word is near the first than elsewhere.",
     "log_ratio": "How many doublings commoner the second word is near the first than elsewhere.",
+    "lrc": "The log ratio that the evidence supports at the least. 0 means that it could be chance.",
     "ngd": "A distance over documents: 0 means always together.",
     "lift": "How many times more windows or baskets hold both than chance would give.",
     "pmi_window": "PMI in bits, over windows.",

@@ -38,8 +38,7 @@ def describe_counting(view: StoredCounts, measure: str | None = None) -> tuple[s
     if view.window:
         left, right = view.window.left, view.window.right
         weight = view.window.weight
-        sides = [f"{plural(size, 'word')} to the {side}" for side, size in (("left", left), ("right", right)) if size]
-        text = f"{plural(left, 'word')} on either side" if left == right else " and ".join(sides)
+        text = describe_window(left, right)
         if weight != "flat":
             text += f", with {weight} weights"
         return f"within {text}", {"counted_by": "window", "window": (left, right), "weight": weight}
@@ -47,6 +46,14 @@ def describe_counting(view: StoredCounts, measure: str | None = None) -> tuple[s
         width, unit = view.settings.sliding_window
         return f"in windows of {plural(width, unit)}", {"counted_by": f"{unit} windows", "width": width}
     return f"at span {view.span}", {"counted_by": "span", "span": view.span}
+
+
+def describe_window(left: int, right: int) -> str:
+    if left == right:
+        return f"{plural(left, 'word')} on either side"
+    return " and ".join(
+        f"{plural(size, 'word')} to the {side}" for side, size in (("left", left), ("right", right)) if size
+    )
 
 
 def describe_parts(view: StoredCounts, conditions: Sequence[str], subcorpora: Subcorpora) -> tuple[str, list[Row]]:

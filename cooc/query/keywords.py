@@ -1,7 +1,7 @@
 """The words, or one word's collocates, that are typical of one part of a corpus against another."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from cooc.counts.choice import choose_view
 from cooc.counts.comparison import Side, focus_and_reference, reference_conditions
 from cooc.counts.same_words import require_same_words
-from cooc.counts.stored import StoredCounts
+from cooc.counts.stored import StoredCounts, open_counts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
 from cooc.measures.keyness import KEYNESS_COLUMNS, keyness
@@ -19,24 +19,66 @@ from cooc.query.cooccurrences import PairFinder
 from cooc.query.hiding import hiding
 from cooc.query.settings import KeywordSettings
 from cooc.query.words import query_word, require_paired
-from cooc.store.environment import Environment
+from cooc.store.environment import Environment, PathLike
+from cooc.store.location import Location
 
 _COLUMNS = ["word", "f_focus", "f_reference", *KEYNESS_COLUMNS]
 
 
+class _Comparison(NamedTuple):
+    tables: list[pa.Table]  # `word` and `f`, of the focus and of the reference
+    totals: list[float]  # that those frequencies are shares of
+    parts: list[dict[str, Any]]
+    title: str
+    about: dict[str, Any]
+    unlisted: int = 0  # the most that a word can have which the reference lacks
+
+
+def open_reference(environment: Environment, path: PathLike) -> StoredCounts | Location:
+    """Returns the counts in a folder, or the file of a frequency list."""
+    location = environment.locate(path)
+    entry = location.stat()
+    return location if entry and not entry.is_folder else open_counts(location, environment.notify)
+
+
 def keywords(
-    environment: Environment, counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings
+    environment: Environment, counts: StoredCounts, other: StoredCounts | Location | None, settings: KeywordSettings
 ) -> Answer:
-    """Compares the focus, which `where` chooses, with a reference in the same counts or in `other`."""
+    """Compares the focus, which `where` chooses, with a reference in the same counts, in other counts or in a list."""
     counts.require_text()
+    if isinstance(other, Location):
+        comparison = _with_list(environment, counts, other, settings)
+    else:
+        comparison = _with_counts(counts, other, settings)
+    rows, total = _ranked(environment, counts, comparison, settings)
+
+    one, another = (f"{part['name']} ({part['tokens']:,} tokens)" for part in comparison.parts)
+    if settings.all_words:
+        extent = f"{describe_extent(len(rows), total)} words"
+    elif total:
+        extent = f"{describe_extent(len(rows), total)} with a reliable difference"
+    else:
+        extent = "there is no reliable difference. `all_words=True` lists the words all the same"
+    headline = f"{comparison.title} of {one} against {another}, by {settings.measure}: {extent}."
+    if comparison.unlisted:
+        headline += (
+            f" A word that the list lacks is scored as if it had the list's lowest count, {comparison.unlisted:,}."
+        )
+    about = comparison.about | {"measure": settings.measure, "parts": comparison.parts, "total_rows": total}
+    return Answer(_COLUMNS, rows, headline, about)
+
+
+def _with_counts(counts: StoredCounts, other: StoredCounts | None, settings: KeywordSettings) -> _Comparison:
+    if settings.reference_tokens:
+        raise CoocError("`reference_tokens` is for a frequency list, and counts know their size. Drop it.")
     if other is None or other.manifest["id"] == counts.manifest["id"]:
         if not settings.where:
-            raise CoocError("Say which part to compare with `where`, or give a second count.")
+            raise CoocError("Say which part to compare with `where`, or give a second count or a frequency list.")
         focus, reference = focus_and_reference(counts, settings)
     else:
         other.require_text()
         focus, reference = _parts_of_two_counts(counts, other, settings)
-    title = "Underused words" if settings.reverse else "Keywords"
+    title = _title_of(settings)
     about: dict[str, Any] = {}
     if settings.near:
         views = _views_near(focus.view, reference.view, settings)
@@ -46,35 +88,47 @@ def keywords(
         title = f"{kind} collocates of {query_word(counts, settings.near).described()} {counting},"
     else:
         tables = [_frequencies(part.view) for part in (focus, reference)]
-    rows, total = _ranked(environment, counts, tables, settings)
+    totals = [table["f"].to_numpy().sum() for table in tables]
+    return _Comparison(tables, totals, [focus.described(), reference.described()], title, about)
 
-    sizes = [focus.described(), reference.described()]
-    one, another = (f"{size['name']} ({size['tokens']:,} tokens)" for size in sizes)
-    if settings.all_words:
-        extent = f"{describe_extent(len(rows), total)} words"
-    elif total:
-        extent = f"{describe_extent(len(rows), total)} with a reliable difference"
-    else:
-        extent = "there is no reliable difference. `all_words=True` lists the words all the same"
-    headline = f"{title} of {one} against {another}, by {settings.measure}: {extent}."
-    return Answer(_COLUMNS, rows, headline, about | {"measure": settings.measure, "parts": sizes, "total_rows": total})
+
+def _with_list(
+    environment: Environment, counts: StoredCounts, file: Location, settings: KeywordSettings
+) -> _Comparison:
+    from cooc.query.reference_list import reference_list  # deferred: most questions read no list
+
+    focus = Side(" and ".join([str(counts.folder), *settings.where]), counts.where(settings.where))
+    words = _frequencies(focus.view)
+    listed = reference_list(environment, counts, words, file, settings)
+    parts = [focus.described(), {"name": str(file), "tokens": listed.tokens, "where": []}]
+    totals = [part["tokens"] for part in parts]
+    return _Comparison([words, listed.words], totals, parts, _title_of(settings), {}, listed.unlisted)
+
+
+def _title_of(settings: KeywordSettings) -> str:
+    return "Underused words" if settings.reverse else "Keywords"
 
 
 def _ranked(
-    environment: Environment, counts: StoredCounts, tables: list[pa.Table], settings: KeywordSettings
+    environment: Environment, counts: StoredCounts, comparison: _Comparison, settings: KeywordSettings
 ) -> tuple[list[Row], int]:
-    """Returns the first rows, and how many there are in all. Each table has one part's `word` and `f`."""
+    """Returns the first rows, and how many there are in all."""
+    tables = comparison.tables
     encoded = pa.concat_arrays([table["word"].combine_chunks() for table in tables]).dictionary_encode()
     words = encoded.dictionary
     ids = np.split(encoded.indices.to_numpy(), [len(tables[0])])
     in_focus, in_reference = (
         np.bincount(own, table["f"].to_numpy(), len(words)) for own, table in zip(ids, tables, strict=True)
     )
-    scores = keyness(in_focus, in_reference, in_focus.sum(), in_reference.sum(), tests=len(words))
+    is_unknown = (in_reference == 0) & (comparison.unlisted > 0)
+    focus_total, reference_total = map(float, comparison.totals)
+    at_most = np.where(is_unknown, comparison.unlisted, in_reference)
+    scores = keyness(in_focus, at_most, focus_total, reference_total, tests=len(words))
 
     direction = -1 if settings.reverse else 1
     place_in_alphabet = np.argsort(pc.sort_indices(words).to_numpy())
     order = np.lexsort((place_in_alphabet, -direction * scores["llr_signed"], -direction * scores[settings.measure]))
+    order = order[~(is_unknown & (scores["llr_signed"] < 0))[order]]  # its true count may be far below that bound
     if not settings.all_words:
         order = order[direction * scores["lrc"][order] > 0]
     if is_hidden := hiding(environment, counts, settings):
@@ -83,7 +137,8 @@ def _ranked(
     kind = int if settings.weight in (None, "flat") else float
     rows = []
     for place in order[: settings.n]:
-        row = {"word": words[place].as_py(), "f_focus": kind(in_focus[place]), "f_reference": kind(in_reference[place])}
+        f_reference = None if is_unknown[place] else kind(in_reference[place])
+        row = {"word": words[place].as_py(), "f_focus": kind(in_focus[place]), "f_reference": f_reference}
         rows.append(row | {name: float(values[place]) for name, values in scores.items()})
     return rows, len(order)
 

@@ -7,6 +7,7 @@ from cooc.counts.choice import choose_view, default_measure
 from cooc.counts.stored import StoredCounts
 from cooc.measures.catalog import is_distance
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, plural
+from cooc.query.cooccurrences import PairFinder
 from cooc.query.hiding import hiding
 from cooc.query.settings import RankingSettings
 from cooc.query.top import Ranking, rank_partners, ranking_columns
@@ -25,7 +26,9 @@ def network(
         require_paired(view, centres[0])
     else:  # sums of forms could overlap, or be each other's partners
         centres = [QueryWord.plain(form) for form in dict.fromkeys(form for word in centres for form in word.forms)]
-    best = rank_partners(view, view.subcorpora, centres, settings, hiding(environment, view, settings))
+    best = rank_partners(
+        view, PairFinder(view, view.subcorpora, centres), settings, hiding(environment, view, settings)
+    )
 
     # In a window with unequal sides, x with y is not y with x.
     is_directed = view.window is not None and view.window.left != view.window.right
@@ -52,7 +55,7 @@ def _inner_links(view: StoredCounts, best: Ranking, settings: RankingSettings) -
         return []
     words = [QueryWord.plain(word) for word in collocates]
     every_link = replace(settings, n=len(words), min_pair_count=best.least)
-    found = rank_partners(view, view.subcorpora, words, every_link, is_hidden=None, partners=words)
+    found = rank_partners(view, PairFinder(view, view.subcorpora, words, partners=words), every_link, is_hidden=None)
     weakest = min(best.strengths)
     strong = [(row, strength) for row, strength in zip(found.rows, found.strengths, strict=True) if strength >= weakest]
     return sorted(strong, key=lambda link: -link[1])

@@ -10,7 +10,7 @@ from cooc.counts.look_up import PairKeys
 from cooc.counts.rules import STATUSES, ScoreRows, count_columns
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
-from cooc.measures.catalog import BASKET_MEASURES, DEFAULT_MEASURES, MISLEADING_ON_SPANS, POSITION_MEASURES
+from cooc.measures.catalog import BASKET_MEASURES, DEFAULT_MEASURES, MISLEADING_ON_SPANS, WINDOW_MEASURES
 from cooc.measures.window import CollocationWindow
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, number_at
 from cooc.query.cooccurrences import Cooccurrences, PairFinder
@@ -86,7 +86,7 @@ def has_phrase(counts: StoredCounts, *words: QueryWord) -> bool:
 
 def _default_measures(view: StoredCounts, settings: PairSettings) -> Sequence[str]:
     if view.window:
-        return POSITION_MEASURES
+        return WINDOW_MEASURES
     if view.settings.has_baskets:
         return BASKET_MEASURES
     measures = [name for name in DEFAULT_MEASURES if settings.span or name not in MISLEADING_ON_SPANS]

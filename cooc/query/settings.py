@@ -5,12 +5,12 @@ from functools import partial
 
 from cooc.counts.view import ComparisonSettings, PerSettings, ViewSettings, WhereSettings
 from cooc.errors import CoocError
-from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, MEASURES, checked_delta, checked_measure
+from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, LRC, MEASURES, checked_delta, checked_measure
 from cooc.settings.options import Settings, option
 from cooc.vectors.settings import ContextSettings
 
 KEYNESS = ("lrc", "llr_signed", "log_ratio", "simple_maths")
-_checked_pair_measure = partial(checked_measure, known=MEASURES)
+_checked_pair_measure = partial(checked_measure, known=(*MEASURES, LRC))
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,30 @@ class RankingSettings(HidingSettings, _Limit, MeasureSettings):
 
 
 @dataclass(frozen=True)
-class TopSettings(PerSettings, RankingSettings):
+class _QuerySettings(Settings):
+    query: str | None = option(
+        None, """on kept text, the hits of words in a row or of CQL such as '"freedom" "of" []'""", metavar="Q"
+    )
+
+
+@dataclass(frozen=True)
+class TopSettings(_QuerySettings, PerSettings, RankingSettings):
     pass
+
+
+@dataclass(frozen=True)
+class FrequencySettings(_QuerySettings, HidingSettings, WhereSettings):
+    n: int | None = option(None, "how many (default: 20, or all the words that are named)", int, low=1)
+    all: bool = option(False, "every row", bool)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.all and self.n:
+            raise CoocError("`all` gives every row. Drop it, or drop `n`.")
+        if self.query and (self.tag or self.stop_words):
+            raise CoocError(
+                """`tag` and `stop_words` hide single words. A `query` can say [tag="NOUN"] or [word!="the"]."""
+            )
 
 
 @dataclass(frozen=True)
@@ -85,6 +107,9 @@ class KeywordSettings(HidingSettings, _Limit, ComparisonSettings):
     measure: str = option(KEYNESS[0], "what to rank by", choices=KEYNESS)
     reverse: bool = option(False, "those that are typical of the other part", bool)
     all_words: bool = option(False, "also list words whose difference could be chance, or goes the other way", bool)
+    reference_tokens: int | None = option(
+        None, "the size of the corpus behind a frequency list that lacks its rarer words", int, low=1
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,15 +1,15 @@
 """A word's strongest collocates."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT, choose_view, default_measure
-from cooc.counts.groups import Subcorpora
+from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT, DEFAULT_WINDOW, choose_view, default_measure
 from cooc.counts.rules import count_columns, reaches_minimum
 from cooc.counts.stored import StoredCounts
+from cooc.errors import CoocError
 from cooc.measures.catalog import MEASURES
+from cooc.measures.window import CollocationWindow
 from cooc.query.answer import (
     Answer,
     Row,
@@ -19,13 +19,17 @@ from cooc.query.answer import (
     number_at,
     plural,
 )
+from cooc.query.concordance.parsing import parse_query
 from cooc.query.cooccurrences import Cooccurrences, PairFinder
 from cooc.query.hiding import IsHidden, hiding
 from cooc.query.pair import with_all_occurrences
 from cooc.query.settings import RankingSettings, TopSettings
-from cooc.query.words import QueryWord, occurrences, query_word, require_paired
+from cooc.query.words import QueryWord, needs_the_text, occurrences, query_word, require_paired
 from cooc.store.buffers import Array
 from cooc.store.environment import Environment
+
+if TYPE_CHECKING:
+    from cooc.query.hit_collocates import HitFinder
 
 
 class Ranking(NamedTuple):
@@ -38,26 +42,31 @@ class Ranking(NamedTuple):
     total: int  # how many pairs passed it
 
 
-def top(environment: Environment, counts: StoredCounts, entry: str, settings: TopSettings) -> Answer:
-    """Ranks the partners of a word, in the chosen groups or in each subcorpus."""
+class _Ranked(NamedTuple):
+    view: StoredCounts
+    word: QueryWord
+    ranking: Ranking
+    occurrences: Array  # in each subcorpus
+
+
+def top(environment: Environment, counts: StoredCounts, entry: str | None, settings: TopSettings) -> Answer:
+    """Ranks the partners of a word or of a query's hits, in the chosen groups or in each subcorpus."""
     counts.require_text()
-    word = query_word(counts, entry)
-    view = choose_view(counts, settings, settings.named_measures, prefers_spans=counts.spelling.is_phrase(word.name))
-    view = view.apart(settings.per, settings.bin)
+    if (entry is None) == (settings.query is None):
+        raise CoocError("Give either a word, or a `query`.")
+    if entry is None or needs_the_text(counts, entry):
+        view, word, ranking, found = _rank_around_hits(environment, counts, entry or str(settings.query), settings)
+    else:
+        view, word, ranking, found = _rank_around_word(environment, counts, entry, settings)
     subcorpora = view.subcorpora
     measure = settings.measure or default_measure(view)
-    require_paired(view, word)
-    ranking = rank_partners(view, subcorpora, [word], settings, hiding(environment, view, settings))
-
-    found = occurrences(view, subcorpora, word.all_forms)
-    assert found is not None
     columns = ranking_columns(view, measure)
     if word.unpaired_forms:
         columns.insert(columns.index(measure), "f_x_paired")
     fields = subcorpora.columns_beside(columns)
     rows = []
     for row, subcorpus in zip(ranking.rows, ranking.subcorpus, strict=True):
-        row = with_all_occurrences(row, "x", word, int(found[subcorpus]))
+        row = with_all_occurrences(row | {"x": word.name}, "x", word, int(found[subcorpus]))
         rows.append(
             dict(zip(fields, subcorpora.values[subcorpus], strict=True)) | {name: row[name] for name in columns}
         )
@@ -84,21 +93,44 @@ def top(environment: Environment, counts: StoredCounts, entry: str, settings: To
     return Answer([*fields, *columns], rows, headline, about)
 
 
+def _rank_around_word(environment: Environment, counts: StoredCounts, entry: str, settings: TopSettings) -> _Ranked:
+    word = query_word(counts, entry)
+    view = choose_view(counts, settings, settings.named_measures, prefers_spans=counts.spelling.is_phrase(word.name))
+    view = view.apart(settings.per, settings.bin)
+    require_paired(view, word)
+    finder = PairFinder(view, view.subcorpora, [word])
+    ranking = rank_partners(view, finder, settings, hiding(environment, view, settings))
+    found = occurrences(view, view.subcorpora, word.all_forms)
+    assert found is not None
+    return _Ranked(view, word, ranking, found)
+
+
+def _rank_around_hits(environment: Environment, counts: StoredCounts, text: str, settings: TopSettings) -> _Ranked:
+    from cooc.query.hit_collocates import HitFinder  # deferred: a word does without it
+
+    counts.require_kept_text("A `query`")
+    if settings.span:
+        raise CoocError("The collocates of a phrase or a query are counted in a `window`. Drop `span`.")
+    size = settings.window or (min(DEFAULT_WINDOW, counts.settings.positions or DEFAULT_WINDOW),)
+    view = counts.where(settings.where).within_text(CollocationWindow(size[0], size[-1], settings.weight or "flat"))
+    view = view.apart(settings.per, settings.bin)
+    finder = HitFinder(view, view.subcorpora, parse_query(text, counts.spelling))
+    ranking = rank_partners(view, finder, settings, hiding(environment, view, settings))
+    if not finder.hits.any():
+        place = "the chosen groups" if settings.where else "the corpus"
+        raise CoocError(f"{text} has no hit in {place}. Check the spelling, or widen the query.")
+    return _Ranked(view, QueryWord.plain(" ".join(text.split())), ranking, finder.hits)
+
+
 def rank_partners(
-    view: StoredCounts,
-    subcorpora: Subcorpora,
-    words: Sequence[QueryWord],
-    settings: RankingSettings,
-    is_hidden: IsHidden | None,
-    partners: Sequence[QueryWord] | None = None,
+    view: StoredCounts, finder: "PairFinder | HitFinder", settings: RankingSettings, is_hidden: IsHidden | None
 ) -> Ranking:
-    """Ranks the partners of each word in each subcorpus. With `partners`, only those take part."""
+    """Ranks the partners that the finder finds for each of its words in each subcorpus."""
     measure = settings.measure or default_measure(view)
     view.require_inputs_of(measure)
-    finder = PairFinder(view, subcorpora, words, partners)
     pairs = finder.find(view.table_for(measure))
     spelled = list(finder.names)
-    if is_hidden:
+    if is_hidden and len(pairs.keys.y):
         pairs = pairs.take(~np.array(list(map(is_hidden, spelled)))[pairs.keys.y])
     pairs, least = _frequent(pairs, settings.min_pair_count)
     if not len(pairs.keys.x):

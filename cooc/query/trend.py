@@ -12,13 +12,15 @@ from cooc.counts.conditions import Ordinal, ordinals_of, shown
 from cooc.counts.groups import Subcorpora
 from cooc.counts.rules import count_columns
 from cooc.counts.stored import StoredCounts
+from cooc.counts.word_rows import word_rows
 from cooc.errors import CoocError
 from cooc.measures.catalog import MEASURES
 from cooc.measures.trend import mann_kendall_p, poisson_growth
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, number_at, plural, sizes_of
+from cooc.query.concordance.parsing import is_cql, parse_query
 from cooc.query.pair import has_phrase, require_counted, score_pair, with_all_occurrences
 from cooc.query.settings import TrendSettings
-from cooc.query.words import QueryWord, occurrences, query_word, require_summable, unknown_word
+from cooc.query.words import QueryWord, needs_the_text, occurrences, query_word, require_summable, unknown_word
 from cooc.store.buffers import Array
 
 _FEWEST_PERIODS = 3
@@ -42,8 +44,8 @@ class Trend(Answer):
 
     @property
     def labels(self) -> list[str]:
-        """Each row's values in the fields, which are its first columns."""
-        fields = self.columns[: len(self.about["per"])]
+        """Each row's values in the fields, which are its first columns, and its word if there are several."""
+        fields = self.columns[: len(self.about["per"]) + ("word_column" in self.about)]
         return [", ".join(shown(row[name]) for name in fields) for row in self.rows]
 
 
@@ -57,12 +59,44 @@ class _Measured(NamedTuple):
     ranks: Array  # what the test of trend orders the periods by; NaN for one that takes no part
 
 
-def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendSettings) -> Trend:
-    """Measures a word or a pair in each subcorpus, and tests each series over numbers or dates for a trend."""
+def trend(counts: StoredCounts, words: Sequence[str], partner: str | None, settings: TrendSettings) -> Trend:
+    """Measures each word, or its pair with the partner, in each subcorpus. Several words get a column `word`."""
     counts.require_text()
     if not settings.per:
         raise CoocError(f"Say what the trend runs over with `per`. The fields are {', '.join(counts.groups.fields)}.")
-    x = query_word(counts, first)
+    entries = list(dict.fromkeys(entry for typed in words for entry in _entries_in(counts, typed)))
+    if not entries:
+        raise CoocError("Give a word, or several.")
+    titles, trends = zip(*(_trend_of(counts, entry, partner, settings) for entry in entries), strict=True)
+    if len(trends) == 1:
+        return trends[0]
+    if len({one.about.get("counted_by") for one in trends}) > 1:
+        raise CoocError("Some of these pairs are counted in a window, and others at a span. Name a `span` for all.")
+
+    columns = list(dict.fromkeys(name for one in trends for name in one.columns))
+    fields = len(settings.per)
+    columns.insert(fields, "word" if "word" not in columns else "entry")
+    rows, series, remarks = [], [], []
+    for one in trends:
+        name = one.about["name"]
+        rows += [dict.fromkeys(columns) | row | {columns[fields]: name} for row in one.rows]
+        series += [own._replace(name=", ".join(filter(None, [name, own.name]))) for own in one.series]
+        remarks += [f"{name}: {remark}" for remark in one.remarks]
+    about = trends[0].about | {"name": ", ".join(one.about["name"] for one in trends), "total_rows": len(rows)}
+    about.pop("occurrences", None)
+    headline = trends[0].headline.replace(f" of {titles[0]}", f" of {', '.join(titles)}", 1)
+    return Trend(columns, rows, headline, about | {"word_column": columns[fields]}, remarks, series)
+
+
+def _entries_in(counts: StoredCounts, typed: str) -> list[str]:
+    """Returns the words of a list with commas. A comma may also be part of a word, as in 1,000, or of CQL."""
+    if "," not in typed or is_cql(typed) or word_rows(counts.parts["words"], {counts.spelling.word(typed.strip()): 0}):
+        return [typed]
+    return [entry.strip() for entry in typed.split(",") if entry.strip()]
+
+
+def _trend_of(counts: StoredCounts, first: str, second: str | None, settings: TrendSettings) -> tuple[str, Trend]:
+    """Tests each series over numbers or dates for a trend. It also returns what the headline calls the word."""
     if second is None:
         if settings.measure or settings.window or settings.weight or settings.span:
             raise CoocError(
@@ -70,11 +104,12 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
             )
         view = counts.where(settings.where).apart(settings.per, settings.bin)
         subcorpora = view.subcorpora
-        measured = _rates(view, subcorpora, x)
+        x, found = _occurrences_of(view, subcorpora, first)
+        measured = _rates(view, subcorpora, x.name, found)
         title = f"The rate of {x.described()}"
         about: dict[str, Any] = {"occurrences": int(measured.counts.sum())}
     else:
-        y = query_word(counts, second, is_partner=True)
+        x, y = query_word(counts, first), query_word(counts, second, is_partner=True)
         view = choose_view(counts, settings, settings.named_measures, prefers_spans=has_phrase(counts, x, y))
         view = view.apart(settings.per, settings.bin)
         subcorpora = view.subcorpora
@@ -101,22 +136,33 @@ def trend(counts: StoredCounts, first: str, second: str | None, settings: TrendS
     about |= {"parts": parts, "total_rows": len(rows)}
     step = "a year" if any(place and len(place) > 1 for place in places) else f"for each step of 1 in {over}"
     remarks = [_verdict(one, step, is_pair=second is not None) for one in series]
-    return Trend(list(rows[0]), rows, f"{title}, in {corpus_label}.", about, remarks, series)
+    return x.described(), Trend(list(rows[0]), rows, f"{title}, in {corpus_label}.", about, remarks, series)
 
 
-def _rates(view: StoredCounts, subcorpora: Subcorpora, word: QueryWord) -> _Measured:
+def _occurrences_of(view: StoredCounts, subcorpora: Subcorpora, entry: str) -> tuple[QueryWord, Array]:
+    if needs_the_text(view, entry):
+        from cooc.query.hit_collocates import hits_by_subcorpus  # deferred: a word does without it
+
+        hits = hits_by_subcorpus(view, subcorpora, parse_query(entry, view.spelling))
+        return QueryWord.plain(" ".join(entry.split())), hits
+    word = query_word(view, entry)
     if view.settings.has_baskets:
         require_summable(view, QueryWord(word.name, word.all_forms))
     found = occurrences(view, subcorpora, word.all_forms)
     if found is None and view.spelling.is_phrase(word.name):
         raise CoocError(
-            f"{word.name!r} is a phrase that was not counted. Count with `phrases`, or give its two words apart."
+            f"{word.name!r} is a phrase that was not counted. Count with `keep_text=True` or `phrases`, or give its "
+            "two words apart."
         )
     if found is None:
         raise unknown_word(view, word)
+    return word, found
+
+
+def _rates(view: StoredCounts, subcorpora: Subcorpora, name: str, found: Array) -> _Measured:
     rates = found / sizes_of(view, subcorpora)[1] * 1e6
     rows = [{"f": f, "per_million": rate} for f, rate in zip(found.tolist(), rates.tolist(), strict=True)]
-    return _Measured(word.name, "per_million", rows, found, rates)
+    return _Measured(name, "per_million", rows, found, rates)
 
 
 def _scores(

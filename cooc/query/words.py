@@ -12,6 +12,7 @@ from cooc.counts.stored import StoredCounts
 from cooc.counts.word_rows import word_rows
 from cooc.errors import CoocError
 from cooc.query.answer import plural
+from cooc.query.concordance.parsing import is_cql
 from cooc.store.buffers import Array
 from cooc.text.wildcards import has_wildcards, pattern_of
 
@@ -71,6 +72,24 @@ def query_word(counts: StoredCounts, entry: str, is_partner: bool = False) -> Qu
     return QueryWord.plain(term)
 
 
+def is_query(counts: StoredCounts, entry: str) -> bool:
+    """Returns whether an entry takes more than a look-up of one word: it has several, alternatives, or CQL."""
+    spelling = counts.spelling
+    if is_cql(entry) or "|" in entry:
+        return not word_rows(counts.parts["words"], {spelling.word(entry.strip()): 0})
+    if has_wildcards(entry) and len(entry.split()) > 1:
+        return not spelling.has_items
+    return spelling.is_phrase(_term_of(counts, entry)) and not has_wildcards(entry)
+
+
+def needs_the_text(counts: StoredCounts, entry: str) -> bool:
+    """Returns whether a question about the entry is answered from kept text. A listed phrase has counts of its own."""
+    if not (counts.has_kept_text and is_query(counts, entry)):
+        return False
+    is_plain = not (is_cql(entry) or "|" in entry or has_wildcards(entry))
+    return not (is_plain and word_rows(counts.parts.get("phrases", []), {counts.spelling.term(entry): 0}))
+
+
 def _term_of(counts: StoredCounts, entry: str) -> str:
     """Returns the entry's term. Where a dictionary has a say in that, a stored word that is spelt just so wins.
 
@@ -118,7 +137,10 @@ def require_paired(counts: StoredCounts, word: QueryWord) -> None:
     numbered = dict.fromkeys(word.forms, 0)
     if counts.spelling.is_phrase(word.name):
         if not word_rows(counts.parts.get("phrases", []), numbered):
-            raise CoocError(f"{word.name!r} is a phrase. Count it with `phrases` or `pairs`, or look up a single word.")
+            raise CoocError(
+                f"{word.name!r} is a phrase. Count with `keep_text=True` to look up any phrase, or list it in "
+                "`phrases` or `pairs`."
+            )
         if counts.window:
             raise CoocError(
                 f"{word.name!r} is a phrase, which has no positions. Ask for it on a `span` and with no `window`, "
@@ -131,10 +153,11 @@ def require_paired(counts: StoredCounts, word: QueryWord) -> None:
     rows = word_rows(counts.parts["words"], numbered)
     most = int(rows.get("f_corpus", rows["f"]).max())
     if most < counts.settings.min_count:
+        advice = "Ask for it as a `query`." if counts.has_kept_text else f"Count with `min_count={most}`."
         named = repr(word.name) if len(word.forms) == 1 else f"The commonest form of {word.name!r}"
         raise CoocError(
             f"{named} occurs {plural(most, 'time')}, and only words that occur {counts.settings.min_count} times "
-            f"were paired. Count with `min_count={most}`."
+            f"were paired. {advice}"
         )
     if counts.has("listed_words") and not word_rows(counts.parts["listed_words"], numbered):
         raise CoocError(

@@ -25,7 +25,7 @@ class NewSegment(NamedTuple):
     group_values: tuple[GroupValues, ...]
     documents: pa.Table  # the columns that are known already, here and in `content`
     content: pa.Table
-    index: pa.Table
+    word_index: pa.Table
 
     def numbered(self, documents_before: Splits, group_ids: Mapping[GroupValues, int]) -> SegmentTables:
         names = {"source": self.origins["source"], "document": numbers_in_files(self.origins, documents_before)}
@@ -37,7 +37,7 @@ class NewSegment(NamedTuple):
         return SegmentTables(
             pa.table(names | described | _columns_of(self.documents), SCHEMAS["text_documents"]),
             pa.table(names | _columns_of(self.content), SCHEMAS["text_content"]),
-            self.index,
+            self.word_index,
         )
 
 

@@ -26,6 +26,11 @@ def writer_options(schema: pa.Schema) -> dict[str, Any]:
     if "y" in schema.names:
         options["compression"] = {field.name: _codec_in_pairs(field) for field in schema}
         options["write_statistics"] = _searched_in_pairs(schema)
+    if lists := [field.name for field in schema if pa.types.is_list(field.type)]:  # only kept text has any
+        options["column_encoding"] |= {f"{name}.list.element": "DELTA_BINARY_PACKED" for name in lists}
+        options["write_statistics"] = ["word"]
+    if "text" in schema.names:
+        options["compression_level"] = 3  # a tenth smaller than at level 1
     return options
 
 

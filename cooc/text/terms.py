@@ -53,6 +53,11 @@ class Spelling:
         """Returns whether tokens are Unicode's words, rather than runs of letters or given ones."""
         return self.rules > LETTER_RULES and not self.on_whitespace
 
+    @property
+    def has_other_forms(self) -> bool:
+        """Returns whether a token may be counted as something else than its form: as a lemma, or with a tag."""
+        return bool(self.lemma_language) or self.is_tagged
+
     def word(self, token: str) -> str:
         """Returns a token in the form and the case of the counted words."""
         if self.has_word_boundaries:
@@ -103,8 +108,10 @@ class Spelling:
 
     def words(self, text: str) -> list[str]:
         """Returns the words of a text, with each of the phrases joined into one."""
-        words = [word for word, _, _ in self.places(self.cleaned(text))]
-        return list(self._with_phrases_joined(words)) if self.phrases else words
+        return self.with_phrases_joined([word for word, _, _ in self.places(self.cleaned(text))])
+
+    def with_phrases_joined(self, words: list[str]) -> list[str]:
+        return list(self._joining_phrases(words)) if self.phrases else words
 
     def term(self, entry: str) -> str:
         """Returns a word, a phrase with single spaces between its words, or "" for an entry without a token."""
@@ -152,7 +159,7 @@ class Spelling:
     def _longest_phrase(self) -> int:
         return max(phrase.count(" ") for phrase in self.phrases) + 1
 
-    def _with_phrases_joined(self, words: list[str]) -> Iterator[str]:
+    def _joining_phrases(self, words: list[str]) -> Iterator[str]:
         """Yields the words from left to right, joining the longest phrase that starts at each."""
         at = 0
         while at < len(words):

@@ -1,6 +1,5 @@
 """In a word that is looked up, `*` stands for any characters and `?` for one."""
 
-import fnmatch
 import re
 
 _AS_REGEX = {"*": ".*", "?": "."}
@@ -19,13 +18,3 @@ def pattern_of(word: str) -> str:
     with_single_stars = re.sub(r"\*+", "*", word)
     as_regex = {"*": ".*"} if _IN_URL in word else _AS_REGEX
     return "".join(as_regex.get(character, re.escape(character)) for character in with_single_stars)
-
-
-def compiled_pattern(word: str) -> re.Pattern[str]:
-    """Returns the word as a pattern for Python's `fullmatch`, whose time grows only as the token's length does."""
-    if not has_wildcards(word):
-        return re.compile(re.escape(word))
-    word = word.replace("[", "[[]")  # to fnmatch, a bare bracket opens a set
-    if _IN_URL in word:
-        word = word.replace("?", "[?]")
-    return re.compile(fnmatch.translate(word))

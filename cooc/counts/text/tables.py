@@ -20,24 +20,24 @@ _INDEX_POSITIONS = 1 << 17
 class SegmentParts(NamedTuple):
     documents: Part
     content: Part
-    index: Part
+    word_index: Part
 
 
 class SegmentTables(NamedTuple):
     documents: pa.Table
     content: pa.Table
-    index: pa.Table
+    word_index: pa.Table
 
     def write(self, writers: Sequence[PartWriter]) -> SegmentParts:
         """Writes a file with each of the writers that `text_writers` gives."""
         import pyarrow.compute as pc  # deferred: look-ups use this module, and do not come here
 
         text_bytes = pc.binary_length(self.content["text"]).to_numpy()
-        positions = pc.list_value_length(self.index["positions"]).to_numpy()
+        positions = pc.list_value_length(self.word_index["positions"]).to_numpy()
         return SegmentParts(
             write_documents(self.documents, writers[0]),
             _write(writers[1], _row_groups(self.content, text_bytes, _CONTENT_BYTES)),
-            _write(writers[2], _row_groups(self.index, positions, _INDEX_POSITIONS)),
+            _write(writers[2], _row_groups(self.word_index, positions, _INDEX_POSITIONS)),
         )
 
 

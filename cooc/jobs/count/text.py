@@ -14,7 +14,9 @@ from cooc.store.draft import Draft, PartWriter
 
 
 def write_text(blocks: Blocks, summary: Summary, draft: Draft) -> None:
-    write = partial(_write_segments, text_writers(draft), documents_before(summary.split_sizes), numbered(summary.groups))
+    write = partial(
+        _write_segments, text_writers(draft), documents_before(summary.split_sizes), numbered(summary.groups)
+    )
     adopt_segments(draft, blocks.of_kind(SEGMENTS).in_place().send(write).collect())
 
 

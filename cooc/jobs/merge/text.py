@@ -42,10 +42,12 @@ def _take_over(writers: Sequence[PartWriter], shares: Iterator[list[tuple[Segmen
         stays = groups >= 0
         if stays.all():
             own = write_documents(documents, for_documents)
-            yield Block("parts", 0, SegmentParts(own, for_content.copy(parts.content), for_index.copy(parts.index)))
+            yield Block(
+                "parts", 0, SegmentParts(own, for_content.copy(parts.content), for_index.copy(parts.word_index))
+            )
         elif stays.any():
             content = pa.concat_tables(read_row_groups([parts.content])).filter(stays)
-            index = _index_without(pa.concat_tables(read_row_groups([parts.index])), documents, stays)
+            index = _index_without(pa.concat_tables(read_row_groups([parts.word_index])), documents, stays)
             yield Block("parts", 0, SegmentTables(documents.filter(stays), content, index).write(writers))
 
 

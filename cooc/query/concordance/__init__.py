@@ -1,1 +1,1 @@
-"""The lines in which a word stands, read from the corpus itself and without Spark."""
+"""Searching the text. A query is parsed into steps, matched segment by segment, and some of its hits are shown."""

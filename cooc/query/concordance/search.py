@@ -1,165 +1,176 @@
-"""Goes through a corpus until it has enough lines. If its first file splits do not give them, all cores join in."""
+"""Searches one segment for lines. It counts all its hits, and keeps those that could be among the ones shown."""
 
-from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import islice
+import os
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from cooc.corpus.fields import Value, text_of
-from cooc.corpus.splits import FileSplit, read_split, splits_of
-from cooc.corpus.survey import CorpusFile, examined, survey, with_tokenizer
-from cooc.counts.conditions import field_of
-from cooc.counts.document_filter import DocumentFilter, nothing_chosen, require_fields
+import numpy as np
+
+from cooc.corpus.fields import Value
+from cooc.counts.conditions import sort_key
+from cooc.counts.text.segment import Segment
 from cooc.errors import CoocError
-from cooc.lists.metadata import files_with_fields
-from cooc.query.concordance.matching import Line, Matcher
-from cooc.query.concordance.settings import LineSettings
-from cooc.store.environment import Environment, PathLike
-from cooc.text.documents import Documents, Fields
+from cooc.limits import MAX_LINES
+from cooc.query.concordance.matching import Hits, distinct, find_hits
+from cooc.query.concordance.meetings import Meetings, Nearness
+from cooc.query.concordance.ordering import BY_WORDS, neighbours_of
+from cooc.query.concordance.settings import ConcordanceSettings
+from cooc.query.concordance.steps import Query
+from cooc.store.buffers import Array
 
-_SPLIT_BYTES = 16 << 20
-_READ_ALONE_BYTES = 32 << 20  # less is read sooner than other processes can start
-_MOST_SPLITS_IN_A_TASK = 64
-_NAMING_FIELDS = ("title", "id", "url", "name")
+Fields = dict[str, Value]
 
 
-class _Match(NamedTuple):
-    document: int  # its position in the file split
-    name: str | None
-    line: Line
+class Hit(NamedTuple):
+    """Where a line lies in its segment."""
+
+    document: int
+    start: int  # in tokens from the start of the document, as are the others
+    end: int
+    partners: list[tuple[int, int]]
+
+
+class Line(NamedTuple):
+    source: str
+    number: int  # of the document in its source
+    hit: Hit
+    segment: int
+    fields: Fields
+    draw: int  # the lines with the lowest make the sample
+    key: Any  # what `sort` orders by
 
 
 @dataclass
-class _Found:
-    """What the search of one file split has found."""
+class Found:
+    """What some segments hold."""
 
-    source: str
-    matches: list[_Match] = field(default_factory=list)
+    hits: int = 0
+    cooccurrences: int = 0
     documents: int = 0
-    chosen: int = 0  # the documents that `where` took
-    values: dict[str, set[Value]] = field(default_factory=dict)  # some of each field's, for a message
+    lines: list[Line] = field(default_factory=list)
 
 
-def concordance(environment: Environment, paths: Sequence[PathLike], settings: LineSettings) -> list[dict[str, Any]]:
-    """Returns the first `n` lines in which `word` stands, each with its file and its document."""
-    files = survey([environment.locate(path) for path in paths], settings, environment.notify)
-    settings = with_tokenizer(settings, files)
-    files = files_with_fields(environment, files, settings)
-    Matcher(settings, settings.spelling)  # a mistake in the words surfaces here
-    rows: list[dict[str, Any]] = []
-    documents_before: Counter[str] = Counter()
-    values: dict[str, set[Value]] = {}
-    chosen = 0
-    with closing(_search_in_order(files, settings)) as searched:
-        for found in searched:
-            for match in found.matches:
-                number = documents_before[found.source] + match.document + 1
-                rows.append({"source": found.source, "document": number, "name": match.name, **match.line._asdict()})
-            documents_before[found.source] += found.documents
-            chosen += found.chosen
-            for name, some_values in found.values.items():
-                values.setdefault(name, set()).update(some_values)
-            if len(rows) >= settings.n:
-                break
-    if settings.where and not chosen:
-        from cooc.corpus.preview import field_names  # deferred: it loads the compiler
+@dataclass(frozen=True)
+class Search:
+    settings: ConcordanceSettings
+    query: Query
+    near: tuple[Query, Nearness] | None
+    column_to_sort_by: str  # of the index
 
-        first = next(file for file in files if file.source)
-        require_fields(list(map(field_of, settings.where)), values, partial(field_names, first, settings))
-        raise CoocError(nothing_chosen(settings.where, values))
-    return rows[: settings.n]
+    def in_segment(self, segment: Segment, number: int, groups: Sequence[Fields], chosen: Array | None = None) -> Found:
+        """`groups` has each group's fields, and `chosen` says of each whether it counts."""
+        hits = find_hits(segment, self.query, chosen)
+        if not len(hits.starts):
+            return Found()
+        partners, meetings = hits, Meetings(*np.zeros((2, 0), np.int64))
+        places = np.arange(len(hits.starts))
+        if self.near:
+            query, nearness = self.near
+            partners = find_hits(segment, query)
+            meetings = nearness.meetings(segment, hits, partners)
+            places = distinct(meetings.hits)
+            hits = hits.take(places)
+        found = Found(len(places), len(meetings.hits), int(np.count_nonzero(np.diff(hits.documents, prepend=-1))))
+        if not found.hits:
+            return found
+        self._require_few_lines(found.hits)
 
+        best = self._best(segment, hits, groups)
+        hits, places = hits.take(best), places[best]
+        sources, source_of = segment.sources
+        firsts = segment.bounds[hits.documents]
+        draws, keys = self._draws(segment, hits), self._keys(segment, hits, groups)
+        lows, highs = (np.searchsorted(meetings.hits, places, side) for side in ("left", "right"))
+        for at, (document, first) in enumerate(zip(hits.documents.tolist(), firsts.tolist(), strict=True)):
+            near = meetings.partners[lows[at] : highs[at]].tolist()
+            marked = [(int(partners.starts[one]) - first, int(partners.ends[one]) - first) for one in near]
+            hit = Hit(document, int(hits.starts[at]) - first, int(hits.ends[at]) - first, marked)
+            source, fields = sources[source_of[document]], groups[segment.groups[document]]
+            found.lines.append(
+                Line(source, int(segment.numbers[document]), hit, number, fields, int(draws[at]), keys[at])
+            )
+        return found
 
-def _search_in_order(files: list[CorpusFile], settings: LineSettings) -> Generator[_Found, None, None]:
-    """Yields what each file split holds. The first are searched in this process, and the rest on all cores."""
-    splits = (split for file in files for split in _splits(file, settings))
-    searched_bytes = 0
-    for split in splits:
-        yield _search(settings, split)
-        searched_bytes += split.text_bytes
-        if searched_bytes > _READ_ALONE_BYTES:
-            break
-    if rest := list(splits):
-        yield from _search_on_all_cores(_tasks_of(rest), settings)
+    def add(self, total: Found, more: Found) -> None:
+        """Adds to a total, which keeps just the lines that could still be shown."""
+        total.hits += more.hits
+        total.cooccurrences += more.cooccurrences
+        total.documents += more.documents
+        self._require_few_lines(total.hits)
+        total.lines += more.lines
+        if len(total.lines) > 2 * self.settings.lines_needed:
+            total.lines = self._needed_among(total.lines)
 
+    def shown_among(self, lines: list[Line]) -> list[Line]:
+        """Returns the lines that were asked for, in their order."""
+        return sorted(self._needed_among(lines), key=_by_key)[self.settings.page]
 
-def _splits(file: CorpusFile, settings: LineSettings) -> list[FileSplit]:
-    if file.entry.size < _SPLIT_BYTES:
-        return [FileSplit(file, file.source.text_bytes if file.source else file.entry.size)]
-    (file,) = examined([file], [0], settings)
-    return splits_of(file, _SPLIT_BYTES)
+    def _needed_among(self, lines: list[Line]) -> list[Line]:
+        return sorted(lines, key=_by_draw if self.settings.sample else _by_key)[: self.settings.lines_needed]
 
+    def _require_few_lines(self, hits: int) -> None:
+        if min(hits, self.settings.lines_needed) > MAX_LINES:
+            raise CoocError(f"There are more than {MAX_LINES:,} lines, which is the limit. Ask for a `sample` of them.")
 
-def _tasks_of(splits: list[FileSplit]) -> list[list[FileSplit]]:
-    """Puts small file splits together, so that a task is worth sending to another process."""
-    task_bytes = _SPLIT_BYTES // 4
-    mean_bytes = sum(split.text_bytes for split in splits) // len(splits) + 1
-    at_once = min(_MOST_SPLITS_IN_A_TASK, task_bytes // mean_bytes + 1)
-    return [splits[first : first + at_once] for first in range(0, len(splits), at_once)]
+    def _best(self, segment: Segment, hits: Hits, groups: Sequence[Fields]) -> Array:
+        """Returns the places of the hits that `_needed_among` would keep, without making a line of each."""
+        needed, sort = self.settings.lines_needed, self.settings.sort
+        if len(hits.starts) <= needed:
+            return np.arange(len(hits.starts))
+        if self.settings.sample:
+            draws = self._draws(segment, hits)
+            return np.flatnonzero(draws <= np.partition(draws, needed - 1)[needed - 1])
+        sources, source_of = segment.sources
+        keys = [segment.numbers[hits.documents], _ranks_of(sources)[source_of][hits.documents]]
+        if sort in BY_WORDS:
+            keys += reversed(neighbours_of(segment, hits, sort, self.column_to_sort_by).ranks)
+        elif sort:
+            keys.append(_ranks_of([sort_key(fields[sort]) for fields in groups])[segment.groups][hits.documents])
+        return np.sort(np.lexsort(keys)[:needed])
 
+    def _keys(self, segment: Segment, hits: Hits, groups: Sequence[Fields]) -> list[Any]:
+        sort = self.settings.sort
+        if sort in BY_WORDS:
+            return neighbours_of(segment, hits, sort, self.column_to_sort_by).spelled()
+        if sort:
+            return [sort_key(groups[group][sort]) for group in segment.groups[hits.documents].tolist()]
+        return [()] * len(hits.starts)
 
-def _search_on_all_cores(tasks: list[list[FileSplit]], settings: LineSettings) -> Iterator[_Found]:
-    from cooc.engine.machine import usable_cores
-    from cooc.engine.process.pool import WorkerPool, explaining_workers
-
-    pool = WorkerPool(min(len(tasks), usable_cores()))
-    try:
-        with explaining_workers():
-            for future in pool.submit(partial(_search_each, settings), tasks):
-                yield from future.result()
-    finally:
-        pool.stop()
-
-
-def _search_each(settings: LineSettings, splits: list[FileSplit]) -> list[_Found]:
-    return [_search(settings, split) for split in splits]
-
-
-def _search(settings: LineSettings, split: FileSplit) -> _Found:
-    """Searches one file split until it has given `n` lines."""
-    matcher = Matcher(settings, settings.spelling)
-    chooser = DocumentFilter(settings.where, settings.date_format)
-    found = _Found(str(split.file.entry.location), values=chooser.seen_values)
-    keeps_fields = True if settings.where else _NAMING_FIELDS
-    for documents in read_split(split, _with_punctuation(settings), keeps_fields):
-        assert isinstance(documents, Documents) and documents.fields is not None
-        if settings.where:
-            are_chosen = [chooser.takes(fields) for fields in documents.fields]
-        else:
-            are_chosen = [True] * len(documents.texts)
-        if any(are_chosen):
-            matches = _matches_in(documents, are_chosen, matcher, found.documents)
-            found.matches += islice(matches, settings.n - len(found.matches))
-        found.documents += len(documents.texts)
-        found.chosen += sum(are_chosen)
-        if len(found.matches) >= settings.n:
-            break
-    return found
-
-
-def _with_punctuation(settings: LineSettings) -> LineSettings:
-    """Returns the settings under which a tagger's punctuation is read too: it is shown, though it takes no position."""
-    if settings.tokenizer == "tagger" and not settings.tags:
-        return replace(settings, tokenizer="whitespace", language=None)  # its lemmas need no dictionary
-    return settings
+    def _draws(self, segment: Segment, hits: Hits) -> Array:
+        """Returns a random number for each hit. It depends on the seed and on where the hit stands, and on no cut."""
+        if not self.settings.sample:
+            return np.zeros(len(hits.starts), np.uint64)
+        sources, source_of = segment.sources
+        seeds = [zlib.crc32(f"{self.settings.seed} {os.path.basename(source)}".encode()) for source in sources]
+        is_first = np.diff(hits.documents, prepend=-1) != 0
+        documents = hits.documents[is_first]
+        of_document = np.array(seeds, np.uint64)[source_of[documents]]
+        for trait in (segment.numbers[documents], segment.bounds[documents + 1] - segment.bounds[documents]):
+            of_document = _mixed(_mixed(of_document) + trait.astype(np.uint64))
+        of_document -= segment.bounds[documents].astype(np.uint64)
+        sizes = np.diff(np.flatnonzero(is_first), append=len(is_first))
+        return _mixed(np.repeat(of_document, sizes) + hits.starts.astype(np.uint64))
 
 
-def _matches_in(documents: Documents, are_chosen: list[bool], matcher: Matcher, first: int) -> Iterator[_Match]:
-    """Yields the matches in the chosen documents, which are numbered from `first`."""
-    assert documents.fields is not None
-    for at in matcher.candidates(documents.texts):
-        if are_chosen[at]:
-            name = _name_of(documents.fields[at])
-            text = documents.texts[at : at + 1].cast("large_binary")[0].as_py()
-            for line in matcher.lines_in(text):
-                yield _Match(first + at, name, line)
+def _by_key(line: Line) -> tuple[Any, ...]:
+    return line.key, line.source, line.number, line.hit.start
 
 
-def _name_of(fields: Fields) -> str | None:
-    for key in _NAMING_FIELDS:
-        if name := text_of(fields.get(key)):
-            return name
-    return None
+def _by_draw(line: Line) -> tuple[Any, ...]:
+    return line.draw, line.source, line.number, line.hit.start
+
+
+def _ranks_of(values: Sequence[Any]) -> Array:
+    rank_of = {value: rank for rank, value in enumerate(sorted(set(values)))}
+    return np.array([rank_of[value] for value in values])
+
+
+def _mixed(numbers: Array) -> Array:
+    """Scrambles 64-bit numbers in place, as the generator SplitMix64 does."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        numbers ^= numbers >> np.uint64(shift)
+        numbers *= np.uint64(factor)
+    numbers ^= numbers >> np.uint64(31)
+    return numbers

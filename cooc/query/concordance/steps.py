@@ -1,0 +1,75 @@
+"""A query after parsing: a step for each token that it names, with a condition and how often that may repeat."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from cooc.counts.word_rows import FEW_WORDS
+from cooc.errors import CoocError
+from cooc.store.buffers import Array, numbers, positions_of
+
+_HOW_TO_GET = {
+    "form": "Count a corpus that has its words as they are written.",
+    "lemma": "Use `lemma=True` with a `language`, or a tagged corpus.",
+    "tag": "Use a tagged corpus, such as CoNLL-U.",
+}
+
+
+@dataclass(frozen=True)
+class Test:
+    """Holds where a column of the index is one of `values`, or else matches the whole of `pattern`."""
+
+    column: str
+    values: frozenset[str] | None = None
+    pattern: str = ""  # for Arrow, whose engine never backtracks
+
+    def rows_among(self, column: pa.Array) -> Array:
+        if column.null_count == len(column):
+            raise CoocError(f"This text has no {self.column}s. {_HOW_TO_GET[self.column]}")
+        if self.values is None:
+            import pyarrow.compute as pc  # deferred: plain words do without it
+
+            return numbers(pc.indices_nonzero(pc.match_substring_regex(column, f"^(?:{self.pattern})$")))
+        if len(self.values) > FEW_WORDS:
+            return np.flatnonzero([value in self.values for value in column.to_pylist()])
+        return np.sort(np.concatenate([positions_of(value, column) for value in self.values]))
+
+
+@dataclass(frozen=True)
+class Not:
+    condition: "Condition"
+
+
+@dataclass(frozen=True)
+class AllOf:
+    conditions: tuple["Condition", ...]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    conditions: tuple["Condition", ...]
+
+
+Condition = Test | Not | AllOf | AnyOf
+ANY_TOKEN = AllOf(())
+
+
+class Step(NamedTuple):
+    condition: Condition
+    least: int = 1
+    most: int = 1
+
+
+Query = tuple[Step, ...]
+
+
+class QueryError(CoocError):
+    """A mistake at one place of a query, which the message marks."""
+
+    def __init__(self, query: str, at: int, problem: str, advice: str) -> None:
+        self.at = at
+        place = "at its end" if at >= len(query.rstrip()) else f"at character {at + 1}"
+        marked = " ".join(f"{query[:at][-60:]}▶{query[at:][:60]}".split())
+        super().__init__(f"The query has a mistake {place}: {problem}. {advice} Here: {marked}")
