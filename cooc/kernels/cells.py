@@ -14,9 +14,25 @@ def find_cells(text: Array, size: int) -> tuple[Array, Array, Array]:
 
     The padded text has `size` bytes of whole lines. Each array ends with what a further line would have.
     """
-    cell_starts, first_cells, line_starts = (np.empty(size + 2, np.int32) for _ in range(3))
+    most_cells, most_lines = np.count_nonzero(text <= _NEWLINE), np.count_nonzero(text == _NEWLINE)
+    cell_starts = np.empty(most_cells + 1, np.int32)
+    first_cells, line_starts = np.empty(most_lines + 1, np.int32), np.empty(most_lines + 1, np.int32)
     cells, lines = _find_cells(text, size, cell_starts, first_cells, line_starts)
     return cell_starts[: cells + 1], first_cells[: lines + 1], line_starts[: lines + 1]
+
+
+def cells_in_column(cell_starts: Array, first_cells: Array, lines: Array, column: int) -> tuple[Array, Array]:
+    """Returns where one cell of each of these lines starts and ends. They must have that column."""
+    starts, ends = np.empty(len(lines), np.int32), np.empty(len(lines), np.int32)
+    _cells_in_column(cell_starts[column:], first_cells, lines, starts, ends)
+    return starts, ends
+
+
+@kernel
+def _cells_in_column(cell_starts: Array, first_cells: Array, lines: Array, starts: Array, ends: Array) -> None:
+    for at, line in enumerate(lines):
+        cell = first_cells[line]
+        starts[at], ends[at] = cell_starts[cell], cell_starts[cell + 1] - 1
 
 
 @kernel

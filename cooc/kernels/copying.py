@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cooc.kernels.arrays import PADDING, Array
+from cooc.kernels.arrays import TEXT_PADDING, Array
 from cooc.kernels.jit import eight_bytes, kernel, step, write_eight_bytes
 
 
@@ -10,7 +10,7 @@ def concatenated(text: Array, bounds: Array, chosen: Array) -> tuple[Array, Arra
     """The chosen strings of a padded text one after another, and the offsets that delimit each there."""
     offsets = np.empty(len(chosen) + 1, np.int64)
     _add_up_lengths(bounds, chosen, offsets)
-    out = np.empty(offsets[-1] + PADDING, np.uint8)
+    out = np.empty(offsets[-1] + TEXT_PADDING, np.uint8)
     _concatenate(text, bounds, chosen, out)
     return out[: offsets[-1]], offsets
 
@@ -19,7 +19,8 @@ def concatenated(text: Array, bounds: Array, chosen: Array) -> tuple[Array, Arra
 def append(text: Array, start: int, end: int, out: Array, size: int) -> int:
     """Appends text[start:end] to out[:size], and returns the new size. Both must be padded."""
     write_eight_bytes(out, size, eight_bytes(text, start))
-    shift = 8
+    write_eight_bytes(out, size + 8, eight_bytes(text, start + 8))
+    shift = 16  # nearly any word is done by now, without a branch to mispredict
     while shift < end - start:
         write_eight_bytes(out, size + shift, eight_bytes(text, start + shift))
         shift += 8

@@ -14,6 +14,7 @@ from cooc.kernels.arrays import TEXT_PADDING, Array
 from cooc.kernels.jit import lowest_bit, step
 
 MASK_BYTES = 62  # of the 64 that are loaded, so that a mask stays a positive number when it is shifted up
+_SMALL_A, _SMALL_Z, _CAPITAL_A, _CAPITAL_Z, _ZERO, _NINE = b"azAZ09"
 
 
 def _compare_bytes(_: Any, array: Any, index: Any, low: Any, high: Any) -> Any:
@@ -85,3 +86,9 @@ def add_runs(mask: int, at: int, starts: Array, ends: Array, found: int) -> int:
         firsts, afters = firsts & (firsts - 1), afters & (afters - 1)
         found += 1
     return found
+
+
+@step
+def ascii_letters_and_digits(text: Array, at: int) -> int:
+    letters = bytes_between(text, at, _SMALL_A, _SMALL_Z) | bytes_between(text, at, _CAPITAL_A, _CAPITAL_Z)
+    return letters | bytes_between(text, at, _ZERO, _NINE)

@@ -10,7 +10,7 @@ import numpy as np
 
 from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.jit import eight_bytes, kernel, lowest_bit, step
-from cooc.kernels.masks import add_runs, bit_length, bytes_between, bytes_equal, first_bytes
+from cooc.kernels.masks import add_runs, ascii_letters_and_digits, bit_length, bytes_between, bytes_equal, first_bytes
 from cooc.kernels.unicode import character_at, character_before
 from cooc.kernels.word_kinds import (
     APOSTROPHE,
@@ -31,7 +31,7 @@ from cooc.limits import MAX_TOKEN_BYTES
 from cooc.text.boundaries import ELIDED, word_bounds
 
 _STOP, _SLASH, _COLON, _AT, _UNDERSCORE, _QUOTE, _DOUBLE_QUOTE = b"./:@_'\""
-_COMMA, _SEMICOLON, _BLANK, _NEWLINE, _SMALL_A, _SMALL_Z, _CAPITAL_A, _CAPITAL_Z, _ZERO, _NINE = b",; \nazAZ09"
+_COMMA, _SEMICOLON, _BLANK, _NEWLINE = b",; \n"
 _LEFT_TO_ICU = -1
 _STRETCHES_AT_ONCE = 10_000  # so that a huge document never becomes Python objects as a whole
 _IN_EACH_BYTE = 0x0101010101010101
@@ -181,8 +181,7 @@ def _plain_stretches(text: Array, at: int, end: int) -> tuple[int, int]:
 
     A stretch between spaces is plain if it is ASCII, and no sign in it may join two words or belong to an address.
     """
-    letters = bytes_between(text, at, _SMALL_A, _SMALL_Z) | bytes_between(text, at, _CAPITAL_A, _CAPITAL_Z)
-    in_words = letters | bytes_between(text, at, _ZERO, _NINE)
+    in_words = ascii_letters_and_digits(text, at)
     signs = bytes_equal(text, at, _STOP) | bytes_equal(text, at, _COMMA) | bytes_equal(text, at, _QUOTE)
     signs |= bytes_between(text, at, _COLON, _SEMICOLON)
     may_join = signs & ((in_words | bytes_equal(text, at, _SLASH)) >> 1)

@@ -1,4 +1,4 @@
-"""What Arrow makes of a tagger's usual tokens is what the rule for any token makes of them."""
+"""What the kernel makes of a tagger's usual tokens is what the rule for any token makes of them."""
 
 import string
 
@@ -15,6 +15,10 @@ def agree(tokens):
 @given(st.lists(st.text('aZ9.,"!(- \té“\udcff', max_size=6)))
 def test_any_tokens(tokens):
     assert agree(tokens)
+
+
+def test_each_character_beside_a_letter():
+    assert agree([f"a{chr(code)}" for code in [*range(0xD800), *range(0xE000, 0x10000)]])
 
 
 def test_each_sign_of_ascii_at_each_place():

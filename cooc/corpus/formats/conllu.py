@@ -17,9 +17,10 @@ _USUAL_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPRE
 _DECLARATION = re.compile(r"\s*# ?global\.columns ?= ?(.*)")
 _NEW_DOCUMENT = re.compile(rb"# ?newdoc\b(?: *id *= *(.*))?")
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?", re.ASCII)
+_GOES_WITH = "goeswith"
 # These stand among the numbers of words and contractions, far from any.
-_EMPTY_NODE = -(1 << 40)
-_NO_ID = -(1 << 41)
+_EMPTY_NODE = -(1 << 30)
+_NO_ID = _EMPTY_NODE - 1
 
 
 def _recognises(head: str) -> bool:
@@ -67,7 +68,7 @@ class _Reader:
         self._glued = Memo(lambda forms: self.joiner.snippets_for(forms, gap=""))
         self._tags = Memo(self.joiner.tags_for)
         self._is_blank = Memo.of_each(lambda lemma: lemma in ("_", ""))
-        self._goes_with = Memo.of_each(lambda relation: relation == "goeswith")
+        self._goes_with = Memo.of_each(lambda relation: relation == _GOES_WITH)
         self._has_no_space = Memo.of_each(lambda remark: "SpaceAfter=No" in remark)
 
     def read(self, lines: Lines) -> Documents:
@@ -75,7 +76,7 @@ class _Reader:
         is_comment = lines.first_bytes == ord("#")
         is_blank = lines.starts == lines.ends
         is_word = ~is_comment & ~is_blank & (lines.widths == len(self._columns))
-        numbers = np.ones(len(is_word), np.int64)
+        numbers = np.ones(len(is_word), np.int32)
         if "ID" in self._columns:
             numbers[is_word] = self._numbers(lines.cells(np.flatnonzero(is_word), self._columns.index("ID")))
             is_word &= numbers != _NO_ID
@@ -84,23 +85,26 @@ class _Reader:
                 is_blank[line] = True
             else:
                 self._reading.bad_record(f"a word needs an id and {len(self._columns)} columns", lines[line])
-        counted = np.flatnonzero(is_word & self._are_counted(numbers, sentences=np.cumsum(is_blank)))
-        snippets = np.where(is_blank, SENTENCE_END, NOTHING)
+        counted = np.flatnonzero(is_word & self._are_counted(numbers, is_blank))
+        snippets = np.where(is_blank, np.int32(SENTENCE_END), np.int32(NOTHING))
         snippets[counted] = self._snippets(lines, counted)
-        if "DEPREL" in self._columns and lines.holds(b"goeswith"):
+        if "DEPREL" in self._columns:
             self._join_split_words(lines, counted, snippets)
         if self._reading.settings.tags:
             tags = lines.cells(counted, self._columns.index("UPOS" if "UPOS" in self._columns else "XPOS"))
             snippets[counted] = self.joiner.tagged(snippets[counted], self._tags(tags))
         return self.joiner.add(snippets, self._openings(lines, np.flatnonzero(is_comment)))
 
-    def _are_counted(self, numbers: Array, sentences: Array) -> Array:
+    def _are_counted(self, numbers: Array, is_blank: Array) -> Array:
         """Returns which lines are counted. By word form, a contraction stands for its words: `del`, not `de el`."""
         settings = self._reading.settings
         is_plain_word = numbers > 0
         if settings.lemma or settings.tags or settings.tokenizer == "whitespace":
             return is_plain_word
         is_contraction = (numbers < 0) & (numbers > _EMPTY_NODE)
+        if not is_contraction.any():
+            return is_plain_word
+        sentences = np.cumsum(is_blank)
         positions = (sentences << 32) + np.abs(numbers)  # these rise through the text, though numbers start anew
         covered_up_to = np.maximum.accumulate(np.where(is_contraction, positions, 0))
         return is_contraction | (is_plain_word & (positions > covered_up_to))
@@ -118,7 +122,11 @@ class _Reader:
 
     def _join_split_words(self, lines: Lines, words: Array, snippets: Array) -> None:
         """Makes one word of the parts that `goeswith` ties together. The first part has the whole word's lemma."""
-        places = np.flatnonzero(self._goes_with(lines.cells(words, self._columns.index("DEPREL"))))
+        text, starts, ends = lines.cells(words, self._columns.index("DEPREL"))
+        likely = np.flatnonzero(ends - starts == len(_GOES_WITH))
+        places = likely[self._goes_with((text, starts[likely], ends[likely])) > 0]
+        if not len(places):
+            return
         forms: dict[int, str] = {}  # by the line of the first part
         first = previous = -2
         for place in places[places > 0].tolist():

@@ -13,7 +13,9 @@ from cooc.corpus.clauses import CLAUSE_MARKS
 from cooc.corpus.records import too_long
 from cooc.corpus.source import Reading
 from cooc.kernels.arrays import Array, padded
-from cooc.kernels.cells import find_cells
+from cooc.kernels.cells import cells_in_column, find_cells
+from cooc.kernels.chunk import renumber
+from cooc.kernels.tagged_tokens import usual_words
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.text.characters import TERMINATORS
@@ -25,8 +27,6 @@ NOTHING = 0
 SENTENCE_END = 1
 _MOST_CELLS = 1_000_000
 _BYTES = pa.large_binary()
-_USUAL_TOKEN = "^[!-~]*[A-Za-z0-9][!-~]*$"  # printable ASCII, and not mere punctuation
-_CLINGING = '",;:!?'  # those signs of ASCII that `tagged_token` takes off both ends
 
 Cells = tuple[Array, Array, Array]  # a text, and where each cell starts and ends in it
 
@@ -48,11 +48,7 @@ class Lines:
 
     def cells(self, lines: Array, column: int) -> Cells:
         """Returns one cell of each of these lines, which must have that column."""
-        cells = self._first_cells.take(lines).astype(np.intp) + column
-        return self.text, self._cell_starts.take(cells), self._cell_starts[1:].take(cells) - 1
-
-    def holds(self, text: bytes) -> bool:
-        return text in self._records
+        return self.text, *cells_in_column(self._cell_starts, self._first_cells, lines, column)
 
     def whole(self, lines: Array) -> Cells:
         """Returns each of these lines as one cell."""
@@ -65,11 +61,11 @@ class Memo:
     def __init__(self, of_new_cells: Callable[[pa.Array], Array]) -> None:
         self._of_new_cells = of_new_cells
         self._cells = Vocabulary()
-        self._numbers: Array = np.empty(0, np.int64)
+        self._numbers: Array = np.empty(0, np.int32)
 
     @classmethod
     def of_each(cls, of_cell: Callable[[str], int]) -> "Memo":
-        return cls(lambda cells: np.array(list(map(of_cell, decoded(cells))), np.int64))
+        return cls(lambda cells: np.array(list(map(of_cell, decoded(cells))), np.int32))
 
     def __call__(self, cells: Cells) -> Array:
         if len(self._cells) > _MOST_CELLS:
@@ -80,7 +76,7 @@ class Memo:
             self._numbers = np.pad(self._numbers, (0, len(self._cells)))
         if len(self._cells) > known:
             self._numbers[known : len(self._cells)] = self._of_new_cells(self._cells.words()[known:].cast(_BYTES))
-        return self._numbers.take(ids)
+        return renumber(ids, self._numbers)
 
 
 def decoded(cells: pa.Array) -> list[str]:
@@ -110,7 +106,8 @@ class Joiner:
         if self._are_tokens_final:
             stops_end_sentences = not self._marks_sentences and self._reading.settings.sentences == "auto"
             return self._snippets.add(final_snippets(tokens, stops_end_sentences, gap))
-        return self._snippets.add(_followed_by(gap, tokens))
+        nothing, separator = encoded(["", gap])
+        return self._snippets.add(pc.binary_join_element_wise(tokens, nothing, separator))
 
     def tags_for(self, tags: pa.Array) -> Array:
         """Returns the id of what each tag adds to its word."""
@@ -118,7 +115,7 @@ class Joiner:
 
     def tagged(self, snippets: Array, tags: Array) -> Array:
         """Returns the ids of `word/TAG`. Punctuation stays as it is."""
-        pairs, pair_of_token = np.unique((snippets << 32) | tags, return_inverse=True)
+        pairs, pair_of_token = np.unique((snippets.astype(np.int64) << 32) | tags, return_inverse=True)
         known = self._snippets.words().cast(_BYTES)
         words = known.take(pairs >> 32).to_pylist()
         endings = known.take(pairs & 0xFFFFFFFF).to_pylist()
@@ -152,17 +149,10 @@ class Joiner:
 
 
 def final_snippets(tokens: pa.Array, stops_end_sentences: bool, gap: str) -> pa.Array:
-    """Returns the `final_snippet` of each token. Arrow settles the usual ones, which only lose what clings to them."""
-    bare = pc.ascii_trim(tokens.view(pa.large_string()), _CLINGING)
-    stems = pc.ascii_rtrim(bare, _CLINGING + ".").view(_BYTES)
-    words = pc.if_else(pc.match_substring(stems, "."), bare.view(_BYTES), stems)
-    is_unusual = pc.invert(pc.match_substring_regex(tokens, _USUAL_TOKEN))
-    unusual = encoded(final_snippet(token, stops_end_sentences, gap) for token in decoded(tokens.filter(is_unusual)))
-    return pc.replace_with_mask(_followed_by(" ", words), is_unusual, unusual)
-
-
-def _followed_by(gap: str, tokens: pa.Array) -> pa.Array:
-    return pc.binary_join_element_wise(tokens, pa.scalar(b"", _BYTES), pa.scalar(gap.encode(), _BYTES))
+    """Returns the `final_snippet` of each token. Python sees only the unusual ones."""
+    snippets, is_usual = usual_words(tokens)
+    others = encoded(final_snippet(token, stops_end_sentences, gap) for token in decoded(tokens.filter(~is_usual)))
+    return pc.replace_with_mask(snippets, ~is_usual, others)
 
 
 def final_snippet(token: str, stops_end_sentences: bool, gap: str = " ") -> str:

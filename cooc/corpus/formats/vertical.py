@@ -46,7 +46,7 @@ class _Reader:
 
     def read(self, lines: Lines) -> Documents:
         """Returns the documents that end within these lines."""
-        roles = np.full(len(lines.starts), _TOKEN)
+        roles = np.full(len(lines.starts), _TOKEN, np.int32)
         maybe_no_token = np.flatnonzero((lines.first_bytes == ord("<")) | (lines.first_bytes <= ord(" ")))
         roles[maybe_no_token] = self._roles(lines.whole(maybe_no_token))
         tokens = self._complete_lines(lines, roles == _TOKEN)
