@@ -468,7 +468,7 @@ class Counts:
 
     def _settings(self, keywords: Mapping[str, Any], kind: type[S], **changes: Any) -> S:
         where = self._conditions + conditions_of(keywords["where"])
-        lists = {name: list_file(name, keywords[name]) for name in ("stop_words", "words") if name in keywords}
+        lists = {name: list_file(name, keywords[name]) for name in ("stop_words", "words") if name in kind.options()}
         return settings_among(keywords, kind, where=where, **lists, **changes)
 
     @contextmanager

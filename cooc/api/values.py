@@ -101,7 +101,7 @@ def list_file(name: str, entries: Entries | None) -> PathLike | None:
     """Returns the path of a list. Entries in memory are written to a temporary file, and read like any other list."""
     if entries is None or isinstance(entries, str | os.PathLike):
         return entries
-    rows = [[entry] for entry in ["word", *checked_words(name, entries)]]
+    rows = [("rank", "word"), *enumerate(checked_words(name, entries), 1)]
     file = scratch_path(f"{name}.csv")
     with open(file.path, "w", encoding="utf-8", errors="replace", newline="") as stream:
         csv.writer(stream, quoting=csv.QUOTE_ALL).writerows(rows)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 from typing import NamedTuple
 
 from cooc.errors import CoocError, Notify
@@ -15,8 +16,13 @@ from cooc.text.terms import Spelling
 _WORDS = ("word", "words", "type", "item", "token", "lemma", "feature", "term", "wordform")
 _COUNTS = ("f", "frequency", "freq", "count", "freqcount", "absolutefrequency", "occurrences", "n")
 _RATES = ("permillion",)
+_TOTALS = ("total", "grand total", "sum", "")
 _HEADER_WITHIN_ROWS = 10
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0)?|(\d{1,3}(?:[,.\s'’]\d{3})+)", re.ASCII)
+_WITH_EXPONENT = re.compile(r"\d(\.\d+)?[eE]\+?\d\d?", re.ASCII)
+_REMARK = re.compile(r"#\D*:|# \D")
+_OPENING_QUOTE = re.compile('^"|[,;\t]"')
+_FIXED_SPACE = re.compile("[\u00a0\u202f]")  # between thousands
 _GUARDED_FORMULA = re.compile(r"'(?=[=+\-@])")
 
 
@@ -28,16 +34,11 @@ class FrequencyList(NamedTuple):
 
 def read_frequency_list(file: Location, spelling: Spelling, notify: Notify) -> FrequencyList:
     """Returns the counts under the corpus's own spelling. Entries that then fall together are added up."""
-    # Any word may stand in such a list, `#` too, so only remarks at its top are left out.
-    lines = read_lines(file, notify)
-    remarks = next((at for at, line in enumerate(lines) if not re.match(r"#\D*:|# \D", line)), 0)
-    lines = [""] * remarks + [
-        line if re.search('^"|[,;\t]"', line) and line.count('"') % 2 == 0 else line.replace('"', "“")
-        for line in lines[remarks:]
-    ]
-    sheet = parse_sheet(str(file), [re.sub("[\u00a0\u202f]", " ", line) for line in lines], is_list=False)
-    rows, word, count, rate = _layout_of(sheet)
+    sheet = parse_sheet(str(file), _prepared(read_lines(file, notify)), is_list=False)
+    rows, word, count, rate = _layout_of(sheet, notify)
     counts = [_count_in(sheet, row, count) for row in rows]
+    if len(rows) > 2 and rows[-1].cell(word).lower().rstrip(":") in _TOTALS and counts[-1] == sum(counts[:-1]):
+        rows, counts = rows[:-1], counts[:-1]
     entries = [_GUARDED_FORMULA.sub("", row.cell(word), 1) for row in rows]
     frequencies: Counter[str] = Counter()
     for term, times in zip(terms_of(entries, spelling, file, notify), counts, strict=True):
@@ -52,7 +53,19 @@ def read_frequency_list(file: Location, spelling: Spelling, notify: Notify) -> F
     return FrequencyList(+frequencies, min(filter(None, counts)), tokens)
 
 
-def _layout_of(sheet: Sheet) -> tuple[list[Row], int, int, int | None]:
+def _prepared(lines: list[str]) -> list[str]:
+    """Any token may stand in such a list, `#` and `"` too. So only remarks at its top are left out."""
+    remarks = len(list(takewhile(_REMARK.match, lines)))
+    prepared = [""] * remarks  # the other lines keep their numbers
+    for line in lines[remarks:]:
+        has_quoted_cell = _OPENING_QUOTE.search(line) and line.count('"') % 2 == 0
+        if not has_quoted_cell:
+            line = line.replace('"', "“")
+        prepared.append(_FIXED_SPACE.sub(" ", line))
+    return prepared
+
+
+def _layout_of(sheet: Sheet, notify: Notify) -> tuple[list[Row], int, int, int | None]:
     """Returns the entries, and the columns of their words, their counts and any rates."""
     for at, row in enumerate(sheet.rows[:_HEADER_WITHIN_ROWS]):
         word, count = _column_named(row, _WORDS), _column_named(row, _COUNTS)
@@ -64,14 +77,13 @@ def _layout_of(sheet: Sheet) -> tuple[list[Row], int, int, int | None]:
             _require_width(sheet, rows, len(row.cells) + shift)
             return rows, word + shift, count + shift, None if rate is None else rate + shift
 
-    rows = sheet.rows if any(map(_is_count, sheet.rows[0].cells)) else sheet.rows[1:]
+    rows = sheet.rows
+    if len(rows[0].cells) > 1 and not re.search(r"\d", "".join(rows[0].cells)):
+        notify(f"{sheet.name}: line {rows[0].line} has no number, and is taken as the header.")
+        rows = rows[1:]
     sample = rows[:200]
     width = Counter(len(row.cells) for row in sample).most_common(1)[0][0] if sample else 0
-    numeric = [
-        at
-        for at in range(width)
-        if sum(_is_count(row.cell(at)) or is_number(row.cell(at)) for row in sample) > len(sample) / 2
-    ]
+    numeric = [at for at in range(width) if _are_mostly_numbers(sample, at)]
     textual = [at for at in range(width) if at not in numeric]
     counts = [at for at in numeric if width == 2 or not _are_ranks(sample, at)]
     if len(counts) != 1 or len(textual) != 1:
@@ -85,6 +97,10 @@ def _layout_of(sheet: Sheet) -> tuple[list[Row], int, int, int | None]:
 
 def _column_named(row: Row, names: tuple[str, ...]) -> int | None:
     return next((row.names.index(name) for name in names if name in row.names), None)
+
+
+def _are_mostly_numbers(rows: list[Row], column: int) -> bool:
+    return sum(_is_count(row.cell(column)) or is_number(row.cell(column)) for row in rows) > len(rows) / 2
 
 
 def _are_ranks(rows: list[Row], column: int) -> bool:
@@ -104,7 +120,10 @@ def _is_count(cell: str) -> bool:
 
 
 def _count_in(sheet: Sheet, row: Row, column: int) -> int:
-    found = _WHOLE_NUMBER.fullmatch(row.cell(column))
+    cell = row.cell(column)
+    if _WITH_EXPONENT.fullmatch(cell) and float(cell).is_integer():  # R writes 100000 as 1e+05
+        return int(float(cell))
+    found = _WHOLE_NUMBER.fullmatch(cell)
     if not found:
         raise sheet.error(row, "a frequency has to be a whole number, and no rate")
     return int(found[1] or re.sub(r"\D", "", found[2]))

@@ -139,7 +139,8 @@ def _entries_below(sheet: Sheet, header_at: int, notify: Notify) -> list[str]:
             header,
             "this may be a header, or an entry with a remark; remove the remark, or make the words the first column",
         )
-    notify(f"{sheet.name}: line {header.line}, {header.cells[column]!r}, is the header; the words start below it.")
+    if not all(is_number(row.cell(0)) for row in rows):  # above numbered rows, it cannot have been meant as an entry
+        notify(f"{sheet.name}: line {header.line}, {header.cells[column]!r}, is the header; the words start below it.")
     if sheet.delimiter == SPACES:
         return _spaced_entries(rows, have_counts=_end_in_counts(rows))
     return [row.cell(column) for row in rows]

@@ -1,5 +1,6 @@
 """The lines in which a word or a query's hits stand, from kept text or from the corpus itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -92,7 +93,9 @@ def _lines_of_corpus(environment: Environment, locations: list[Location], settin
     spelling = settings.spelling
     if settings.phrases:
         phrases = read_phrases(environment.locate_list(settings.phrases), spelling, environment.notify)
-        spelling = replace(spelling, phrases=frozenset(phrases))
+    else:
+        phrases = _joined_phrases_among([settings.word, settings.near], spelling)
+    spelling = replace(spelling, phrases=frozenset(phrases))
     query = parse_query(str(settings.query), spelling) if settings.word is None else _as_typed(settings.word, spelling)
     near = None
     if settings.near:
@@ -103,6 +106,14 @@ def _lines_of_corpus(environment: Environment, locations: list[Location], settin
         near = _as_typed(settings.near, spelling), nearness or usual
     search = _search_for(settings, spelling, query, near)
     return _answer(search, *FileSearch(search, settings, spelling).run(files_with_fields(environment, files, settings)))
+
+
+def _joined_phrases_among(entries: Sequence[str | None], spelling: Spelling) -> list[str]:
+    """A count's `health_care` is "health care" in its corpus, so such a word is joined as if it were listed."""
+    if not spelling.has_word_boundaries:  # runs of letters end at `_` anyway
+        return []
+    joined = [entry for entry in entries if entry and re.fullmatch(r"[^\W_]+(_[^\W_]+)+", entry)]
+    return [spelling.term(entry.replace("_", " ")) for entry in joined]
 
 
 def _holds_counts(location: Location) -> bool:
@@ -174,16 +185,10 @@ def _fields_of_groups(counts: StoredCounts, sort: str | None) -> list[Fields]:
 def _answer(search: Search, found: Found, contexts: list[Context], is_complete: bool) -> Concordance:
     sort = search.settings.sort
     columns = list(_COLUMNS)
-    rows = [
-        dict(
-            zip(
-                _COLUMNS,
-                (line.source, line.number, context.name, context.left, context.node, context.right),
-                strict=True,
-            )
-        )
-        for line, context in zip(found.lines, contexts, strict=True)
-    ]
+    rows = []
+    for line, context in zip(found.lines, contexts, strict=True):
+        values = (line.source, line.number, context.name, context.left, context.node, context.right)
+        rows.append(dict(zip(_COLUMNS, values, strict=True)))
     if sort and sort not in BY_WORDS:
         columns.append(f"{sort}_value" if sort in _COLUMNS else sort)
         for row, line in zip(rows, found.lines, strict=True):

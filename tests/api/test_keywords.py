@@ -20,7 +20,7 @@ from cooc.jobs.merge.settings import MergeSettings
 from cooc.jobs.phrases.settings import PhraseSettings
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.query import settings as questions
-from cooc.query.concordance.settings import LineSettings
+from cooc.query.concordance.settings import ConcordanceSettings, LineSettings
 from tests.harness import BIN, ROOT, run, write
 
 Corpus, Counts = api.Corpus, api.Counts
@@ -38,6 +38,7 @@ COMMANDS = {
     "compare c --out o": [api.open_counts, Counts.compare],
     "evaluate s --out o": [api.evaluate],
     "run s": [api.run],
+    "frequencies c": [Counts.frequencies],
     "top c w": [Counts.top],
     "pair c x y": [Counts.pair],
     "trend c x": [Counts.trend],
@@ -69,7 +70,7 @@ def test_keywords_and_options_are_in_step(typed):
     keywords = keywords_of(COMMANDS[typed])
     options = set(vars(parse(typed.split()))) - OF_THE_TERMINAL - OF_THE_SESSION
     command = typed.split()[0]
-    if command in ("top", "pair", "trend", "keywords", "similar", "measures"):
+    if command in ("frequencies", "top", "pair", "trend", "keywords", "similar", "measures"):
         options.remove("format")  # a frame has its own ways of being written
     if command == "coherence":
         options -= {"out", "overwrite", "reuse"}
@@ -82,7 +83,6 @@ def test_keywords_and_options_are_in_step(typed):
 
 
 def test_a_keyword_has_its_options_default():
-
     for function, settings in {
         Corpus: ReadSettings,
         api.count: CountSettings,
@@ -96,6 +96,8 @@ def test_a_keyword_has_its_options_default():
         api.merge: MergeSettings,
         Counts.compare: CompareSettings,
         api.evaluate: EvaluateSettings,
+        Counts.lines: ConcordanceSettings,
+        Counts.frequencies: questions.FrequencySettings,
         Counts.top: questions.TopSettings,
         Counts.pair: questions.PairSettings,
         Counts.trend: questions.TrendSettings,

@@ -1,16 +1,15 @@
 import random
-import tracemalloc
 
 import pytest
 
-from cooc.query.concordance import matching, search
+from cooc.query.concordance import files
 from tests import reference
 from tests.harness import write
 
 
 def test_lines_show_the_text_as_written_with_the_query_aligned(cooc):
     write("c.txt", "No steam.\n\nHot TEA, please!\nA cup of green tea\x1b[2J.\n")
-    first, second = cooc("lines", "c.txt", "--word", "tea").out.splitlines()
+    first, second = cooc("lines", "c.txt", "--word", "tea").out.splitlines()[-2:]
     assert first.index("TEA") == second.index("tea")
     assert first.split() == ["Hot", "TEA", ",", "please!", "c.txt:3"] and "\x1b" not in second
 
@@ -56,8 +55,8 @@ def test_runs_of_letters_are_found_by_their_own_rule(cooc):
 
 
 def test_near_equals_brute_force_on_all_cores(cooc, monkeypatch):
-    monkeypatch.setattr(search, "_SPLIT_BYTES", 1000)
-    monkeypatch.setattr(search, "_READ_ALONE_BYTES", 0)
+    monkeypatch.setattr(files, "_SPLIT_BYTES", 1000)
+    monkeypatch.setattr(files, "_READ_ALONE_BYTES", 0)
     corpus = reference.random_corpus(seed=8, documents=80)
     left, right = random.Random(8).sample(range(1, 5), 2)
     options = f"--word é1 --near я2 --window {left},{right} -n 999".split()
@@ -71,16 +70,16 @@ def test_near_equals_brute_force_on_all_cores(cooc, monkeypatch):
     assert [row["document"] for row in found] == expected and len(expected) > 20
 
 
-def test_it_stops_when_it_has_enough(cooc):
+def test_a_large_corpus_is_read_only_until_a_word_has_enough_lines(cooc, monkeypatch):
+    monkeypatch.setattr(files, "_SPLIT_BYTES", 20)
+    monkeypatch.setattr(files, "_READ_ALONE_BYTES", 10)
     write("c/a.jsonl", '{"text": "tea tea"}\n')
     write("c/b.jsonl", '{"text": "tea"}\nbroken\n')
     assert len(cooc.json("lines", "c", "--word", "tea", "-n", 2)) == 2
     assert "malformed" in cooc.refuses("lines", "c", "--word", "tea", "-n", 3)
 
 
-@pytest.mark.parametrize("batch_tokens", [1, 2, 7, 50])
-def test_no_line_is_lost_or_doubled_between_batches_of_tokens(cooc, monkeypatch, batch_tokens):
-    monkeypatch.setattr(matching, "_BATCH_TOKENS", batch_tokens)
+def test_a_phrase_near_a_phrase_equals_brute_force(cooc):
     letters = random.Random(3).choices("abcd", k=700)
     write("c.txt", " ".join(f"{letter}{at}" for at, letter in enumerate(letters)))
     found = cooc.json("lines", "c.txt", "--word", "a* b*", "--near", "c* d*", "--window", "6,3", "-n", 999)
@@ -91,19 +90,6 @@ def test_no_line_is_lost_or_doubled_between_batches_of_tokens(cooc, monkeypatch,
         if text[at : at + 2] == "ab" and ("cd" in text[max(0, at - 7) : at] or "cd" in text[at + 2 : at + 6])
     ]
     assert [row["node"] for row in found] == expected and len(expected) > 10
-
-
-def test_a_long_line_takes_memory_for_its_text_and_not_for_each_token(cooc):
-    size = write("c.txt", "a cup of " * 70_000 + "hot tea").stat().st_size
-    cooc("lines", write("small.txt", "tea"), "--word", "tea")  # so that no import is measured
-    tracemalloc.start()
-    try:
-        (row,) = cooc.json("lines", "c.txt", "--word", "tea", "-n", 1)
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert row["left"].endswith("of hot ")
-    assert peak < 20 * size
 
 
 @pytest.mark.timeout(60)

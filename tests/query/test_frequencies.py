@@ -1,0 +1,106 @@
+"""Frequency lists and dispersion, `lrc` among the collocates, and the trends of several words."""
+
+import math
+from collections import Counter
+
+import pytest
+from scipy.stats import binomtest
+
+import cooc as api
+from tests import reference
+from tests.harness import divide_finely, write
+from tests.query.concordance.kept import count, write_corpus
+
+CORPUS = reference.random_corpus(seed=11, documents=15, words=14)
+
+
+def described(documents, term):
+    """f, its rate, d and dp, by their definitions."""
+    times = [len(reference.occurrences(tokens, term)) for tokens in documents]
+    f, size = sum(times), sum(map(len, documents))
+    dp = sum(abs(own / f - len(tokens) / size) for own, tokens in zip(times, documents, strict=True)) / 2
+    return f, f / size * 1e6, sum(map(bool, times)), dp
+
+
+@pytest.mark.parametrize("max_doc_tokens", [None, 9])
+@pytest.mark.parametrize(("where", "chosen"), [((), CORPUS), ("part=even", CORPUS[1::2])])
+def test_the_list_equals_brute_force(tmp_path, monkeypatch, where, chosen, max_doc_tokens):
+    divide_finely(monkeypatch, task_cost=10**9)
+    counts = count(write_corpus(tmp_path / "c.jsonl", CORPUS), max_doc_tokens=max_doc_tokens, min_count=9)
+    documents = reference.pieces_of(chosen, max_doc_tokens)
+    frequencies = Counter(word for tokens in documents for word in tokens)
+    found = counts.frequencies(all=True, where=where)
+    assert list(found.columns) == ["word", "f", "per_million", "d", "dp"]
+    assert list(found.word) == sorted(frequencies, key=lambda word: (-frequencies[word], word))
+    for word, *values in found.values:
+        assert values == pytest.approx(described(documents, word))
+    assert counts.frequencies(n=3, where=where).values.tolist() == found.values.tolist()[:3]
+
+
+def test_named_words_and_phrases_keep_their_order(tmp_path):
+    counts, documents = count(write_corpus(tmp_path / "c.jsonl", CORPUS)), reference.pieces_of(CORPUS)
+    rare, phrase, absent = counts.frequencies(["Я5", "w0 é1", "absent"]).values.tolist()
+    assert rare == pytest.approx(["я5", *described(documents, "я5")])
+    assert phrase == pytest.approx(["w0 é1", *described(documents, "w0 é1")])
+    assert absent[:4] == ["absent", 0, 0, 0] and math.isnan(absent[4])
+
+
+def test_counts_without_text_give_all_but_dp(cooc):
+    cooc("count", write("c.txt", "the tea, the teas\nthe milk\nthe tea\n"), "--all-pairs", "--out", "counts")
+    assert cooc.json("frequencies", "counts", "-n", 1) == [{"word": "the", "f": 4, "per_million": 500_000, "d": 3}]
+    shown = cooc.json("frequencies", "counts", "--stop-words", "en")
+    assert [(row["word"], row["f"]) for row in shown] == [("tea", 2), ("milk", 1), ("teas", 1)]
+    (summed,) = cooc.json("frequencies", "counts", "tea*")
+    assert (summed["f"], summed["d"]) == (3, None)  # the counts do not say which documents the forms share
+    assert "--keep-text" in cooc.refuses("frequencies", "counts", "the tea")
+
+
+def test_a_phrase_has_collocates_without_a_recount(cooc):
+    write("c.txt", "the United States army\nthe united states\nunited we stand\n")
+    cooc("count", "c.txt", "--all-pairs", "--min-count", 1, "--keep-text", "--out", "counts")
+    found = cooc.json("top", "counts", "united states", "--measure", "frequency")
+    assert [(row["y"], row["f_x"], row["n_left"], row["n_right"]) for row in found] == [
+        ("the", 2, 2, 0),
+        ("army", 2, 0, 1),
+    ]
+    assert cooc.json("top", "counts", "--query", "united states", "--measure", "frequency") == found
+
+
+def test_lrc_of_a_collocate_is_the_near_end_of_an_exact_interval():
+    """Of the 300 places after `green`, `tea` takes 200. Of the other 1,500, it takes 20. There are 5 words."""
+    texts = ["green tea"] * 200 + ["green leaf"] * 100 + ["hot tea"] * 20 + ["hot milk"] * 580
+    counts = api.count(texts, all_pairs=True)
+    share = binomtest(200, 220).proportion_ci(1 - 0.05 / 5).low
+    expected = math.log2(share / (1 - share) * 1500 / 300)
+    assert counts.pair("green", "tea", window=(0, 1))["lrc"] == pytest.approx(expected)
+    ranked = counts.top("green", window=(0, 1), measure="lrc")
+    assert dict(zip(ranked.y, ranked.lrc, strict=True))["tea"] == pytest.approx(expected)
+
+
+def test_a_trend_takes_several_words_and_phrases(cooc):
+    write("c.jsonl", '{"text": "hot tea hot tea", "year": 1}\n{"text": "tea milk", "year": 2}\n')
+    cooc("count", "c.jsonl", "--all-pairs", "--group-by", "year", "--keep-text", "--out", "counts")
+    found = cooc.json("trend", "counts", "tea,milk,hot tea", "--per", "year")
+    assert {(row["word"], int(row["year"])): row["per_million"] for row in found} == {
+        ("tea", 1): 500_000,
+        ("tea", 2): 500_000,
+        ("milk", 1): 0,
+        ("milk", 2): 500_000,
+        ("hot tea", 1): 500_000,
+        ("hot tea", 2): 0,
+    }
+
+
+@pytest.mark.slow
+def test_figures_of_an_independent_implementation_on_the_speeches(data):
+    reading = {"document": "file", "tokenizer": "letters", "keep_markup": True}
+    counts = api.count(data / "sotu", all_pairs=True, keep_text=True, **reading)
+    expected = [["freedom", 761, 418.474, 172, 0.5323], ["applause", 147, 80.835, 28, 0.8945]]
+    expected.append(["the", 151_266, 83_181.194, 233, 0.0938])
+    for row, values in zip(counts.frequencies(["freedom", "applause", "the"]).values.tolist(), expected, strict=True):
+        assert row == pytest.approx(values, abs=6e-4)
+    for query, hits in {'"freedom" "of" []': 101, '[word="free.*"]': 2248, '"war" []{0,3} "peace"': 34}.items():
+        assert counts.lines(query=query).attrs["hits"] == hits
+    matches = counts.frequencies(query='"freedom" "of" []', n=2)
+    assert matches[["word", "f"]].values.tolist() == [["freedom of the", 22], ["freedom of speech", 9]]
+    assert counts.lines("health", near="insurance").attrs["cooccurrences"] == 84
