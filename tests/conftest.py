@@ -103,7 +103,7 @@ def gensim_data():
     return Path(find_spec("gensim").origin).parent / "test" / "test_data"
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def browser():
     from playwright.sync_api import sync_playwright
 

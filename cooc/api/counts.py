@@ -28,6 +28,7 @@ from cooc.api.values import (
 )
 from cooc.counts.choice import choose_view
 from cooc.counts.stored import StoredCounts
+from cooc.engine.settings import EngineSettings
 from cooc.errors import CoocError
 from cooc.export.settings import ExportSettings
 from cooc.jobs.compare.job import compare
@@ -439,7 +440,7 @@ class Counts:
     def explore(self, corpus: Any = None, *, port: int | None = None) -> "Explorer":
         """Starts the explorer in the background. Open its `address`, or call `open_in_browser()`.
 
-        `corpus` is what was counted, for its lines: a `Corpus`, or its documents.
+        `corpus` is what was counted, if the counts do not keep it: a `Corpus`, or its documents.
 
         >>> explorer = counts.explore(port=0)
         >>> explorer.address.startswith("http://127.0.0.1:")
@@ -453,9 +454,11 @@ class Counts:
         self._refuse_groups("The explorer")
         if corpus is not None and not isinstance(corpus, Corpus):
             corpus = Corpus(corpus, text_column=self._stored.settings.text_column)
-        paths = [] if corpus is None else corpus._files
         with self._working():
-            return Explorer(Site(self._runtime, str(self._stored.folder), list(map(str, paths))), port)
+            site = Site(self._runtime, str(self._stored.folder))
+            if corpus is not None:  # in process, since a cluster cannot reach the temporary folder that keeps it
+                site.read_corpus(NotebookRuntime(EngineSettings("process")), corpus._files)
+            return Explorer(site, port)
 
     def __repr__(self) -> str:
         totals = self.totals

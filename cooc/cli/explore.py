@@ -5,13 +5,16 @@ from argparse import Namespace
 from contextlib import suppress
 
 from cooc.cli.terminal import show
+from cooc.engine.runtime import Runtime
 from cooc.explorer.server import Explorer
 from cooc.explorer.site import Site
-from cooc.store.environment import Environment
 
 
-def explore(environment: Environment, arguments: Namespace) -> None:
-    explorer = Explorer(Site(environment, arguments.counts, arguments.corpus), arguments.port, arguments.verbose)
+def explore(runtime: Runtime, arguments: Namespace) -> None:
+    site = Site(runtime, arguments.counts)
+    if arguments.corpus:
+        site.read_corpus(runtime, arguments.corpus)
+    explorer = Explorer(site, arguments.port, arguments.verbose)
     with suppress(KeyboardInterrupt):  # which is how it is meant to end
         show(f"Exploring {arguments.counts} at {explorer.address} until you press Ctrl+C.")
         sys.stdout.flush()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from cooc.corpus.field_names import path_of
-from cooc.counts.conditions import field_of
+from cooc.counts.conditions import field_of, negated
 from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ComparisonSettings
 from cooc.errors import CoocError
@@ -31,6 +31,9 @@ def focus_and_reference(counts: StoredCounts, settings: ComparisonSettings) -> t
     if not (chosen & in_focus).any():
         return focus, Side(" and ".join(conditions), counts.of_groups(in_reference), conditions)
     name = f"the rest of {' and '.join(conditions)}" if conditions else "the rest"
+    for negation in map(negated, settings.where):
+        if (counts.groups.meeting([*conditions, negation]) == in_reference).all():
+            return focus, Side(name, counts.of_groups(in_reference), [*conditions, negation])
     return focus, Side(name, counts.of_groups(in_reference))
 
 

@@ -89,6 +89,13 @@ def condition_for(field: str, *values: str | None) -> str:
     return f"{field}=" + ",".join(map(_quoted, values))
 
 
+def negated(condition: str) -> str:
+    """Returns the condition that takes just what this one leaves."""
+    before, _, alternatives = condition.partition("=")
+    sign = "=" if before.rstrip().endswith("!") else "!="
+    return field_of(condition) + sign + alternatives
+
+
 def _quoted(value: str | None) -> str:
     text = shown(value)
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text

@@ -14,6 +14,7 @@ from cooc.counts.conditions import (
     Condition,
     Verdict,
     all_hold,
+    condition_for,
     field_of,
     in_order,
     ordinal,
@@ -116,6 +117,21 @@ class Groups:
             for name, totals in self._totals.items()
         }
         return Subcorpora(tuple(columns), values, of_group, totals)
+
+    def conditions_of(self, subcorpora: Subcorpora) -> list[list[str]]:
+        """Returns for each subcorpus the conditions that set it apart from the others. A bin becomes a range."""
+        assert subcorpora.of_group is not None
+        conditions: list[list[str]] = [[] for _ in subcorpora.values]
+        for field in subcorpora.fields:
+            held: list[set[str | None]] = [set() for _ in conditions]
+            values = self.values_of(field, subcorpora.of_group >= 0)
+            for subcorpus, value in zip(subcorpora.of_group.tolist(), values, strict=True):
+                if subcorpus >= 0:
+                    held[subcorpus].add(value)
+            for own, ordered in zip(conditions, map(in_order, held), strict=True):
+                is_range = len(ordered) > 1 and all(ordered)
+                own.append(f"{field}={ordered[0]}..{ordered[-1]}" if is_range else condition_for(field, *ordered))
+        return conditions
 
     def values_of(self, field: str, chosen: Array | None = None) -> Values:
         """Returns each group's value in a field, which may have a unit. Those that are not `chosen` get None."""

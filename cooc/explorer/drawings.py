@@ -1,8 +1,9 @@
 """Where things go in the explorer's pictures. The templates draw them as SVG."""
 
 import math
+import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.ticker import MaxNLocator
 
@@ -10,15 +11,23 @@ from cooc.query.answer import Row
 
 WIDTH, HEIGHT = 480, 230
 _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 462, 12, 202
-_CENTRE = (240, 165)
-_RADII = (128, 135)
+_CENTRE = (240, 225)
+_RADII = (120, 155)
 _BAR_MARGIN = 0.12  # of a bar's place, on either side
-_LABEL_CHARACTERS = 12
+_LABEL_CHARACTERS, _LABEL_LINES = 14, 3
+_LABEL_GAP, _LINE_HEIGHT = 11, 17
+_PIECE_OF_A_LABEL = re.compile(rf"[^ /_-]{{1,{_LABEL_CHARACTERS}}}[ /_-]?|.")
 _CHARACTERS_ACROSS = 66
 
 
+class Label(NamedTuple):
+    x: int
+    anchor: str
+    lines: list[tuple[int, str]]  # each with the height of its middle
+
+
 def network(links: list[Row], centre: str) -> dict[str, Any]:
-    """Places the collocates on a ring, with linked ones side by side."""
+    """Places the collocates on a ring, with linked ones side by side. Their labels stand outside it."""
     unplaced = [link["y"] for link in links if link["x"] == centre]
     inner = [(link["x"], link["y"]) for link in links if link["x"] != centre]
     linked = set(map(frozenset, inner))
@@ -31,9 +40,41 @@ def network(links: list[Row], centre: str) -> dict[str, Any]:
     places = {word: _on_ring(angle) for word, angle in angles.items()}
     return {
         "centre": _CENTRE,
-        "words": [(word, *places[word], round(math.cos(angles[word]), 1), math.sin(angles[word])) for word in ring],
+        "centre_label": _label(centre, *_CENTRE, across=0, down=0),
+        "words": [(word, *places[word], _label_on_ring(word, angles[word])) for word in ring],
         "links": [(*places[x], *places[y]) for x, y in inner],
     }
+
+
+def _label_on_ring(word: str, angle: float) -> Label:
+    return _label(word, *_on_ring(angle), across=round(math.cos(angle), 1), down=math.sin(angle))
+
+
+def _label(word: str, x: float, y: float, across: float, down: float) -> Label:
+    """Breaks a long word into lines, which grow away from the point in the direction of `across` and `down`."""
+    lines = _lines_of(word)
+    middle = y + down * (_LABEL_GAP + len(lines) * _LINE_HEIGHT / 2)
+    first = middle - (len(lines) - 1) * _LINE_HEIGHT / 2
+    anchor = "middle"
+    if across:
+        anchor = "start" if across > 0 else "end"
+    return Label(
+        round(x + _LABEL_GAP * across),
+        anchor,
+        [(round(first + at * _LINE_HEIGHT), line) for at, line in enumerate(lines)],
+    )
+
+
+def _lines_of(word: str) -> list[str]:
+    """Breaks after a space or a sign where it can."""
+    lines = [""]
+    for piece in _PIECE_OF_A_LABEL.findall(word):
+        if lines[-1] and len((lines[-1] + piece).rstrip()) > _LABEL_CHARACTERS:
+            lines.append("")
+        lines[-1] += piece
+    if len(lines) > _LABEL_LINES:
+        lines[_LABEL_LINES - 1 :] = [lines[_LABEL_LINES - 1][: _LABEL_CHARACTERS - 1] + "…"]
+    return [line.strip() for line in lines]
 
 
 def _on_ring(angle: float) -> tuple[int, int]:

@@ -24,6 +24,7 @@ class Explorer:
     """A running explorer. Its `address` carries the key, so give that only to those who may read the corpus."""
 
     def __init__(self, site: Site, port: int | None = None, is_verbose: bool = False) -> None:
+        self._site = site
         key = secrets.token_urlsafe(24)
         logging.getLogger("werkzeug").setLevel(logging.INFO if is_verbose else logging.ERROR)
         with _listening(port) as listener:
@@ -48,6 +49,7 @@ class Explorer:
     def stop(self) -> None:
         self._server.shutdown()
         self._private.cleanup()
+        self._site.close()
 
     def __repr__(self) -> str:
         return f"<cooc explorer at {self.address}>"

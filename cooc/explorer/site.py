@@ -1,46 +1,96 @@
 """What is being explored, and what the pages know about it once and for all."""
 
+import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import pyarrow as pa
 
-from cooc.counts.conditions import condition_for, in_order, ordinal
+from cooc.counts.choice import default_window
+from cooc.counts.conditions import ordinal
 from cooc.counts.stored import open_counts
-from cooc.query.commonest import commonest
+from cooc.engine.runtime import Runtime
+from cooc.explorer.fields import Field
+from cooc.measures.catalog import LRC, MEASURES, NEED_TRUE_EXPECTATION, uses_sliding_windows
+from cooc.query.commonest import commonest, language_of_function_words
 from cooc.query.hiding import tags_of
-from cooc.store.environment import Environment
+from cooc.store.environment import Environment, PathLike
+from cooc.store.local import LocalPath
 
-_SUGGESTED, _CHOICES = 10, 300
+_SUGGESTED = 10
 
 
 class Site:
-    def __init__(self, environment: Environment, path: str, corpus: Sequence[str]) -> None:
-        self.environment, self.path, self.corpus = environment, path, list(corpus)
+    def __init__(self, environment: Environment, path: str) -> None:
+        self.environment, self.path = environment, path
         self.counts = open_counts(environment.locate(path), environment.notify)
         self.counts.require_text()
-        for entry in corpus:
-            environment.locate(entry).files()  # a wrong path is refused now, not on the first page that needs it
-        self.fields = self.counts.groups.fields if self.counts.has("groups") else {}
+        columns = self.counts.groups.fields if self.counts.has("groups") else {}
+        self.fields = [Field.of(name, values) for name, values in columns.items()]
         self.tags = tags_of(self.counts)
+        self.usual_side = default_window(self.counts).left
         self.making_vectors = threading.Lock()
+        self._text_folder: tempfile.TemporaryDirectory[str] | None = None
+
+    def read_corpus(self, runtime: Runtime, paths: Sequence[PathLike]) -> None:
+        """Gives counts that keep no text that of their corpus, in a private folder that lasts until `close`."""
+        from cooc.jobs.count.text_afterwards import with_text_of  # deferred: kept text needs no compiler
+
+        self._text_folder = tempfile.TemporaryDirectory(prefix="cooc-")
+        try:
+            self.counts = with_text_of(runtime, self.counts, paths, LocalPath(self._text_folder.name) / "text")
+        except BaseException:
+            self.close()
+            raise
+        finally:
+            runtime.close()
+
+    def close(self) -> None:
+        if self._text_folder:
+            self._text_folder.cleanup()
+
+    @property
+    def has_read_corpus(self) -> bool:
+        return self._text_folder is not None
 
     @cached_property
     def commonest(self) -> pa.Table:
         return commonest(self.counts)
 
     @cached_property
-    def _spellings(self) -> list[str]:
-        return list(dict.fromkeys(map(self.counts.spelling.untagged, self.commonest["word"].to_pylist())))
+    def language(self) -> str | None:
+        """The language whose function words can be hidden."""
+        return language_of_function_words(self.counts, self.commonest)
+
+    @cached_property
+    def measures(self) -> list[str]:
+        """Those that these counts can rank by."""
+        settings = self.counts.settings
+        names = [name for name in MEASURES if settings.sliding_window or not uses_sliding_windows(name)]
+        if settings.has_baskets:
+            return sorted(names)
+        if settings.positions or self.counts.has_kept_text:
+            return sorted([*names, LRC])
+        return sorted(set(names).difference(NEED_TRUE_EXPECTATION))
+
+    @cached_property
+    def default_field(self) -> str | None:
+        """The first field that has numbers or dates, or else the first of all."""
+        ordered = [field for field in self.fields if any(map(ordinal, field.values))]
+        return next((field.name for field in (*ordered, *self.fields)), None)
 
     def suggestions(self, start: str) -> list[str]:
-        """Returns the commonest words that start so."""
+        """Returns the commonest words that start so, and then the items and joined phrases with a part that does."""
         start = self.counts.spelling.word(start.lstrip())
         if not start:
             return []
-        return list(islice((word for word in self._spellings if word.startswith(start)), _SUGGESTED))
+        found: Iterator[str] = (word for word in self._spellings if word.startswith(start))
+        if self.counts.spelling.has_items or self.counts.spelling.phrases:
+            parts = [sign + start for sign in " _/"]
+            found = chain(found, (word for word in self._spellings if any(part in word for part in parts)))
+        return list(dict.fromkeys(islice(found, _SUGGESTED)))
 
     def with_words(self, line: str) -> Iterator[tuple[str, str | None]]:
         """Yields a line in stretches, each with its word if it is one."""
@@ -53,16 +103,5 @@ class Site:
         yield line[done:], None
 
     @cached_property
-    def conditions(self) -> list[str]:
-        """Some conditions that can be typed into a group's box. Fields with few values come first."""
-        choices = {field: in_order(set(values))[:_CHOICES] for field, values in self.fields.items()}
-        fields = sorted(choices, key=lambda field: len(choices[field]))
-        return [condition_for(field, value) for field in fields for value in choices[field]]
-
-    @cached_property
-    def default_field(self) -> str | None:
-        """The first field that has numbers or dates, or else the first of all."""
-        for field, values in self.fields.items():
-            if any(map(ordinal, values)):
-                return field
-        return next(iter(self.fields), None)
+    def _spellings(self) -> list[str]:
+        return list(dict.fromkeys(map(self.counts.spelling.untagged, self.commonest["word"].to_pylist())))

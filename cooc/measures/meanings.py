@@ -36,8 +36,18 @@ MEANINGS = {
     "pmi_window": "PMI in bits, over windows.",
     "npmi_window": "PMI over windows, scaled from −1 to 1.",
     "ngd_window": "A distance over windows: 0 means always together.",
-    "nss": "One minus that distance, so that higher is closer.",
+    "nss": "How many windows the two share, as one minus their distance: 1 means always together.",
     "dn_xy": "The second word's strength for the first, against the first's strongest partner.",
     "dn_yx": "The first word's strength for the second, against the second's strongest partner.",
-    "bcm": "Both of those multiplied: high only if each matters to the other.",
+    "bcm": "Each word's strength for the other, multiplied: high only if each matters to the other.",
+    "ppmi_cosine": "How alike the two words' collocates are: 1 means the same.",
+    "svd_cosine": "How alike the two words' collocates are, after reducing them to their main dimensions.",
+    "embedding_cosine": "How alike the words are that stand around each of the two: 1 means the same.",
+    "relatedness": "How alike the words around the two are, raised if the two also meet.",
+}
+KEYNESS_MEANINGS = {
+    "lrc": "How many doublings commoner a word is in one part, at the least. 0 means that it could be chance.",
+    "llr_signed": "How strong the evidence for a difference is (G²). It favours frequent words.",
+    "log_ratio": "How many doublings commoner a word is in one part. It favours rare words.",
+    "simple_maths": "The ratio of a word's rates in the two parts, with a constant added that tempers rare words.",
 }

@@ -52,6 +52,10 @@ class UnknownWord(CoocError):
         super().__init__(f"{self.reason} {advice}")
 
 
+class UnpairedWord(CoocError):
+    """A word that occurs, but that the count left out of its pairs."""
+
+
 def query_word(counts: StoredCounts, entry: str, is_partner: bool = False) -> QueryWord:
     """Finds the stored words that an entry stands for. A partner need not be among the listed words of a count."""
     spelling = counts.spelling
@@ -132,6 +136,14 @@ def occurrences(counts: StoredCounts, subcorpora: Subcorpora, forms: Sequence[st
     return np.bincount(subcorpus[subcorpus >= 0], amounts[subcorpus >= 0], len(subcorpora.values)).astype(np.int64)
 
 
+def require_known(counts: StoredCounts, entry: str) -> None:
+    """Refuses a single word that the corpus lacks, and offers near spellings."""
+    if not is_query(counts, entry):
+        word = query_word(counts, entry)
+        if occurrences(counts, counts.as_a_whole, word.all_forms) is None:
+            raise unknown_word(counts, word)
+
+
 def require_paired(counts: StoredCounts, word: QueryWord) -> None:
     """Says why a word can have no partners, if that is for any other reason than that it met none."""
     numbered = dict.fromkeys(word.forms, 0)
@@ -153,14 +165,15 @@ def require_paired(counts: StoredCounts, word: QueryWord) -> None:
     rows = word_rows(counts.parts["words"], numbered)
     most = int(rows.get("f_corpus", rows["f"]).max())
     if most < counts.settings.min_count:
-        advice = "Ask for it as a `query`." if counts.has_kept_text else f"Count with `min_count={most}`."
+        can_be_counted_now = counts.has_kept_text and not counts.settings.has_baskets
+        advice = "Ask for it as a `query`." if can_be_counted_now else f"Count with `min_count={most}`."
         named = repr(word.name) if len(word.forms) == 1 else f"The commonest form of {word.name!r}"
-        raise CoocError(
+        raise UnpairedWord(
             f"{named} occurs {plural(most, 'time')}, and only words that occur {counts.settings.min_count} times "
             f"were paired. {advice}"
         )
     if counts.has("listed_words") and not word_rows(counts.parts["listed_words"], numbered):
-        raise CoocError(
+        raise UnpairedWord(
             f"{word.name!r} was not in the `words` of {counts.folder}. Add it there, or count with `all_pairs=True`."
         )
 
@@ -195,11 +208,11 @@ def unknown_word(counts: StoredCounts, word: QueryWord) -> CoocError:
     if counts.spelling.has_tags and (bare := counts.spelling.untagged(word.name)) in spellings:
         return UnknownWord(word.name, _matching_words(counts, bare, least=1)[:_SUGGESTED])
     # An item or a joined phrase may hold the word, as "whole milk" holds "milk".
-    holding = [other for other in spellings if word.name in re.split("[ _/]", other)]
+    as_a_part = re.compile(f"(^|[ _/]){re.escape(word.name)}($|[ _/])")
+    holding = [other for other in spellings if word.name in other and as_a_part.search(other)]
     alike = [other for other in spellings if abs(len(other) - len(word.name)) <= 2]
-    return UnknownWord(
-        word.name, [*holding, *get_close_matches(word.name, alike, cutoff=0.7, n=_SUGGESTED)][:_SUGGESTED]
-    )
+    near = dict.fromkeys([*holding, *get_close_matches(word.name, alike, cutoff=0.7, n=_SUGGESTED)])
+    return UnknownWord(word.name, list(near)[:_SUGGESTED])
 
 
 def least_of_frequent_words(counts: StoredCounts) -> int:

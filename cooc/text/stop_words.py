@@ -51,6 +51,10 @@ CODES_BY_NAME = {
 }  # fmt: skip
 
 
+def has_stop_words(language: str) -> bool:
+    return _LISTED_AS.get(language, language) in CODES_BY_NAME.values()
+
+
 def stop_words_of(language: str) -> set[str]:
     """Returns the built-in list of a language, or refuses one that has none."""
     from whoosh.lang.stopwords import stoplists

@@ -15,13 +15,17 @@ from tests.query import tagged
 
 COUNTS = ROOT / "tests/fixtures/format-2-groups/counts"
 QUESTIONS = [
-    ("top tea", "word=tea&csv=collocates", lambda counts: counts.top("tea")),
+    ("top tea", "word=tea&function_words=show&csv=collocates", lambda counts: counts.top("tea")),
     (
         "top govern* --measure llr --where party=a -n 3",
-        "word=govern*&measure=llr&where=party=a&n=3&csv=collocates",
+        "word=govern*&measure=llr&where=party=a&n=3&function_words=show&csv=collocates",
         lambda counts: counts.where(party="a").top("govern*", measure="llr", n=3),
     ),
-    ("top tea --measure nss", "word=tea&measure=nss&csv=collocates", lambda counts: counts.top("tea", measure="nss")),
+    (
+        "top tea --measure nss",
+        "word=tea&measure=nss&function_words=show&csv=collocates",
+        lambda counts: counts.top("tea", measure="nss"),
+    ),
     ("pair tea hot", "word=tea&with=hot&csv=measures", lambda counts: counts.pair("tea", "hot")),
     ("pair tea hot --span 10", "word=tea&with=hot&span=10&csv=measures", lambda c: c.pair("tea", "hot", span=10)),
     ("trend jobs --per year", "word=jobs&csv=trend", lambda counts: counts.trend("jobs", per="year")),
@@ -35,13 +39,13 @@ QUESTIONS = [
         "view=keywords&where=party=a&where=year=1998..&against=party=b&csv=focus",
         lambda counts: counts.where(party="a", year=(1998, None)).keywords(against={"party": "b"}),
     ),
-    ("similar tea -n 15", "word=tea&csv=similar", lambda counts: counts.similar("tea", n=15)),
+    ("similar tea -n 15", "word=tea&n=15&csv=similar", lambda counts: counts.similar("tea", n=15)),
 ]
 
 
 @pytest.fixture(scope="module")
 def explorer():
-    client = create_app(Site(Environment(), str(COUNTS), [str(tagged.CORPUS)]), key="key").test_client()
+    client = create_app(Site(Environment(), str(COUNTS)), key="key").test_client()
     client.get("/?key=key")
     return client
 
@@ -55,7 +59,7 @@ def test_the_same_rows_and_the_same_headline(cooc, explorer, typed, address, ask
     command, *options = typed.split()
     _, printed, said = cooc(command, COUNTS, *options, "--format", "csv")
     headline = said.splitlines()[-1]
-    assert explorer.get(f"/?{address}").text == printed
+    assert explorer.get(f"/?{address}").text.startswith(printed)  # a download has all the rows
     assert headline in html.unescape(explorer.get(f"/?{address.partition('&csv')[0]}").text)
 
     answer = ask(api.open_counts(COUNTS))

@@ -1,5 +1,12 @@
-// Suggestions as one types, and / to reach the search box. Every page also works without this.
+// Suggestions as one types, the cursor at a query's mistake, and / to reach the search box.
+// Every page also works without this.
 const box = document.getElementById("search");
+
+if (box.dataset.mistakeAt) {
+  const at = [...box.value].slice(0, box.dataset.mistakeAt).join("").length;
+  box.focus();
+  box.setSelectionRange(at, at);
+}
 
 box.addEventListener("input", async () => {
   const start = box.value;

@@ -69,7 +69,8 @@ class QueryError(CoocError):
     """A mistake at one place of a query, which the message marks."""
 
     def __init__(self, query: str, at: int, problem: str, advice: str) -> None:
-        self.at = at
+        self.query, self.at = query, at
         place = "at its end" if at >= len(query.rstrip()) else f"at character {at + 1}"
         marked = " ".join(f"{query[:at][-60:]}▶{query[at:][:60]}".split())
-        super().__init__(f"The query has a mistake {place}: {problem}. {advice} Here: {marked}")
+        self.reason = f"The query has a mistake {place}: {problem}. {advice}"
+        super().__init__(f"{self.reason} Here: {marked}")

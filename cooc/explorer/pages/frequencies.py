@@ -1,0 +1,31 @@
+"""The frequency list: of all words, or of what a query matches."""
+
+from cooc.explorer.controls import settings_in
+from cooc.explorer.pages.page import Page
+from cooc.explorer.panels import Panel
+from cooc.query.frequencies import frequencies
+from cooc.query.settings import FrequencySettings
+from cooc.query.words import require_known
+
+
+class FrequenciesPage(Page):
+    template = "frequencies"
+    panels = ("frequencies",)
+    usual_rows = 50
+    carried_by_search = ("view", "where", "n")
+
+    def frequencies(self) -> Panel:
+        counts = self.site.counts
+        extent = {"n": None, "all": True} if self.is_download else {"n": self.rows}
+        words = []
+        if not self.entry:
+            settings = settings_in(self.address, FrequencySettings, stop_words=self.stop_words, **extent)
+        elif counts.has_kept_text:
+            settings = settings_in(self.address, FrequencySettings, query=self.entry, **extent)
+        else:
+            settings = settings_in(self.address, FrequencySettings, n=None)
+            words = [self.entry]
+        answer = frequencies(self.site.environment, counts, words, settings)
+        if self.entry and not any(row["f"] for row in answer.rows):
+            require_known(counts, self.entry)
+        return Panel(answer, self._command("frequencies", words, settings, needs_text=True))
