@@ -244,14 +244,14 @@ class Counts:
         >>> counts.trend("milk", per="year").f.tolist()
         [0, 1, 1]
         """
-        words = texts_among("x", x)
+        entries = texts_among("x", x)
         if y is not None:
             require_text("y", y)
         if plot is not None:
             require_paths("plot", plot)
         settings = self._settings(locals(), TrendSettings)
         with self._working():
-            answer = trend(self._stored, words, y, settings)
+            answer = trend(self._stored, entries, y, settings)
             if plot is not None:
                 from cooc.export.plots import write_trend_plot
 

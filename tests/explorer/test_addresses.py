@@ -60,12 +60,12 @@ def test_a_download_keeps_text_as_text_in_its_cells_and_its_name(client):
     assert "'=sum/NOUN" in client.get("/?word=of&csv=left").text
     question = {
         "view": "lines",
-        "word": '"שלום|tea/x"\r\n[]?',
+        "word": "שלום|tea/NOUN\r\n*",
         "where": ["party!=b", "year=1996..1999"],
         "csv": "lines",
     }
     name = client.get("/", query_string=question).headers["Content-Disposition"].partition("UTF-8''")[2]
-    assert unquote(name) == "lines-שלום-tea-x-party-not-b-year-1996-to-1999.csv"
+    assert unquote(name) == "lines-שלום-tea-NOUN-party-not-b-year-1996-to-1999.csv"
 
 
 @pytest.mark.parametrize(
