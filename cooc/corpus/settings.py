@@ -136,6 +136,16 @@ class ReadSettings(Settings):
         return not isinstance(self.document, _Default)
 
     @property
+    def shows_text(self) -> bool:
+        """Returns whether the text is wanted too, as it was written."""
+        return False
+
+    @property
+    def needs_annotation(self) -> bool:
+        """Returns whether a tagged file's other columns are read. Forms that are cut anew have no lemma or tag."""
+        return self.shows_text and (self.lemma or self.tokenizer in ("auto", "tagger", "whitespace"))
+
+    @property
     def spelling(self) -> Spelling:
         takes_dictionary = (
             self.lemma and self.language in DICTIONARIES and not (self.tags or self.tokenizer == "tagger")
@@ -146,6 +156,7 @@ class ReadSettings(Settings):
             is_tagged=self.tokenizer == "tagger",
             has_dotless_i=self.turkish,
             rules=TOKEN_RULES if self.tokenizer in ("auto", "unicode") else LETTER_RULES,
+            has_lemmas=self.lemma,
             has_tags=self.tags,
             has_items=self.tokenizer == "items",
             lemma_language=self.language if takes_dictionary else None,

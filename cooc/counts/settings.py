@@ -155,6 +155,10 @@ class CountSettings(TextSettings):
         return (1, "document") if self.document_window else None
 
     @property
+    def shows_text(self) -> bool:
+        return self.keep_text
+
+    @property
     def needs_sentences(self) -> bool:
         return bool(self.sentence_window or self.within_sentences or self.phrases or self.keep_text)
 

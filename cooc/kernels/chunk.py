@@ -10,6 +10,8 @@ from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.cutting import cut_documents
 from cooc.kernels.jit import kernel
 
+Attributes = dict[str, pa.DictionaryArray]  # each token's form, lemma or tag; "" where its file has none
+
 
 class Written(NamedTuple):
     """How a chunk's tokens stand in their text."""
@@ -17,8 +19,8 @@ class Written(NamedTuple):
     texts: pa.Array  # a document a row, in valid UTF-8
     origins: pa.Table  # likewise
     starts: Array  # of each token, in bytes from the start of its document
-    ends: Array
-    attributes: dict[str, pa.DictionaryArray]  # what else is known of each token: its form, its lemma, its tag
+    ends: Array  # the words of a contraction share its start and its end
+    attributes: Attributes
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from cooc.kernels.arrays import Array
+from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.chunk import Chunk, Written
 from cooc.kernels.jit import kernel, step
 from cooc.kernels.vocabulary import Vocabulary
@@ -46,19 +47,27 @@ class PhraseJoiner:
             chunk, words=vocabulary.words(), tokens=tokens[:size], documents=documents, sentences=sentences
         )
         if chunk.written:
-            joined = replace(joined, written=_as_written(joined, chunk.written, firsts[:size]))
+            joined = replace(joined, written=_as_written(chunk.written, firsts[:size]))
         return joined
 
 
-def _as_written(joined: Chunk, apart: Written, firsts: Array) -> Written:
-    """Lets a phrase reach from its first token to its last. It is its own form, lemma and tag."""
-    lasts = np.append(firsts[1:], len(apart.starts)) - 1
-    attributes = {}
-    for name, values in apart.attributes.items():
-        known = pa.concat_arrays([joined.words, values.dictionary.cast(joined.words.type)])
-        ids = np.where(lasts > firsts, joined.tokens, values.indices.to_numpy()[firsts] + len(joined.words))
-        attributes[name] = pa.DictionaryArray.from_arrays(ids, known)
-    return apart._replace(starts=apart.starts[firsts], ends=apart.ends[lasts], attributes=attributes)
+def _as_written(apart: Written, firsts: Array) -> Written:
+    """Lets a phrase reach from its first token to its last."""
+    lengths = np.diff(firsts, append=len(apart.starts))
+    attributes = {name: _joined_values(values, firsts, lengths) for name, values in apart.attributes.items()}
+    return apart._replace(starts=apart.starts[firsts], ends=apart.ends[firsts + lengths - 1], attributes=attributes)
+
+
+def _joined_values(values: pa.DictionaryArray, firsts: Array, lengths: Array) -> pa.DictionaryArray:
+    """Joins the forms, the lemmas or the tags of each phrase's tokens, as its words are joined."""
+    vocabulary = Vocabulary.of(values.dictionary)
+    ids = values.indices.to_numpy()[firsts]
+    is_known = pc.not_equal(values.dictionary, "").to_numpy(zero_copy_only=False)
+    is_joined = (lengths > 1) & is_known[ids]
+    parts = values.filter(np.repeat(is_joined, lengths)).dictionary_decode()
+    phrases = pa.LargeListArray.from_arrays(offsets_of(lengths[is_joined]), parts)
+    ids[is_joined] = vocabulary.add(pc.binary_join(phrases, pa.scalar(PHRASE_JOINT, parts.type)))
+    return pa.DictionaryArray.from_arrays(ids, vocabulary.words())
 
 
 @step

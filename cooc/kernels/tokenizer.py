@@ -16,8 +16,10 @@ from cooc.kernels.tokens import find_tokens, lower_ascii
 from cooc.kernels.unicode import flag_suspects, role_table
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.kernels.words import find_words
+from cooc.kernels.written import AnnotationReader
 from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.text.abbreviations import ABBREVIATIONS
+from cooc.text.annotation import ANNOTATION
 from cooc.text.characters import LINE_BREAK, TERMINATOR
 from cooc.text.documents import Documents
 from cooc.text.repair import normalised, with_am_composed
@@ -42,6 +44,7 @@ class _Tokenized(NamedTuple):
     sentences: Array
     groups: Array | None
     written: Written | None
+    annotated: dict[str, Array]  # the ids of the attributes that a tagged file gives
 
 
 class Tokenizer:
@@ -57,6 +60,7 @@ class Tokenizer:
         self._sentences = None if spelling.has_items else sentences
         self._roles = role_table(spelling.on_whitespace, spelling.has_items)
         self._abbreviations = np.array(list(_ABBREVIATED_FORMS.values()), np.uint8)
+        self._annotations: AnnotationReader | None = None  # of the open chunk
         self._start_vocabulary()
 
     def chunks(self, corpus: Iterable[Documents], chunk_tokens: int) -> Iterator[Chunk]:
@@ -86,7 +90,7 @@ class Tokenizer:
         self._spelling_of_form = np.empty(0, np.int32)  # its word, before any lemma takes that one's place
 
     def _drain(self, parts: list[_Tokenized]) -> Chunk:
-        tokens, documents, sentences, groups, written = map(list, zip(*parts, strict=True))
+        tokens, documents, sentences, groups, written, annotated = map(list, zip(*parts, strict=True))
         parts.clear()
         self._spell_new_forms()
         forms = np.concatenate(tokens)
@@ -96,15 +100,21 @@ class Tokenizer:
             join_bounds(documents),
             join_bounds(sentences),
             groups=None if groups[0] is None else np.concatenate(groups),
-            written=None if written[0] is None else self._joined(written, forms),
+            written=None if written[0] is None else self._joined(written, annotated, forms),
         )
 
-    def _joined(self, parts: list[Written], forms: Array) -> Written:
+    def _joined(self, parts: list[Written], annotated: list[dict[str, Array]], forms: Array) -> Written:
         texts, origins, starts, ends, _ = zip(*parts, strict=True)
-        attributes = {}
+        known = {}
         if self._spelling.lemma_language:
-            for name, ids in (("form", self._spelling_of_form), ("lemma", self._word_of_form)):
-                attributes[name] = pa.DictionaryArray.from_arrays(renumber(forms, ids), self._forms.words())
+            known = {"form": self._spelling_of_form, "lemma": self._word_of_form}
+        elif self._spelling.has_other_forms:
+            known = {"form": self._word_of_form}
+        words = self._forms.words()
+        attributes = {name: pa.DictionaryArray.from_arrays(renumber(forms, ids), words) for name, ids in known.items()}
+        if self._annotations:
+            attributes = self._annotations.attributes(annotated, list(map(len, starts)), attributes)
+            self._annotations = None
         starts, ends = np.concatenate(starts), np.concatenate(ends)
         return Written(pa.concat_arrays(texts), pa.concat_tables(origins), starts, ends, attributes)
 
@@ -130,26 +140,30 @@ class Tokenizer:
         text, offsets = self._clean(batch.texts)
         starts, ends, firsts = self._find_tokens(text, offsets)
         has_tokens = np.diff(firsts) > 0
+        documents = firsts[np.append(has_tokens, True)]
         written = None
+        annotated: dict[str, Array] = {}
         if batch.origins is not None:
             shifts = np.repeat(offsets[:-1].astype(np.int32), np.diff(firsts))
             texts = strings_of(text, offsets).filter(has_tokens)
             written = Written(texts, batch.origins.filter(has_tokens), starts - shifts, ends - shifts, {})
+            if ANNOTATION in batch.origins.column_names:
+                self._annotations = self._annotations or AnnotationReader(self._spelling, self._cleaned)
+                written, annotated = self._annotations.as_written(written, batch.texts.filter(has_tokens), documents)
 
         folded = text.copy() if self._sentences or written else text  # both need the capitals
         if not (self._spelling.keep_case or self._spelling.has_tags):
             lower_ascii(folded, ord("I") * self._spelling.has_dotless_i)
         forms = self._forms.add_stretches(folded, starts, ends)
-        documents = firsts[np.append(has_tokens, True)]
         self._tally["empty_documents_skipped"] += len(firsts) - len(documents)
         groups = None if batch.groups is None else batch.groups[has_tokens]
         if not self._sentences:
-            return _Tokenized(forms, documents, documents, groups, written)
+            return _Tokenized(forms, documents, documents, groups, written, annotated)
 
         endings = _ENDINGS["line" if batch.sentence_per_line else self._sentences]
         opens = np.zeros(len(forms), np.bool_)
         mark_sentences(text, starts, ends, firsts, forms, self._abbreviations, self._roles, endings, opens)
-        return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)), groups, written)
+        return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)), groups, written, annotated)
 
     def _find_tokens(self, text: Array, offsets: Array) -> tuple[Array, Array, Array]:
         """Returns where each token starts and ends, and each document's first token."""
@@ -168,10 +182,12 @@ class Tokenizer:
         flag_suspects(text, offsets, self._roles, suspect)
         if not suspect.any():
             return text, offsets
-        mended = [normalised(document, self._tally) for document in texts.filter(suspect).to_pylist()]
-        if self._spelling.has_word_boundaries:
-            mended = list(map(with_am_composed, mended))
+        mended = [self._cleaned(document, self._tally) for document in texts.filter(suspect).to_pylist()]
         return buffers_of(pc.replace_with_mask(texts, pa.array(suspect), pa.array(mended, texts.type)))
+
+    def _cleaned(self, text: bytes, tally: Counter[str]) -> bytes:
+        text = normalised(text, tally)
+        return with_am_composed(text) if self._spelling.has_word_boundaries else text
 
 
 def _batches(documents: Documents, batch_bytes: int) -> Iterator[Documents]:
@@ -184,8 +200,15 @@ def _batches(documents: Documents, batch_bytes: int) -> Iterator[Documents]:
             f"A document has {sizes.max() >> 20} MiB; the limit is {MAX_DOCUMENT_BYTES >> 20} MiB. "
             "Split it into several records."
         )
-    firsts = np.flatnonzero(np.diff(np.cumsum(sizes) // batch_bytes, prepend=-1))
+    is_first = np.diff(np.cumsum(sizes) // batch_bytes, prepend=-1) > 0
+    is_plain = None
+    if documents.origins is not None and ANNOTATION in documents.origins.column_names:
+        is_plain = documents.origins[ANNOTATION].is_null().to_numpy()
+        is_first[1:] |= is_plain[1:] != is_plain[:-1]  # a shuffle mixes the documents of tagged files with others
+    firsts = np.flatnonzero(is_first)
     for first, after in zip(firsts, [*firsts[1:], len(texts)], strict=False):
         groups = None if documents.groups is None else documents.groups[first:after]
         origins = None if documents.origins is None else documents.origins[first:after]
+        if origins is not None and is_plain is not None and is_plain[first]:
+            origins = origins.drop_columns([ANNOTATION])
         yield documents._replace(texts=texts[first:after], groups=groups, origins=origins)

@@ -53,11 +53,11 @@ def spread_of_hits(view: StoredCounts, query: Query) -> Spread:
     return _spread(view, found, _frequencies(found, 1))
 
 
-def spread_of_matches(view: StoredCounts, query: Query) -> tuple[list[str], Spread]:
-    """Returns the different words in a row that the query matches, and the spread of each."""
+def spread_of_matches(view: StoredCounts, query: Query, column: str) -> tuple[list[str], Spread]:
+    """Returns the query's different matches, as this column of the index spells them, and the spread of each."""
     numbered = WordNumbers()
     found = []
-    for matches, own in in_each_segment(view, partial(_occurrences_of_matches, view, query)):
+    for matches, own in in_each_segment(view, partial(_occurrences_of_matches, view, query, column)):
         found.append(own._replace(words=numbered.numbers_of(matches)[own.words]))
         _require_few_matches(len(numbered))
     return list(numbered), _spread(view, found, _frequencies(found, len(numbered)))
@@ -95,10 +95,14 @@ def _occurrences_of_words(view: StoredCounts, test: Test, numbered: WordNumbers,
     return _by_document(view, segment, all_words, all_positions)
 
 
-def _occurrences_of_matches(view: StoredCounts, query: Query, segment: Segment) -> tuple[list[str], Occurrences]:
+def _occurrences_of_matches(
+    view: StoredCounts, query: Query, column: str, segment: Segment
+) -> tuple[list[str], Occurrences]:
     hits = find_hits(segment, query, view.chosen)
     firsts, matches = _different_matches(segment, hits)
-    return list(_spelled(segment, hits.take(firsts))), _by_document(view, segment, matches, hits.starts)
+    spelled = WordNumbers()  # rows of the index that differ in another column, such as the tag, are one match
+    matches = spelled.numbers_of(list(_spelled(segment, hits.take(firsts), column)))[matches]
+    return list(spelled), _by_document(view, segment, matches, hits.starts)
 
 
 def _different_matches(segment: Segment, hits: Hits) -> tuple[Array, Array]:
@@ -113,13 +117,13 @@ def _different_matches(segment: Segment, hits: Hits) -> tuple[Array, Array]:
     return firsts, matches
 
 
-def _spelled(segment: Segment, hits: Hits) -> Iterator[str]:
+def _spelled(segment: Segment, hits: Hits, column: str) -> Iterator[str]:
     if not len(hits.starts):
         return
     lengths = hits.ends - hits.starts
     offsets = np.cumsum(lengths) - lengths
     positions = np.repeat(hits.starts - offsets, lengths) + np.arange(lengths.sum())
-    words = strings_at(segment.spellings("word"), segment.tokens[positions])
+    words = strings_at(segment.spellings(column), segment.tokens[positions])
     for first, length in zip(offsets.tolist(), lengths.tolist(), strict=True):
         yield " ".join(words[first : first + length])
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ from cooc.counts.stored import StoredCounts
 from cooc.counts.word_rows import word_rows
 from cooc.errors import CoocError
 from cooc.query.answer import Answer, describe_parts, plural, sizes_of
-from cooc.query.concordance.parsing import parse_query
-from cooc.query.concordance.steps import Step, Test
+from cooc.query.concordance.kept import in_each_segment
+from cooc.query.concordance.parsing import is_cql, parse_query
+from cooc.query.concordance.steps import Query, Step, Test, column_of_forms
 from cooc.query.dispersion import spread_of_hits, spread_of_matches, spread_of_words
-from cooc.query.hiding import IsHidden, hiding
+from cooc.query.hiding import IsHidden, hiding, matching_tags
 from cooc.query.settings import FrequencySettings
 from cooc.query.words import is_query, query_word, require_summable
 from cooc.store.buffers import numbers, strings_at
@@ -42,15 +44,23 @@ def frequencies(
     """Returns f, its rate, d, and with kept text the dispersion dp. In baskets, an item counts once in each."""
     counts.require_text()
     view = counts.where(settings.where)
-    is_hidden = hiding(environment, view, settings)
+    takes_tags_from_text = bool(settings.tag) and view.has_kept_text and not view.spelling.has_tags
+    is_hidden = hiding(environment, view, replace(settings, tag=()) if takes_tags_from_text else settings)
     limit = None if settings.all else settings.n
     if words and settings.query:
         raise CoocError("Give either words, or a `query`.")
+    if words and (settings.tag or settings.stop_words):
+        raise CoocError("`tag` and `stop_words` hide words of a whole list. Drop them, or name no words.")
+    if not (words or settings.all):
+        limit = limit or _DEFAULT_ROWS
     if words:
-        listed = _named_words(view, words, is_hidden, limit)
+        listed = _named_words(view, words, limit)
+    elif settings.query:
+        listed = _matches(view, settings.query, limit)
+    elif takes_tags_from_text:
+        listed = _with_tags(view, settings.tag, is_hidden, limit)
     else:
-        limit = None if settings.all else limit or _DEFAULT_ROWS
-        listed = _matches(view, settings.query, limit) if settings.query else _commonest(view, is_hidden, limit)
+        listed = _commonest(view, is_hidden, limit)
 
     _, (size,) = sizes_of(view, view.subcorpora)
     columns = ["word", "f", "per_million", "d"]
@@ -87,20 +97,34 @@ def _commonest(view: StoredCounts, is_hidden: IsHidden | None, limit: int | None
 
 
 def _matches(view: StoredCounts, text: str, limit: int | None) -> _Listed:
+    """CQL lists the word forms, whatever was counted. Plain words are listed as they were counted."""
     view.require_kept_text("A `query`")
-    matches, spread = spread_of_matches(view, parse_query(text, view.spelling))
+    column = column_of_forms(view.spelling) if is_cql(text) else "word"
+    entries, hits = _ranked_matches(view, parse_query(text, view.spelling), column)
+    return _Listed(entries[:limit], len(entries), f"The different matches among {plural(hits, 'hit')} of {text}")
+
+
+def _with_tags(view: StoredCounts, patterns: Sequence[str], is_hidden: IsHidden | None, limit: int | None) -> _Listed:
+    """Counts each word where it has one of the tags, which only the kept text knows."""
+    known = sorted({tag for own in in_each_segment(view, lambda segment: segment.values_of("tag")) for tag in own})
+    tags = matching_tags(known, patterns)
+    entries, _ = _ranked_matches(view, (Step(Test("tag", frozenset(tags))),), "word")
+    if is_hidden:
+        entries = [entry for entry in entries if not is_hidden(entry.word)]
+    return _Listed(entries[:limit], len(entries), f"Words by their frequency as {', '.join(sorted(tags))}")
+
+
+def _ranked_matches(view: StoredCounts, query: Query, column: str) -> tuple[list[_Entry], int]:
+    """Returns the different matches, the most frequent first, and the number of hits."""
+    matches, spread = spread_of_matches(view, query, column)
     amounts = spread.d if view.settings.has_baskets else spread.f
     entries = list(map(_Entry, matches, amounts.tolist(), spread.d.tolist(), spread.dp.tolist()))
     entries.sort(key=lambda entry: (-entry.f, entry.word))
-    return _Listed(
-        entries[:limit], len(entries), f"The different matches among {plural(int(spread.f.sum()), 'hit')} of {text}"
-    )
+    return entries, int(spread.f.sum())
 
 
-def _named_words(view: StoredCounts, words: Sequence[str], is_hidden: IsHidden | None, limit: int | None) -> _Listed:
+def _named_words(view: StoredCounts, words: Sequence[str], limit: int | None) -> _Listed:
     """Returns a row for each, in the order given. A wildcard or a word without its tag adds up all its forms."""
-    if is_hidden:
-        raise CoocError("`tag` and `stop_words` hide words of a whole list. Drop them, or name no words.")
     entry_for = _entry_from_text if view.has_kept_text else _entry_from_counts
     entries = [entry_for(view, word) for word in dict.fromkeys(words)]
     return _Listed(entries[:limit], len(entries), "The words asked for")

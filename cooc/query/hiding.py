@@ -58,7 +58,11 @@ def tags_of(counts: StoredCounts) -> list[str]:
 def _tags_among(counts: StoredCounts, patterns: Sequence[str]) -> set[str]:
     if not counts.spelling.has_tags:
         raise CoocError(f"`tag` needs tags, which {counts.folder} lacks. Count a tagged corpus with `tags=True`.")
-    known = tags_of(counts)
+    return matching_tags(tags_of(counts), patterns)
+
+
+def matching_tags(known: Sequence[str], patterns: Sequence[str]) -> set[str]:
+    """Returns the tags that the patterns stand for. It refuses a pattern that stands for none."""
     wanted = set()
     for pattern in patterns:
         found = {tag for tag in known if fnmatchcase(tag.upper(), pattern.upper())}

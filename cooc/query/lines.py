@@ -19,7 +19,7 @@ from cooc.query.concordance.parsing import parse_query
 from cooc.query.concordance.plain import words_in_a_row
 from cooc.query.concordance.search import Fields, Found, Line, Search
 from cooc.query.concordance.settings import ConcordanceSettings, LineSettings
-from cooc.query.concordance.steps import Query, Step, Test
+from cooc.query.concordance.steps import Query, Step, Test, column_of_forms
 from cooc.query.words import is_query, query_word
 from cooc.store.environment import Environment, PathLike
 from cooc.store.location import Location
@@ -164,7 +164,7 @@ def _nearness_in(counts: StoredCounts, settings: ConcordanceSettings) -> Nearnes
 def _search_for(
     settings: ConcordanceSettings, spelling: Spelling, query: Query, near: tuple[Query, Nearness] | None
 ) -> Search:
-    return Search(settings, query, near, "form" if spelling.has_other_forms else "word")
+    return Search(settings, query, near, column_of_forms(spelling))
 
 
 def _fields_of_groups(counts: StoredCounts, sort: str | None) -> list[Fields]:

@@ -104,7 +104,9 @@ def _joined(parts: Sequence[_Texts]) -> _Texts:
     kinds = sorted({kind for part in parts for kind in part.kinds}, key=_order_of)
     number_of = {kind: number for number, kind in enumerate(kinds)}
     numbers = [np.array([number_of[kind] for kind in part.kinds], np.int32)[part.kind_numbers] for part in parts]
-    origins = None if parts[0].origins is None else pa.concat_tables(part.origins for part in parts)
+    origins = None
+    if parts[0].origins is not None:  # only those of tagged files have an annotation
+        origins = pa.concat_tables((part.origins for part in parts), promote_options="default")
     return _Texts(pa.chunked_array([part.texts for part in parts]), np.concatenate(numbers), kinds, origins)
 
 

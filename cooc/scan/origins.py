@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from cooc.corpus.fields import text_of
 from cooc.kernels.arrays import Array
+from cooc.text.annotation import ANNOTATION
 from cooc.text.documents import NAMING_FIELDS, Documents, Fields
 
 Splits = Mapping[tuple[str, int], int]  # a number for each split, by its source and its place there
@@ -32,7 +33,9 @@ def with_origins(corpus: Iterator[Documents]) -> Iterator[Documents]:
             "number": np.arange(numbers.start, numbers.stop),
             "name": pa.array(names, pa.string()),
         }
-        yield documents._replace(origins=pa.table(origins))
+        if documents.annotations is not None:
+            origins[ANNOTATION] = documents.annotations
+        yield documents._replace(origins=pa.table(origins), annotations=None)
 
 
 def _name_of(fields: Fields, documents: Documents) -> str | None:

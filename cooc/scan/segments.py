@@ -81,7 +81,8 @@ def _index_of(chunk: Chunk, written: Written) -> pa.Table:
     columns = {"word": chunk.words.take(word_of_id[used])}
     for name in TOKEN_ATTRIBUTES:
         if name in written.attributes:
-            columns[name] = written.attributes[name].take(positions[offsets[:-1]]).dictionary_decode()
+            values = written.attributes[name].take(positions[offsets[:-1]]).dictionary_decode()
+            columns[name] = pc.if_else(pc.equal(values, ""), None, values)
         else:
             columns[name] = pa.nulls(len(used), pa.string())
     return pa.table(columns | {"positions": lists_of(positions, offsets)}, SCHEMAS["text_index"])

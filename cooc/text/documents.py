@@ -28,3 +28,4 @@ class Documents(NamedTuple):
     seen_values: Mapping[str, set[str | None]] = {}  # a few values of each named field that some document had
     place: Place | None = None
     origins: pa.Table | None = None  # where the text is kept: each document's source, split, number and name
+    annotations: pa.Array | None = None  # of a tagged file whose text is wanted, until they join the origins

@@ -43,6 +43,7 @@ class Spelling:
     is_tagged: bool = False  # the tokens are a tagger's, and its punctuation was left out
     has_dotless_i: bool = False
     rules: int = TOKEN_RULES
+    has_lemmas: bool = False  # lemmas are counted: a tagged file's own, or a dictionary's
     has_tags: bool = False  # a word is followed by a slash and its tag
     has_items: bool = False  # tokens come ready-made, and may hold spaces
     phrases: frozenset[str] = field(default=frozenset(), repr=False)  # each is joined into one word
@@ -56,7 +57,7 @@ class Spelling:
     @property
     def has_other_forms(self) -> bool:
         """Returns whether a token may be counted as something else than its form: as a lemma, or with a tag."""
-        return bool(self.lemma_language) or self.is_tagged
+        return self.has_lemmas or self.has_tags
 
     def word(self, token: str) -> str:
         """Returns a token in the form and the case of the counted words."""

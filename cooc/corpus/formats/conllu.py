@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from cooc.corpus.formats.annotator import Annotator, Rows
 from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo, encoded
 from cooc.corpus.records import BLANK_LINE, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.errors import CoocError
 from cooc.kernels.arrays import Array
+from cooc.text.annotation import NO_SPACE, ROW_PART_SEPARATOR
 from cooc.text.documents import Documents, Fields
 
 _USUAL_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
@@ -18,9 +21,16 @@ _DECLARATION = re.compile(r"\s*# ?global\.columns ?= ?(.*)")
 _NEW_DOCUMENT = re.compile(rb"# ?newdoc\b(?: *id *= *(.*))?")
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?", re.ASCII)
 _GOES_WITH = "goeswith"
+_SAMPLE_LINES = 1000
 # These stand among the numbers of words and contractions, far from any.
 _EMPTY_NODE = -(1 << 30)
 _NO_ID = _EMPTY_NODE - 1
+
+
+class _Layout(NamedTuple):
+    columns: list[str]
+    lemma: str | None  # the names of the columns that the annotation takes
+    tag: str | None
 
 
 def _recognises(head: str) -> bool:
@@ -42,7 +52,25 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
         raise CoocError(f"{name} declares no column FORM. Pass `lemma`.")
     if settings.tags and "UPOS" not in columns and "XPOS" not in columns:
         raise CoocError(f"{name} declares no column UPOS or XPOS. Drop `tags`.")
-    return Findings(columns)
+    if not settings.needs_annotation:
+        return Findings(_Layout(columns, None, None))
+    lemma = "LEMMA" if settings.lemma else _first_filled(["LEMMA"], columns, head)
+    tag = _counted_tag(columns) if settings.tags else _first_filled(["UPOS", "XPOS"], columns, head)
+    return Findings(_Layout(columns, lemma, tag))
+
+
+def _counted_tag(columns: list[str]) -> str:
+    return "UPOS" if "UPOS" in columns else "XPOS"
+
+
+def _first_filled(names: list[str], columns: list[str], head: str) -> str | None:
+    """Returns the first of these columns that the file has, unless it holds only `_` for the words at its start."""
+    rows = [line.split("\t") for line in head.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if not line.startswith("#")]
+    rows = [row for row in rows if len(row) == len(columns)]
+    for name in names:
+        if name in columns and (not rows or any(row[columns.index(name)] != "_" for row in rows)):
+            return name
+    return None
 
 
 def _number_of(word_id: str) -> int:
@@ -58,10 +86,24 @@ def _number_of(word_id: str) -> int:
     return int(first)
 
 
+def _are_contractions(numbers: Array) -> Array:
+    return (numbers < 0) & (numbers > _EMPTY_NODE)
+
+
+def _are_in_contractions(numbers: Array, is_end: Array) -> Array:
+    """Returns which lines are the words of a contraction. `is_end` says at which lines a sentence ends."""
+    positions = (np.cumsum(is_end) << 32) + np.abs(numbers)  # these rise through the text, though numbers start anew
+    covered_up_to = np.maximum.accumulate(np.where(_are_contractions(numbers), positions, 0))
+    return (numbers > 0) & (positions <= covered_up_to)
+
+
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
-        self._columns: list[str] = reading.layout
+        self._layout: _Layout = reading.layout
+        self._columns = self._layout.columns
+        self._annotator = Annotator() if reading.settings.needs_annotation else None
+        self._form_column = self._columns.index("FORM" if "FORM" in self._columns else "LEMMA")
         self.joiner = Joiner(reading, marks_sentences=True, way_out="Start each of its texts with the line # newdoc.")
         self._numbers = Memo.of_each(_number_of)
         self._spaced = Memo(self.joiner.snippets_for)
@@ -88,12 +130,19 @@ class _Reader:
         counted = np.flatnonzero(is_word & self._are_counted(numbers, is_blank))
         snippets = np.where(is_blank, np.int32(SENTENCE_END), np.int32(NOTHING))
         snippets[counted] = self._snippets(lines, counted)
-        if "DEPREL" in self._columns:
-            self._join_split_words(lines, counted, snippets)
+        split_words = self._join_split_words(lines, counted, snippets) if "DEPREL" in self._columns else {}
         if self._reading.settings.tags:
-            tags = lines.cells(counted, self._columns.index("UPOS" if "UPOS" in self._columns else "XPOS"))
+            tags = lines.cells(counted, self._columns.index(_counted_tag(self._columns)))
             snippets[counted] = self.joiner.tagged(snippets[counted], self._tags(tags))
-        return self.joiner.add(snippets, self._openings(lines, np.flatnonzero(is_comment)))
+        openings = self._openings(lines, np.flatnonzero(is_comment))
+        if not self._annotator:
+            return self.joiner.add(snippets, openings)
+        is_end = is_blank.copy()
+        is_end[list(openings)] = True
+        numbers[~is_word] = _NO_ID
+        rows = Rows(snippets)
+        self._annotate(self._annotator, rows, lines, numbers, is_end, split_words)
+        return self.joiner.add(snippets, openings, self._annotator.columns(rows))
 
     def _are_counted(self, numbers: Array, is_blank: Array) -> Array:
         """Returns which lines are counted. By word form, a contraction stands for its words: `del`, not `de el`."""
@@ -101,17 +150,14 @@ class _Reader:
         is_plain_word = numbers > 0
         if settings.lemma or settings.tags or settings.tokenizer == "whitespace":
             return is_plain_word
-        is_contraction = (numbers < 0) & (numbers > _EMPTY_NODE)
+        is_contraction = _are_contractions(numbers)
         if not is_contraction.any():
             return is_plain_word
-        sentences = np.cumsum(is_blank)
-        positions = (sentences << 32) + np.abs(numbers)  # these rise through the text, though numbers start anew
-        covered_up_to = np.maximum.accumulate(np.where(is_contraction, positions, 0))
-        return is_contraction | (is_plain_word & (positions > covered_up_to))
+        return is_contraction | (is_plain_word & ~_are_in_contractions(numbers, is_blank))
 
     def _snippets(self, lines: Lines, words: Array) -> Array:
         settings = self._reading.settings
-        forms = lines.cells(words, self._columns.index("FORM" if "FORM" in self._columns else "LEMMA"))
+        forms = lines.cells(words, self._form_column)
         if settings.lemma:
             lemmas = lines.cells(words, self._columns.index("LEMMA"))
             return np.where(self._is_blank(lemmas), self._spaced(forms), self._spaced(lemmas))
@@ -120,14 +166,14 @@ class _Reader:
             return np.where(is_glued, self._glued(forms), self._spaced(forms))
         return self._spaced(forms)
 
-    def _join_split_words(self, lines: Lines, words: Array, snippets: Array) -> None:
-        """Makes one word of the parts that `goeswith` ties together. The first part has the whole word's lemma."""
+    def _join_split_words(self, lines: Lines, words: Array, snippets: Array) -> dict[int, str]:
+        """Makes one word of the parts that `goeswith` ties together. Returns the words, by their first lines."""
         text, starts, ends = lines.cells(words, self._columns.index("DEPREL"))
         likely = np.flatnonzero(ends - starts == len(_GOES_WITH))
         places = likely[self._goes_with((text, starts[likely], ends[likely])) > 0]
         if not len(places):
-            return
-        forms: dict[int, str] = {}  # by the line of the first part
+            return {}
+        forms: dict[int, str] = {}
         first = previous = -2
         for place in places[places > 0].tolist():
             if place != previous + 1:
@@ -136,9 +182,34 @@ class _Reader:
             forms[first] += self._cell(lines[words[place]], "FORM")
             snippets[words[place]] = NOTHING
             previous = place
-        if self._reading.settings.lemma:
-            forms = {line: form for line, form in forms.items() if self._cell(lines[line], "LEMMA") in ("_", "")}
-        snippets[list(forms)] = self.joiner.snippets_for(encoded(forms.values()))
+        counted = forms
+        if self._reading.settings.lemma:  # the first part has the whole word's lemma
+            counted = {line: form for line, form in forms.items() if self._cell(lines[line], "LEMMA") in ("_", "")}
+        snippets[list(counted)] = self.joiner.snippets_for(encoded(counted.values()))
+        return forms
+
+    def _annotate(
+        self, annotator: Annotator, rows: Rows, lines: Lines, numbers: Array, is_end: Array, split_words: dict[int, str]
+    ) -> None:
+        """Fills in the rows of words and contractions. The text has a contraction in the place of its words."""
+        tokens = np.flatnonzero(numbers > _EMPTY_NODE)
+        rows.set_tokens(tokens, annotator.ids_of_cells(lines.cells(tokens, self._form_column)))
+        rows.form[list(split_words)] = annotator.ids_for(encoded(split_words.values()))
+        if "MISC" in self._columns:
+            rows.gap[tokens[self._has_no_space(lines.cells(tokens, self._columns.index("MISC"))) > 0]] = NO_SPACE
+        parts = np.flatnonzero(_are_in_contractions(numbers, is_end))
+        rows.hide(parts)
+
+        latest_contraction = np.maximum.accumulate(np.where(_are_contractions(numbers), np.arange(len(numbers)), 0))
+        contractions, first_parts = np.unique(latest_contraction[parts], return_index=True)
+        offsets = np.append(first_parts, len(parts))
+        if self._layout.lemma:
+            lemmas = lines.cells(tokens, self._columns.index(self._layout.lemma))
+            rows.lemma[tokens] = np.where(self._is_blank(lemmas), rows.form[tokens], annotator.ids_of_cells(lemmas))
+            rows.lemma[contractions] = annotator.joined(rows.lemma[parts], offsets, ROW_PART_SEPARATOR)
+        if self._layout.tag:
+            rows.tag[tokens] = annotator.ids_of_cells(lines.cells(tokens, self._columns.index(self._layout.tag)))
+            rows.tag[contractions] = annotator.joined(rows.tag[parts], offsets, ROW_PART_SEPARATOR)
 
     def _cell(self, line: bytes, column: str) -> str:
         if column not in self._columns:

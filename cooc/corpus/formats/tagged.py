@@ -18,6 +18,7 @@ from cooc.kernels.chunk import renumber
 from cooc.kernels.tagged_tokens import usual_words
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.limits import MAX_DOCUMENT_BYTES
+from cooc.text.annotation import ROW_TYPE
 from cooc.text.characters import TERMINATORS
 from cooc.text.documents import Documents, Fields
 from cooc.text.terms import tagged_token
@@ -100,6 +101,7 @@ class Joiner:
         self._snippets = Vocabulary.of(pa.array(["", "\n"]))
         self._open_text = bytearray()
         self._open_fields: Fields = {}
+        self._open_rows = [pa.array([], ROW_TYPE)]  # of its annotation
 
     def snippets_for(self, tokens: pa.Array, gap: str = " ") -> Array:
         """Returns the id of each token's snippet. `gap` follows a token that is to be cut again."""
@@ -125,14 +127,18 @@ class Joiner:
         ]
         return self._snippets.add(pa.array(joined, pa.binary()))[pair_of_token]
 
-    def add(self, snippets: Array, openings: Mapping[int, Fields]) -> Documents:
-        """Returns the documents that these snippets complete. `openings` has the lines at which a document starts."""
+    def add(self, snippets: Array, openings: Mapping[int, Fields], columns: Iterable[pa.Array] = ()) -> Documents:
+        """Returns the documents that these snippets complete. `openings` has the lines at which a document starts.
+
+        Where an annotation is needed, `columns` has an annotator's row for each snippet.
+        """
         text, offsets = self._snippets.spelled_out(snippets)
-        texts, fields = [], []
+        texts, fields, are_kept = [], [], []
         start = 0
         for line, new_fields in openings.items():
             self._open_text += text[start : offsets[line]].data
-            if self._open_text and not self._open_text.isspace():
+            are_kept.append(bool(self._open_text) and not self._open_text.isspace())
+            if are_kept[-1]:
                 texts.append(bytes(self._open_text))
                 fields.append(self._open_fields)
             self._open_text = bytearray()
@@ -141,7 +147,21 @@ class Joiner:
         self._open_text += text[start : offsets[-1]].data
         if len(self._open_text) > MAX_DOCUMENT_BYTES:
             raise too_long(self._reading.source, self._way_out)
-        return self._reading.documents(texts, fields, self._marks_sentences or self._are_tokens_final)
+        documents = self._reading.documents(texts, fields, self._marks_sentences or self._are_tokens_final)
+        if columns:
+            counted_bytes = pa.array(np.diff(offsets), pa.int32())
+            self._open_rows.append(pa.StructArray.from_arrays([counted_bytes, *columns], fields=list(ROW_TYPE)))
+        if openings and self._reading.settings.needs_annotation:
+            annotations = self._closed_annotations(np.array(list(openings)) - len(snippets))
+            return documents._replace(annotations=annotations.filter(are_kept))
+        return documents
+
+    def _closed_annotations(self, ends: Array) -> pa.Array:
+        """Returns the annotations of the documents that end at these rows, which are counted back from the last."""
+        rows = pa.concat_arrays(self._open_rows)
+        offsets = np.append(0, len(rows) + ends)
+        self._open_rows = [rows[offsets[-1] :]]
+        return pa.LargeListArray.from_arrays(offsets, rows)
 
     def finish(self) -> Documents:
         """Returns the last document, by opening another after it."""

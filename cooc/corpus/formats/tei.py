@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from cooc.corpus.formats.html_pages import TAG_END
-from cooc.corpus.formats.tei_texts import PlainTexts, TaggedTexts
+from cooc.corpus.formats.tei_texts import Layout, PlainTexts, TaggedTexts
 from cooc.corpus.records import too_long, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
@@ -27,7 +27,7 @@ _HEADERS = {"teiHeader", "header"}
 _LEFT_OUT = {"front", "back", "note", "fw", "del", "rdg", "desc", "figDesc", "formula", "spanGrp", "linkGrp", "index"}
 _ORIGINALS = {"sic", "orig", "abbr"}  # within <choice>, the editor's form is counted
 _BLOCKS = {"p", "ab", "s", "u", "head", "div", "lg", "sp", "speaker", "stage", "item", "cell", "opener", "closer"}
-_SPACED = {"l", "lb", "pb", "cb", "gap", "space", "pause", "pc", "label", "seg", "dateline", "salute", "signed", "bibl"}
+_SPACED = {"l", "lb", "pb", "cb", "gap", "space", "pause", "label", "seg", "dateline", "salute", "signed", "bibl"}
 _SPACED |= {"quote", "byline", "trailer", "epigraph", "argument", "list", "figure", "div1", "div2", "div3"}
 # Two of these that touch are two words. Beside other text, one may be a part of a word, as in <name>Lee</name>'s.
 _NAMES = {"forename", "surname", "roleName", "addName", "genName", "nameLink", "persName", "placeName", "orgName"}
@@ -123,6 +123,8 @@ class _Walk:
             self._texts.start_word(attributes)
         elif attributes.get("break") == "no":
             self._texts.join_words()
+        elif element == "pc":
+            self._texts.start_punctuation(attributes)
         elif element in _NAMES and self._follows_name:
             self._texts.add(" ")
         else:
@@ -147,6 +149,8 @@ class _Walk:
             self._left_out_depth -= 1
         elif was_counted and element == "w":
             self._texts.end_word()
+        elif was_counted and element == "pc":
+            self._texts.end_punctuation()
         elif was_counted and element not in ("lb", "pb", "cb"):  # these are empty, and may stand within a word
             self._separate_at(element)
             self._follows_name = self._follows_name or element in _NAMES
@@ -169,18 +173,24 @@ def _recognises(head: str) -> bool:
 
 
 def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
-    """Takes the file as tagged if most of its first words are <w> elements. The layout says whether it has <s>."""
+    """Takes the file as tagged if most of its first words are <w> elements."""
     opening = _BODY.search(head)
     if not opening:  # the header is longer than the head, and the words are not in sight
         is_bnc = "<bncDoc" in head
-        return Findings(is_bnc, is_tagged=is_bnc or settings.lemma or settings.tags or settings.tokenizer == "tagger")
+        layout = Layout(is_bnc, has_lemmas=is_bnc or settings.lemma, has_tags=is_bnc or settings.tags)
+        return Findings(layout, is_tagged=is_bnc or settings.lemma or settings.tags or settings.tokenizer == "tagger")
     body = head[opening.start() :]
     is_tagged = 2 * len(_WORD.findall(body)) > len(re.sub(r"<[^<>]*>?", "", body).split())
-    if is_tagged and settings.lemma and not re.search(r"\s(lemma|hw)\s*=", body):
+    layout = Layout(
+        marks_sentences=bool(re.search(r"<(\w+:)?s[\s>]", body)),
+        has_lemmas=is_tagged and bool(re.search(r"\s(lemma|hw)\s*=", body)),
+        has_tags=is_tagged and bool(re.search(r"<(\w+:)?w\b[^<>]*\s(pos|c5|msd|type|ana)\s*=", body)),
+    )
+    if is_tagged and settings.lemma and not layout.has_lemmas:
         raise CoocError(f"The words of {name} have no attribute lemma or hw. Drop `lemma`.")
-    if is_tagged and settings.tags and not re.search(r"<(\w+:)?w\b[^<>]*\s(pos|c5|msd|type|ana)\s*=", body):
+    if is_tagged and settings.tags and not layout.has_tags:
         raise CoocError(f"The words of {name} have no attribute pos, c5, msd, type or ana. Drop `tags`.")
-    return Findings(bool(re.search(r"<(\w+:)?s[\s>]", body)), is_tagged=is_tagged)
+    return Findings(layout, is_tagged=is_tagged)
 
 
 def _with_html_entities(text: str) -> str:

@@ -1,11 +1,12 @@
 """Vertical files, as in the Corpus Workbench and the WaCky corpora: a token a line, between tags."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from cooc.corpus.formats.annotator import Annotator, Rows
 from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo, decoded, encoded
 from cooc.corpus.formats.vertical_layout import (
     DECLARATION,
@@ -24,6 +25,7 @@ from cooc.corpus.records import LINE_END, whole_records
 from cooc.corpus.source import Format, Reading
 from cooc.errors import CoocError
 from cooc.kernels.arrays import Array
+from cooc.text.annotation import NO_SPACE, NO_VALUE
 from cooc.text.documents import Documents, Fields
 
 # These stand among the ids of snippets, none of which is negative.
@@ -31,16 +33,45 @@ _DOCUMENT_BOUND = -1
 _TOKEN = -2
 _UNKNOWN_LEMMA = -3
 _OTHER_ELEMENT = -4
+_GLUE = -5  # <g/>, which stands between two tokens that have no space between them
+
+
+class _AnnotationReader:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._annotator = annotator = Annotator()
+        self._forms = Memo(lambda cells: annotator.ids_for(_without_entities(cells)))
+        self._lemmas = Memo(lambda cells: _lemma_ids(cells, layout, annotator.ids_for))
+
+    def columns(self, lines: Lines, roles: Array, tokens: Array, snippets: Array) -> Iterable[pa.Array]:
+        """Returns a row for each line. One may be too short for a column that is not counted."""
+        layout, annotator = self._layout, self._annotator
+        rows = Rows(snippets)
+        rows.gap[roles == _GLUE] = NO_SPACE
+        rows.set_tokens(tokens, self._forms(lines.cells(tokens, layout.word)))
+        if layout.lemma is not None:
+            rows.lemma[tokens] = rows.form[tokens]
+            complete = tokens[lines.widths[tokens] > layout.lemma]
+            lemmas = self._lemmas(lines.cells(complete, layout.lemma))
+            rows.lemma[complete] = np.where(lemmas == _UNKNOWN_LEMMA, rows.form[complete], lemmas)
+        if layout.tag is not None:
+            rows.tag[tokens] = annotator.ids_for(encoded([NO_VALUE]))
+            complete = tokens[lines.widths[tokens] > layout.tag]
+            rows.tag[complete] = annotator.ids_of_cells(lines.cells(complete, layout.tag))
+        return annotator.columns(rows)
 
 
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._layout: Layout = reading.layout
+        self._annotation = _AnnotationReader(self._layout) if reading.settings.needs_annotation else None
+        self._counted_lemma = self._layout.lemma if reading.settings.lemma else None
+        self._counted_tag = self._layout.tag if reading.settings.tags else None
         self.joiner = Joiner(reading, self._layout.marks_sentences, "Name a smaller `document_element`.")
         self._roles = Memo.of_each(self._role_of)
         self._forms = Memo(lambda cells: self.joiner.snippets_for(_without_entities(cells)))
-        self._lemmas = Memo(self._lemma_snippets)
+        self._lemmas = Memo(lambda cells: _lemma_ids(cells, self._layout, self.joiner.snippets_for))
         self._tags = Memo(self.joiner.tags_for)
         self._open_elements: dict[str, dict[str, str]] = {}  # with their attributes, the outermost first
 
@@ -52,24 +83,24 @@ class _Reader:
         tokens = self._complete_lines(lines, roles == _TOKEN)
         snippets = np.maximum(roles, NOTHING)
         snippets[tokens] = self._token_snippets(lines, tokens)
-        return self.joiner.add(snippets, self._openings(lines, roles))
+        columns = self._annotation.columns(lines, roles, tokens, snippets) if self._annotation else ()
+        return self.joiner.add(snippets, self._openings(lines, roles), columns)
 
     def _complete_lines(self, lines: Lines, is_token: Array) -> Array:
         """Returns the tokens' lines that have all the needed columns. The others are bad records."""
-        last_column = max(self._layout.word, self._layout.lemma or 0, self._layout.tag or 0)
+        last_column = max(self._layout.word, self._counted_lemma or 0, self._counted_tag or 0)
         is_short = is_token & (lines.widths <= last_column)
         for line in np.flatnonzero(is_short):
             self._reading.bad_record(f"no column {last_column + 1}", lines[line])
         return np.flatnonzero(is_token & ~is_short)
 
     def _token_snippets(self, lines: Lines, tokens: Array) -> Array:
-        layout = self._layout
-        snippets = self._forms(lines.cells(tokens, layout.word))
-        if layout.lemma is not None:
-            lemmas = self._lemmas(lines.cells(tokens, layout.lemma))
+        snippets = self._forms(lines.cells(tokens, self._layout.word))
+        if self._counted_lemma is not None:
+            lemmas = self._lemmas(lines.cells(tokens, self._counted_lemma))
             snippets = np.where(lemmas == _UNKNOWN_LEMMA, snippets, lemmas)
-        if layout.tag is not None:
-            snippets = self.joiner.tagged(snippets, self._tags(lines.cells(tokens, layout.tag)))
+        if self._counted_tag is not None:
+            snippets = self.joiner.tagged(snippets, self._tags(lines.cells(tokens, self._counted_tag)))
         return snippets
 
     def _openings(self, lines: Lines, roles: Array) -> dict[int, Fields]:
@@ -116,14 +147,17 @@ class _Reader:
             return _DOCUMENT_BOUND
         if element in SENTENCE_ELEMENTS or element == "p":
             return SENTENCE_END
+        if element == "g" and is_empty_element(line):
+            return _GLUE
         return NOTHING if element in "?!" or is_empty_element(line) else _OTHER_ELEMENT
 
-    def _lemma_snippets(self, cells: pa.Array) -> Array:
-        lemmas = list(map(lemma_in, decoded(cells)))
-        if self._layout.lemmas_have_suffixes:
-            lemmas = [LEMMA_SUFFIX.sub("", lemma) for lemma in lemmas]
-        is_unknown = [lemma in UNKNOWN_LEMMAS for lemma in lemmas]
-        return np.where(is_unknown, _UNKNOWN_LEMMA, self.joiner.snippets_for(encoded(lemmas)))
+
+def _lemma_ids(cells: pa.Array, layout: Layout, ids_for: Callable[[pa.Array], Array]) -> Array:
+    lemmas = list(map(lemma_in, decoded(cells)))
+    if layout.lemmas_have_suffixes:
+        lemmas = [LEMMA_SUFFIX.sub("", lemma) for lemma in lemmas]
+    is_unknown = [lemma in UNKNOWN_LEMMAS for lemma in lemmas]
+    return np.where(is_unknown, _UNKNOWN_LEMMA, ids_for(encoded(lemmas)))
 
 
 def _without_entities(cells: pa.Array) -> pa.Array:

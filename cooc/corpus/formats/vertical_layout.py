@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
 from cooc.corpus.formats.wikitext import decode_entities
@@ -28,8 +29,8 @@ class Layout(NamedTuple):
     """Columns are numbered from 0."""
 
     word: int
-    lemma: int | None
-    tag: int | None
+    lemma: int | None  # if it is counted, or the annotation can take it
+    tag: int | None  # likewise
     declared: list[str]  # the columns' names, if the file gives them
     lemmas_have_suffixes: bool
     elements: list[str]  # those at the start of the file
@@ -59,8 +60,13 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
     declaration = DECLARATION.search(head)
     declared = declaration[1].split() if declaration else []
     word = _word_column(name, settings.word_column, declared, rows)
-    lemma = _lemma_column(name, settings.lemma_column, declared, rows, word) if settings.lemma else None
-    tag = _tag_column(name, settings.tag_column, declared, rows, word) if settings.tags else None
+    lemma = tag = None
+    if settings.lemma or settings.needs_annotation:
+        with nullcontext() if settings.lemma else suppress(CoocError):
+            lemma = _lemma_column(name, settings.lemma_column, declared, rows, word)
+    if settings.tags or settings.needs_annotation:
+        with nullcontext() if settings.tags else suppress(CoocError):
+            tag = _tag_column(name, settings.tag_column, declared, rows, word)
     elements = list(dict.fromkeys(_OPENING.findall(head)))
     element = _document_element(name, head, elements, settings)
     layout = Layout(

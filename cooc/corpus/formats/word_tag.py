@@ -1,11 +1,12 @@
 """Running text with a tag joined to each token, as in `green_JJ tea_NN` or `green/JJ tea/NN`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
 
+from cooc.corpus.formats.annotator import Annotator, Rows
 from cooc.corpus.formats.shapes import refuse_hard_wrapped
 from cooc.corpus.formats.tag_layout import (
     JOINTS,
@@ -16,15 +17,17 @@ from cooc.corpus.formats.tag_layout import (
     has_line_references,
     tag_layout_of,
 )
-from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Memo, decoded, encoded
+from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Cells, Joiner, Memo, decoded, encoded
 from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.errors import CoocError
-from cooc.kernels.arrays import padded
+from cooc.kernels.arrays import Array, padded
 from cooc.text.documents import Documents, Fields
 
 _WORD, _TAG = 0, 1
+_TOKENS = slice(1, None, 2)  # among the snippets
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}  # the Penn Treebank's
 
 
 def _recognises(head: str) -> bool:
@@ -68,26 +71,44 @@ def _word_and_tag(token: str, layout: TagLayout, takes_lemma: bool) -> tuple[str
     return word, parts[layout.tag]
 
 
+def _parts_of(token: str, layout: TagLayout, takes_lemma: bool) -> tuple[str, str]:
+    """Returns a token's word or lemma, and its tag."""
+    word, _, tag = token.rpartition(layout.joint)
+    if layout.width > 2 and token.count(layout.joint) + 1 >= layout.width:
+        word, tag = _word_and_tag(token, layout, takes_lemma)
+    if not word:
+        return token, ""
+    return _BRACKETS.get(word) or word.replace("\\/", "/"), tag
+
+
+class _AnnotationReader:
+    def __init__(self, layout: TagLayout) -> None:
+        self._has_lemmas = layout.lemma is not None
+        self._annotator = annotator = Annotator()
+        self._forms = annotator.memo_of(lambda token: _parts_of(token, layout, takes_lemma=False)[_WORD])
+        self._lemmas = annotator.memo_of(lambda token: _parts_of(token, layout, takes_lemma=True)[_WORD])
+        self._tags = annotator.memo_of(lambda token: _parts_of(token, layout, takes_lemma=False)[_TAG])
+
+    def columns(self, tokens: Cells, snippets: Array) -> Iterable[pa.Array]:
+        rows = Rows(snippets)
+        rows.set_tokens(_TOKENS, self._forms(tokens))
+        rows.tag[_TOKENS] = self._tags(tokens)
+        if self._has_lemmas:
+            rows.lemma[_TOKENS] = self._lemmas(tokens)
+        return self._annotator.columns(rows)
+
+
 class _Reader:
     def __init__(self, reading: Reading) -> None:
         self._settings = reading.settings
         self._layout, self._has_references = reading.layout
+        self._annotation = _AnnotationReader(self._layout) if self._settings.needs_annotation else None
         self.joiner = Joiner(reading, marks_sentences=False, way_out="Choose a smaller `document`.")
         self._words = Memo(lambda tokens: self.joiner.snippets_for(self._part_of_each(tokens, _WORD)))
         self._tags = Memo(lambda tokens: self.joiner.tags_for(self._part_of_each(tokens, _TAG)))
 
     def _part_of_each(self, tokens: pa.Array, part: int) -> pa.Array:
-        return encoded(self._parts_of(token)[part] for token in decoded(tokens))
-
-    def _parts_of(self, token: str) -> tuple[str, str]:
-        word, _, tag = token.rpartition(self._layout.joint)
-        if self._layout.width > 2 and token.count(self._layout.joint) + 1 >= self._layout.width:
-            word, tag = _word_and_tag(token, self._layout, self._settings.lemma)
-        if not word:
-            return token, ""
-        if re.fullmatch(r"-[LR][RSC]B-", word):  # the Penn Treebank's brackets
-            return "(", tag
-        return word.replace("\\/", "/"), tag
+        return encoded(_parts_of(token, self._layout, self._settings.lemma)[part] for token in decoded(tokens))
 
     def read(self, records: bytes) -> Documents:
         """Returns the documents that end within these records. Each token takes two snippets: its gap, and itself."""
@@ -106,13 +127,14 @@ class _Reader:
         line_ends = np.flatnonzero(text == ord("\n"))
         breaks_before = np.bincount(np.searchsorted(starts, line_ends), minlength=len(starts) + 1)
         snippets = np.full(2 * len(starts) + 1, NOTHING)
-        snippets[1::2] = words
+        snippets[_TOKENS] = words
         snippets[::2][breaks_before >= (1 if self._settings.sentences == "line" else 2)] = SENTENCE_END
         openings: dict[int, Fields] = {}
         if self._settings.document != "file":
             least_breaks = 1 if self._settings.document == "line" else 2
             openings = {2 * int(token): {} for token in np.flatnonzero(breaks_before >= least_breaks)}
-        return self.joiner.add(snippets, openings)
+        columns = self._annotation.columns((text, starts, ends), snippets) if self._annotation else ()
+        return self.joiner.add(snippets, openings, columns)
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:

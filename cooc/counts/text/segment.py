@@ -13,10 +13,19 @@ import pyarrow as pa
 from cooc.counts.stored import StoredCounts
 from cooc.counts.text.tables import SegmentParts, SegmentTables
 from cooc.counts.text.token_bounds import token_bounds
+from cooc.errors import CoocError
 from cooc.kernels.cutting import cut_documents
 from cooc.store.buffers import Array, numbers, values_and_offsets
 from cooc.store.parts import Part, PartReader
 from cooc.store.tables import TEXT_TABLES
+from cooc.text.annotation import PART_SEPARATOR
+
+_HOW_TO_GET = {
+    "lemma": "Plain text gets them from `lemma=True` with a `language`. A tagged file gives its own if `tokenizer` is "
+    "'tagger', and `lemma_column` says where a vertical file has them.",
+    "tag": "They come from tagged files, such as CoNLL-U, if `tokenizer` is 'tagger', and `tag_column` says where a "
+    "vertical file has them.",
+}
 
 
 class _InMemory:
@@ -122,6 +131,8 @@ class Segment:
         with self._index.open() as reader:
             for row_group in _row_groups_for(reader, test):
                 values = reader.read(row_group, [test.column]).column(0).chunk(0)
+                if values.null_count:
+                    raise self._lacks(test.column)
                 rows = test.rows_among(values)
                 if len(rows):
                     lists = reader.read(row_group, ["positions"]).column(0).chunk(0)
@@ -146,6 +157,13 @@ class Segment:
         read = _remembered_column if isinstance(self._index, Part) else _column_of
         return read(self._index, column)
 
+    def values_of(self, attribute: str) -> set[str]:
+        """Returns the different lemmas or tags."""
+        values = self.spellings(attribute).unique()
+        if values.null_count:
+            raise self._lacks(attribute)
+        return {part for value in values.to_pylist() for part in value.split(PART_SEPARATOR)}
+
     def documents(self, wanted: Sequence[int]) -> Iterator[Document]:
         """Yields the text of these documents, which come in ascending order."""
         with self._content.open() as reader:
@@ -158,6 +176,13 @@ class Segment:
                 text, starts, ends = (column[document - firsts[row_group]] for column in rows.columns)
                 data = text.as_buffer().to_pybytes()
                 yield Document(data, *token_bounds(data, numbers(starts.values), numbers(ends.values)))
+
+    def _lacks(self, attribute: str) -> CoocError:
+        """Returns the error that names a file without the attribute. To pass over such a file would lose hits."""
+        is_missing = self.spellings(attribute).is_null().to_numpy(zero_copy_only=False)
+        document = np.searchsorted(self.bounds, np.argmax(is_missing[self.tokens]), "right") - 1
+        sources, source_of = self.sources
+        return CoocError(f"The text of {sources[source_of[document]]} has no {attribute}s. {_HOW_TO_GET[attribute]}")
 
     def _column(self, name: str) -> pa.Array:
         if name in self._usual_columns.column_names:

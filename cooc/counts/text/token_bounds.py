@@ -3,6 +3,8 @@
 Most tokens are plain runs of letters and digits, whose bounds anyone can find again. So only the irregular bounds are
 stored: those that a token has and no run has, or the other way round. Whatever the tokenizer did is restored exactly,
 without it. Stored text depends on this very definition of a run.
+
+A bound that several tokens share, as the words of a contraction do, is stored once for each of them.
 """
 
 from itertools import pairwise
@@ -53,9 +55,17 @@ def _bounds_of_runs(text: Array, offsets: Array) -> tuple[Array, Array]:
 
 
 def _toggled(flags: Array, places: Array) -> Array:
-    """Returns the places that are either flagged or given, but not both. Doing that twice undoes it."""
+    """Returns the places that are either flagged or given, but not both. Doing that twice undoes it.
+
+    `places` ascend. One that is given several times is returned as often.
+    """
     flags[places] ^= True
-    return np.flatnonzero(flags)
+    is_repeat = places[1:] == places[:-1]
+    if not is_repeat.any():
+        return np.flatnonzero(flags)
+    repeats = places[1:][is_repeat]
+    flags[repeats] = True
+    return np.sort(np.concatenate([np.flatnonzero(flags), repeats]))
 
 
 def _by_document(places: Array, offsets: Array) -> Lists:

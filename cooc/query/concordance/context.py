@@ -16,7 +16,7 @@ from cooc.text.characters import ITEM_SEPARATOR
 Marks = list[tuple[int, int]]  # where the second word starts and ends, in characters
 _MOST_BYTES_PER_CHARACTER = 8  # tidying shortens the text too
 _SPACES = re.compile(r"\s+")
-_UP_TO_LAST_SPACE = re.compile(rb".*\s", re.DOTALL)
+_UP_TO_LAST_BREAK = re.compile(rb".*\n|.*\s", re.DOTALL)
 
 
 class Context(NamedTuple):
@@ -51,12 +51,12 @@ def _sentence_around(segment: Segment, document: Document, hit: Hit) -> tuple[in
 
 
 def _cut_before(document: Document, token: int) -> int:
-    """Returns where to cut between two sentences: after the last space, so that an opening quote joins the second."""
+    """Returns where to cut two sentences: at a line break or the last space, so an opening quote joins the second."""
     if token == 0:
         return 0
     if token == len(document.starts):
         return len(document.text)
-    found = _UP_TO_LAST_SPACE.match(document.text, document.ends[token - 1], document.starts[token])
+    found = _UP_TO_LAST_BREAK.match(document.text, document.ends[token - 1], document.starts[token])
     return found.end() if found else int(document.starts[token])
 
 

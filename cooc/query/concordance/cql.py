@@ -8,7 +8,18 @@ from functools import cache
 import pyarrow as pa
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
-from cooc.query.concordance.steps import ANY_TOKEN, AllOf, AnyOf, Condition, Not, Query, QueryError, Step, Test
+from cooc.query.concordance.steps import (
+    ANY_TOKEN,
+    AllOf,
+    AnyOf,
+    Condition,
+    Not,
+    Query,
+    QueryError,
+    Step,
+    Test,
+    column_of_forms,
+)
 from cooc.text.terms import Spelling
 
 _GRAMMAR = r"""
@@ -127,9 +138,7 @@ class _Translation:
 
     def _test(self, attribute: str, string: Token) -> Test:
         spelling = self._spelling
-        column = attribute
-        if attribute == "word" and spelling.has_other_forms:
-            column = "form"  # the index's `word` is what was counted, which may be a lemma or have a tag
+        column = column_of_forms(spelling) if attribute == "word" else attribute
         pattern = string[1:-1]
         if attribute != "tag" and not _SPECIAL.search(_ESCAPED_SIGN.sub("", pattern)):
             return Test(column, frozenset([self._word_of(string, _ESCAPED_SIGN.sub(r"\1", pattern))]))
@@ -144,12 +153,12 @@ class _Translation:
 
     def _word_of(self, string: Token, written: str) -> str:
         """Returns a word as the tokens are spelled. It refuses one that no token could be."""
-        spelling = replace(self._spelling, lemma_language=None)
+        spelling = replace(self._spelling, lemma_language=None, has_tags=False)
         words = spelling.words(written)
         if not words:
             raise self._error(string, f"{string} is no word", "Punctuation takes no position, so leave it out.")
-        if len(words) == 1:
-            return spelling.whole_term(written)
+        if len(words) == 1:  # a given token keeps its signs, as 's does
+            return words[0] if spelling.on_whitespace else spelling.whole_term(written)
         if written.isascii() or " " in written:
             in_quotes = " ".join(f'"{word}"' for word in words)
             raise self._error(string, f"{string} is {len(words)} words", f"Write {in_quotes}.")

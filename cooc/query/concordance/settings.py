@@ -76,3 +76,7 @@ class LineSettings(ConcordanceSettings, ReadSettings):
 
     phrases: str | None = option(None, "join each phrase in this list into one token, as a count does", metavar="FILE")
     within_sentences: bool = option(False, "a window does not cross a sentence's end", bool)
+
+    @property
+    def shows_text(self) -> bool:
+        return True

@@ -9,12 +9,8 @@ import pyarrow as pa
 from cooc.counts.word_rows import FEW_WORDS
 from cooc.errors import CoocError
 from cooc.store.buffers import Array, numbers, positions_of
-
-_HOW_TO_GET = {
-    "form": "Count a corpus that has its words as they are written.",
-    "lemma": "Use `lemma=True` with a `language`, or a tagged corpus.",
-    "tag": "Use a tagged corpus, such as CoNLL-U.",
-}
+from cooc.text.annotation import PART_SEPARATOR
+from cooc.text.terms import Spelling
 
 
 @dataclass(frozen=True)
@@ -26,8 +22,15 @@ class Test:
     pattern: str = ""  # for Arrow, whose engine never backtracks
 
     def rows_among(self, column: pa.Array) -> Array:
-        if column.null_count == len(column):
-            raise CoocError(f"This text has no {self.column}s. {_HOW_TO_GET[self.column]}")
+        """A contraction has the lemmas and the tags of all its words, and one of them is enough."""
+        if self.column not in ("lemma", "tag"):
+            return self._matching(column)
+        import pyarrow.compute as pc  # deferred: plain words do without it
+
+        parts = pc.split_pattern(column, PART_SEPARATOR)
+        return np.unique(numbers(pc.list_parent_indices(parts))[self._matching(parts.flatten())])
+
+    def _matching(self, column: pa.Array) -> Array:
         if self.values is None:
             import pyarrow.compute as pc  # deferred: plain words do without it
 
@@ -63,6 +66,11 @@ class Step(NamedTuple):
 
 
 Query = tuple[Step, ...]
+
+
+def column_of_forms(spelling: Spelling) -> str:
+    """Returns the index's column of word forms. Its `word` is what was counted, which may be a lemma or have a tag."""
+    return "form" if spelling.has_other_forms else "word"
 
 
 class QueryError(CoocError):
