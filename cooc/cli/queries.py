@@ -1,6 +1,7 @@
 """The commands that ask one question and show its answer. Each imports only its own, to start quickly."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from cooc.cli import answers
 from cooc.cli.arguments import settings_from
@@ -78,13 +79,17 @@ def similar(environment: Environment, arguments: Namespace) -> None:
 
 
 def lines(environment: Environment, arguments: Namespace) -> None:
-    from cooc.query.lines import lines
+    from cooc.query.lines import holds_counts, lines
 
-    answer = lines(environment, arguments.inputs, settings_from(arguments, LineSettings))
-    if arguments.output_format == "table":
+    settings, output_format = settings_from(arguments, LineSettings), arguments.output_format
+    # Counts have no format to be read in, so there the flag means what it does in the other questions.
+    if settings.format in ("csv", "json") and holds_counts(environment.locate(arguments.inputs[0])):
+        settings, output_format = replace(settings, format=None), settings.format
+    answer = lines(environment, arguments.inputs, settings)
+    if output_format == "table":
         answers.show_concordance(answer)
     else:
-        answers.show_answer(answer, arguments.output_format)
+        answers.show_answer(answer, output_format)
 
 
 def inspect(environment: Environment, arguments: Namespace) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from cooc.store.buffers import Array, numbers
+from cooc.store.buffers import Array, mask_of, numbers
 from cooc.store.parts import Part, PartReader
 from cooc.store.tables import SCHEMAS
 
@@ -15,7 +15,7 @@ def frequent_words(parts: list[Part], min_count: int) -> Iterator[pa.Table]:
     for part in parts:
         with part.open() as reader:
             for rows in _row_groups_reaching(reader, "f", min_count):
-                yield rows.filter(pa.array(numbers(rows["f"].chunk(0)) >= min_count))
+                yield rows.filter(mask_of(numbers(rows["f"].chunk(0)) >= min_count))
 
 
 def selected_words(parts: list[Part], min_count: int, chosen: Array) -> Iterator[pa.Table]:

@@ -38,7 +38,7 @@ class Concordance(Answer):
 def lines(environment: Environment, paths: Sequence[PathLike], settings: LineSettings) -> Concordance:
     """Takes a folder of counts with kept text, or the files of a corpus."""
     locations = [environment.locate(path) for path in paths]
-    if not any(map(_holds_counts, locations)):
+    if not any(map(holds_counts, locations)):
         return _lines_of_corpus(environment, locations, settings)
     if len(locations) > 1:
         raise CoocError("Give either one folder of counts, or the files of a corpus. `merge()` makes one of several.")
@@ -116,7 +116,7 @@ def _joined_phrases_among(entries: Sequence[str | None], spelling: Spelling) -> 
     return [spelling.term(entry.replace("_", " ")) for entry in joined]
 
 
-def _holds_counts(location: Location) -> bool:
+def holds_counts(location: Location) -> bool:
     entry = location.stat()
     manifest = peek_manifest(location) if entry and entry.is_folder and (location / MANIFEST).exists() else None
     return manifest is not None and manifest.get("kind") == "counts"

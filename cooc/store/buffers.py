@@ -14,6 +14,11 @@ def numbers(column: pa.Array) -> Array:
     return values[column.offset : column.offset + len(column)]
 
 
+def mask_of(flags: Array) -> pa.Array:
+    """Returns booleans as a column to filter by."""
+    return pa.Array.from_buffers(pa.bool_(), len(flags), [None, pa.py_buffer(np.packbits(flags, bitorder="little"))])
+
+
 def _bytes_and_offsets(strings: pa.Array) -> tuple[bytes, Array]:
     _, offsets, data = strings.buffers()
     own_offsets = np.frombuffer(offsets, np.int32)[strings.offset : strings.offset + len(strings) + 1]

@@ -103,13 +103,13 @@ def test_refusals(cooc, arguments, message):
     assert message in cooc.refuses(command, FIXTURES / folder, *rest)
 
 
-def test_a_look_up_imports_nothing_heavy(tmp_path):
+@pytest.mark.parametrize("question", ["top counts tea", "lines counts --query tea --sample 1", "frequencies counts"])
+def test_a_look_up_imports_nothing_heavy(cooc, tmp_path, question):
+    cooc("count", write("c.txt", "hot tea\n" * 5), "--all-pairs", "--keep-text", "--out", "counts")
     script = "import sys; from cooc.cli.main import main; main(sys.argv[1:]); "
     script += "print({'pyspark', 'pandas', 'numba', 'scipy'} & set(sys.modules))"
-    outcome = run(
-        sys.executable, "-c", script, "top", FIXTURES / "all-pairs", "tea", cwd=tmp_path, env={"JAVA_HOME": "/none"}
-    )
-    assert "log_dice" in outcome.out
+    outcome = run(sys.executable, "-c", script, *question.split(), cwd=tmp_path, env={"JAVA_HOME": "/none"})
+    assert "hot" in outcome.out
     assert outcome.out.endswith("set()\n")
 
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cooc.corpus.fields import Value
 from cooc.counts.conditions import sort_key
 from cooc.counts.text.segment import Segment
 from cooc.errors import CoocError
@@ -20,7 +19,7 @@ from cooc.query.concordance.settings import ConcordanceSettings
 from cooc.query.concordance.steps import Query
 from cooc.store.buffers import Array
 
-Fields = dict[str, Value]
+Fields = dict[str, str | None]
 
 
 class Hit(NamedTuple):

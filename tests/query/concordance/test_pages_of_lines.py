@@ -132,3 +132,9 @@ def test_what_the_counts_cannot_give_is_refused(cooc, command, said):
     cooc("count", write("c.txt", "hot tea"), "--all-pairs", "--out", "plain")
     cooc("count", "c.txt", "--all-pairs", "--keep-text", "--out", "kept")
     assert said in cooc.refuses(*command.split())
+
+
+def test_on_counts_the_format_is_that_of_the_answer(cooc):
+    cooc("count", write("c.txt", "hot tea"), "--all-pairs", "--keep-text", "--out", "counts")
+    header, line = cooc("lines", "counts", "--word", "tea", "--format", "csv").out.splitlines()
+    assert header == "source,document,name,left,node,right" and line.endswith("c.txt,1,,hot ,tea,")
