@@ -1,7 +1,7 @@
 """The least that a pass costs: what pyarrow alone needs, on all cores, to read its input and to write its output.
 
 Some evenly spaced row groups of each table are timed, and their time is scaled by their share of the table's bytes.
-They are written with the compression and the encodings that they had.
+They are written with the compression and the encodings that cooc chooses.
 """
 
 import math
@@ -10,12 +10,13 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+from cooc.store.parquet_options import writer_options
 
 CORES = os.cpu_count() or 1
 _MOST_ROW_GROUPS = 128  # that are timed, of each table
@@ -93,28 +94,14 @@ def _seconds_of_reading(row_groups: list[_RowGroup]) -> float:
 def _seconds_of_writing(row_groups: list[_RowGroup]) -> float:
     tables = [row_group.read() for row_group in row_groups]
     shares = [tables[first::CORES] for first in range(min(CORES, len(tables)))]
-    return _seconds_on_all_cores(partial(_write, like=row_groups[0]), shares)
+    return _seconds_on_all_cores(_write, shares)
 
 
-def _write(tables: list[pa.Table], like: _RowGroup) -> None:
-    columns = {column.path_in_schema: column for column in like.columns}
-    encodings = {
-        name: encoding
-        for name, column in columns.items()
-        for encoding in column.encodings
-        if encoding.startswith(("DELTA", "BYTE_STREAM"))
-    }
+def _write(tables: list[pa.Table]) -> None:
+    schema = tables[0].schema
     with (
         tempfile.NamedTemporaryFile(dir=".") as file,
-        pq.ParquetWriter(
-            file.name,
-            tables[0].schema,
-            compression={name: column.compression.replace("UNCOMPRESSED", "NONE") for name, column in columns.items()},
-            use_dictionary=[name for name, column in columns.items() if column.has_dictionary_page],
-            column_encoding=encodings,
-            write_statistics=[name for name, column in columns.items() if column.is_stats_set],
-            write_batch_size=1 << 16,
-        ) as writer,
+        pq.ParquetWriter(file.name, schema, **writer_options(schema)) as writer,
     ):
         for table in tables:
             writer.write(table)
