@@ -37,7 +37,8 @@ from cooc.jobs.coherence.settings import CoherenceSettings
 from cooc.jobs.count.job import CountJob, require_scope
 from cooc.jobs.phrases.job import CHOSEN, find_phrases
 from cooc.jobs.phrases.settings import PhraseSettings
-from cooc.lists.topics import read_topics, topics_in
+from cooc.lists.topics.files import read_topics
+from cooc.lists.topics.values import topics_in
 from cooc.query.concordance.settings import LineSettings
 from cooc.query.lines import lines
 from cooc.scan.text_input import TextInput

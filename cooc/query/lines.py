@@ -10,8 +10,9 @@ from cooc.counts.stored import StoredCounts, open_counts
 from cooc.counts.text.segment import Segment, segment_parts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
-from cooc.query.answer import Answer, describe_window, plural
+from cooc.query.answer import Answer
 from cooc.query.concordance.context import Context, contexts_of
+from cooc.query.concordance.headline import headline_of
 from cooc.query.concordance.kept import on_threads
 from cooc.query.concordance.meetings import AtSpan, InBasket, InWindow, Nearness
 from cooc.query.concordance.ordering import BY_WORDS
@@ -198,55 +199,5 @@ def _answer(search: Search, found: Found, contexts: list[Context], is_complete: 
         totals["cooccurrences"] = found.cooccurrences
     totals["total_rows"] = min(found.hits, search.settings.sample or found.hits)
     about = totals if is_complete else dict.fromkeys(totals)
-    headline = _headline(search, found, is_complete)
+    headline = headline_of(search, found, is_complete)
     return Concordance(columns, rows, headline, about, contexts=contexts, fields=[line.fields for line in found.lines])
-
-
-def _headline(search: Search, found: Found, is_complete: bool) -> str:
-    settings = search.settings
-    sought = str(settings.query) if settings.word is None else repr(settings.word)
-    if search.near:
-        sought += f" with {settings.near!r} {_described(search.near[1])}"
-    if settings.where:
-        sought += f", in {' and '.join(settings.where)}"
-    if not found.hits:
-        return f"No line has {sought}."
-    if not is_complete:
-        return (
-            f"{_extent(settings, found, is_complete).capitalize()} with {sought}. The search stopped there; "
-            "`query` or `sample` reads the whole corpus, and counts the hits."
-        )
-    headline = f"{plural(found.hits, 'hit')} of {sought}, in {plural(found.documents, 'document')}"
-    if found.cooccurrences > found.hits:
-        headline += f", which make {found.cooccurrences:,} co-occurrences"
-    return f"{headline}: {_extent(settings, found, is_complete)}."
-
-
-def _extent(settings: ConcordanceSettings, found: Found, is_complete: bool) -> str:
-    """Says which of the lines these are."""
-    shown = len(found.lines)
-    total = min(found.hits, settings.sample or found.hits)
-    sample = f"a random sample of {total:,}" if total < found.hits else None
-    if shown == total and is_complete:
-        extent = sample or "all their lines"
-    else:
-        if not shown:
-            extent = "no line is left on this page"
-        elif settings.skip:
-            extent = f"lines {settings.skip + 1:,} to {settings.skip + shown:,}"
-        else:
-            extent = f"the first {plural(shown, 'line')}"
-        if sample:
-            extent += f" of {sample}"
-    if settings.sort in ("left", "right"):
-        return f"{extent}, sorted by the words to the {settings.sort}"
-    return f"{extent}, sorted by {settings.sort}" if settings.sort else extent
-
-
-def _described(nearness: Nearness) -> str:
-    if isinstance(nearness, InBasket):
-        return "in one basket"
-    if isinstance(nearness, AtSpan):
-        return f"at span {nearness.span}"
-    window = f"within {describe_window(nearness.left, nearness.right)}"
-    return f"{window} in one sentence" if nearness.within_sentences else window

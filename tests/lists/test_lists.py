@@ -8,7 +8,7 @@ from cooc.errors import CoocError
 from cooc.lists.benchmarks.loading import KINDS
 from cooc.lists.benchmarks.rated import read_rated
 from cooc.lists.readers import read_pairs, read_phrases, read_stop_words, read_terms, read_words
-from cooc.lists.topics import read_topics
+from cooc.lists.topics.files import read_topics
 from cooc.store.local import LocalPath
 from cooc.text.terms import LETTER_RULES, Spelling
 from tests.harness import write

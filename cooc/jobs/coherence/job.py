@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from cooc.counts.settings import CountSettings
 from cooc.engine.runtime import Runtime
 from cooc.jobs.coherence.settings import CoherenceSettings
-from cooc.lists.topics import OUTLIERS, Topics, read_topics
+from cooc.lists.topics.files import read_topics
+from cooc.lists.topics.topic import OUTLIERS, Topics
 from cooc.measures.coherence import WIDTHS, TopicWindows
 from cooc.scan.text_input import TextInput
 from cooc.store.environment import PathLike

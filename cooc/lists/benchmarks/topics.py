@@ -6,7 +6,7 @@ from cooc.errors import CoocError, Notify
 from cooc.lists.benchmarks.items import TOPIC_JOINT, Item
 from cooc.lists.decoding import read_lines
 from cooc.lists.sheet import number_in, parse_sheet
-from cooc.lists.topics import topic_rows
+from cooc.lists.topics.tables import topic_rows
 from cooc.store.location import Location
 from cooc.text.terms import Spelling
 

@@ -13,7 +13,8 @@ from scipy.stats import spearmanr
 
 import cooc as api
 from cooc.errors import CoocError
-from cooc.lists.topics import read_topics, topics_in
+from cooc.lists.topics.files import read_topics
+from cooc.lists.topics.values import topics_in
 from cooc.scan import task as scan
 from cooc.store.local import LocalPath
 from cooc.text.terms import Spelling
