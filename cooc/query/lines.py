@@ -15,11 +15,10 @@ from cooc.query.concordance.context import Context, contexts_of
 from cooc.query.concordance.headline import headline_of
 from cooc.query.concordance.kept import on_threads
 from cooc.query.concordance.meetings import AtSpan, InBasket, InWindow, Nearness
-from cooc.query.concordance.ordering import BY_WORDS
 from cooc.query.concordance.parsing import parse_query
 from cooc.query.concordance.plain import words_in_a_row
 from cooc.query.concordance.search import Fields, Found, Line, Search
-from cooc.query.concordance.settings import ConcordanceSettings, LineSettings
+from cooc.query.concordance.settings import BY_WORDS, ConcordanceSettings, LineSettings
 from cooc.query.concordance.steps import Query, Step, Test, column_of_forms
 from cooc.query.words import is_query, query_word
 from cooc.store.environment import Environment, PathLike

@@ -74,6 +74,8 @@ class _Reader:
         self._lemmas = Memo(lambda cells: _lemma_ids(cells, self._layout, self.joiner.snippets_for))
         self._tags = Memo(self.joiner.tags_for)
         self._open_elements: dict[str, dict[str, str]] = {}  # with their attributes, the outermost first
+        # Where a file may be split, a document has only its own attributes, so that its name depends on no split.
+        self._inherits_fields = reading.keeps_fields is True or not reading.source.findings.separator
 
     def read(self, lines: Lines) -> Documents:
         """Returns the documents that end within these lines."""
@@ -109,7 +111,8 @@ class _Reader:
         if not self._reading.keeps_fields:
             return {line: {} for line in np.flatnonzero(is_bound).tolist()}
         openings = {}
-        for line in np.flatnonzero(is_bound | (roles == _OTHER_ELEMENT)).tolist():
+        is_relevant = is_bound | (roles == _OTHER_ELEMENT) if self._inherits_fields else is_bound
+        for line in np.flatnonzero(is_relevant).tolist():
             self._open_or_close(lines[line].decode(errors="replace"))
             if is_bound[line]:
                 openings[line] = self._inherited_fields()

@@ -80,7 +80,7 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
         marks_sentences=bool(SENTENCE_ELEMENTS.intersection(elements) or _BLANK_LINE_BETWEEN_TOKENS.search(head)),
     )
     # A file split cannot see the elements that were opened before it. Only some jobs' settings ask for fields.
-    needs_fields = getattr(settings, "group_by", None) or getattr(settings, "where", None)
+    needs_fields = any(getattr(settings, name, None) for name in ("group_by", "where", "fields_to_sort_by"))
     if element is None or needs_fields:
         return Findings(layout)
     return Findings(layout, separator=f"</{element}>\n".encode())

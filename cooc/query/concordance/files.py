@@ -20,7 +20,6 @@ from cooc.engine.process.pool import WorkerPool, explaining_workers
 from cooc.errors import CoocError
 from cooc.kernels.tokenizer import Tokenizer
 from cooc.query.concordance.context import Context, contexts_of
-from cooc.query.concordance.ordering import BY_WORDS
 from cooc.query.concordance.search import Found, Line, Search
 from cooc.query.concordance.settings import LineSettings
 from cooc.scan.origins import documents_before, with_origins
@@ -58,10 +57,6 @@ class FileSearch:
     search: Search
     settings: LineSettings
     spelling: Spelling
-
-    @property
-    def _fields_to_sort_by(self) -> tuple[str, ...]:
-        return () if self.settings.sort in (None, *BY_WORDS) else (str(self.settings.sort),)
 
     def run(self, files: list[CorpusFile]) -> Searched:
         files = sorted(files, key=lambda file: str(file.entry.location))
@@ -117,12 +112,12 @@ class FileSearch:
         tokenizer = Tokenizer(self.spelling, settings.sentences, Counter())
         corpus = self._chosen_documents(splits, report)
         read_bytes = 0
-        for chunk in chunks_of(corpus, tokenizer, self.spelling, self._fields_to_sort_by, _CHUNK_TOKENS):
+        for chunk in chunks_of(corpus, tokenizer, self.spelling, self.settings.fields_to_sort_by, _CHUNK_TOKENS):
             if self._may_stop(report, read_bytes):  # a file that cannot be cut may be of any size
                 report.is_complete = False
                 break
             group_ids = {values: number for number, values in enumerate(chunk.group_values)}
-            groups = [dict(zip(self._fields_to_sort_by, values, strict=True)) for values in chunk.group_values]
+            groups = [dict(zip(self.settings.fields_to_sort_by, values, strict=True)) for values in chunk.group_values]
             before = documents_before({(source, 0): 0 for source in report.documents})
             tables = new_segment(chunk).numbered(before, group_ids)
             read_bytes += tables.content.nbytes
@@ -136,7 +131,9 @@ class FileSearch:
     def _chosen_documents(self, splits: list[FileSplit], report: _Report) -> Iterator[Documents]:
         corpus = with_origins(self._read(splits, report.documents))
         if self._needed_fields:
-            corpus = chosen_with_groups(self.settings.where, self._fields_to_sort_by, self.settings.date_format, corpus)
+            corpus = chosen_with_groups(
+                self.settings.where, self.settings.fields_to_sort_by, self.settings.date_format, corpus
+            )
         for documents in corpus:
             report.chosen += len(documents.texts)
             report.values |= documents.seen_values
@@ -152,7 +149,7 @@ class FileSearch:
 
     @property
     def _needed_fields(self) -> tuple[str, ...]:
-        return (*map(field_of, self.settings.where), *self._fields_to_sort_by)
+        return (*map(field_of, self.settings.where), *self.settings.fields_to_sort_by)
 
     def _add(self, total: _Report, report: _Report) -> None:
         """Adds a report, whose documents follow those that the total has of the same files."""

@@ -8,7 +8,6 @@ from cooc.counts.text.segment import Segment
 from cooc.query.concordance.matching import Hits
 from cooc.store.buffers import Array, strings_at
 
-BY_WORDS = ("left", "right", "node")
 _NEIGHBOURS = 3
 
 

@@ -14,8 +14,8 @@ from cooc.errors import CoocError
 from cooc.limits import MAX_LINES
 from cooc.query.concordance.matching import Hits, distinct, find_hits
 from cooc.query.concordance.meetings import Meetings, Nearness
-from cooc.query.concordance.ordering import BY_WORDS, neighbours_of
-from cooc.query.concordance.settings import ConcordanceSettings
+from cooc.query.concordance.ordering import neighbours_of
+from cooc.query.concordance.settings import BY_WORDS, ConcordanceSettings
 from cooc.query.concordance.steps import Query
 from cooc.store.buffers import Array
 

@@ -10,6 +10,7 @@ from cooc.limits import MAX_SPAN
 from cooc.settings.options import option
 
 WIDEST = 10_000
+BY_WORDS = ("left", "right", "node")  # what `sort` takes besides a field
 _DEFAULT_LINES = 20
 
 
@@ -76,6 +77,10 @@ class LineSettings(ConcordanceSettings, ReadSettings):
 
     phrases: str | None = option(None, "join each phrase in this list into one token, as a count does", metavar="FILE")
     within_sentences: bool = option(False, "a window does not cross a sentence's end", bool)
+
+    @property
+    def fields_to_sort_by(self) -> tuple[str, ...]:
+        return () if self.sort in (None, *BY_WORDS) else (str(self.sort),)
 
     @property
     def shows_text(self) -> bool:

@@ -212,6 +212,18 @@ def test_a_short_line_is_counted_as_without_the_text(cooc):
     assert nodes_of(cooc, keep(cooc, "c.vrt"), '[lemma="home" & tag="_"]') == ["home"]
 
 
+def test_a_vertical_file_gives_the_same_names_and_fields_wherever_it_is_split(cooc, monkeypatch):
+    monkeypatch.setattr("cooc.query.concordance.files._SPLIT_BYTES", 200)
+    texts = [as_vertical(DOCUMENTS[1:]).replace("<text>", f'<text id="t{at}">') for at in range(6)]
+    books = [f'<book title="{title}">\n{"".join(texts[at : at + 3])}</book>\n' for at, title in ((0, "B"), (3, "A"))]
+    write("c.vrt", "".join(books))
+    for source in (keep(cooc, "c.vrt", "--partitions", 3), "c.vrt"):
+        found = cooc.json("lines", source, "--query", "goes")
+        assert [line["name"] for line in found] == ["t0", "t1", "t2", "t3", "t4", "t5"]
+    found = cooc.json("lines", "c.vrt", "--query", "goes", "--sort", "title")
+    assert [line["document"] for line in found] == [4, 5, 6, 1, 2, 3]
+
+
 def test_plain_text_has_the_lemmas_of_a_dictionary_and_no_tags(cooc):
     keep(cooc, write("c.txt", "She went home.\nHe goes, too.\n"), "--language", "en", "--lemma")
     assert lines_of(cooc, "kept", '[lemma="go"]') == ["She <went> home.", "He <goes>, too."]
