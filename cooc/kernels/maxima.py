@@ -38,7 +38,10 @@ class Maxima:
 def _keep_strongest(
     partners: Array, words: Array, shared: Array, partner_windows: Array, idf: Array, best: Array, counts: Array
 ) -> None:
-    for i, x in enumerate(words):
-        strength = shared[i] * idf[partners[i]]
-        if strength > best[x] or (strength == best[x] and shared[i] > counts[x, 0]):
-            best[x], counts[x, 0], counts[x, 1] = strength, shared[i], partner_windows[partners[i]]
+    for i in range(len(words)):
+        x, partner = np.uint32(words[i]), np.uint32(partners[i])
+        strength = shared[i] * idf[partner]
+        if strength < best[x]:
+            continue
+        if strength > best[x] or shared[i] > counts[x, 0]:
+            best[x], counts[x, 0], counts[x, 1] = strength, shared[i], partner_windows[partner]

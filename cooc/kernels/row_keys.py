@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cooc.kernels.arrays import Array
-from cooc.kernels.chunk import renumber
+from cooc.kernels.arrays import Array, offsets_of
 from cooc.kernels.jit import kernel
 
 _GROUP_BITS, _DISTANCE_BITS = 14, 7
@@ -59,13 +58,15 @@ class RowKeys(NamedTuple):
         """`groups` has a number for each document."""
         if groups is None:
             return cls.of_words(tokens, words)
-        numbers, found = np.empty_like(tokens), np.empty((2, len(tokens)), np.int32)
-        latest = np.full((words, 2), -1, np.int32)
-        size = _number_in_groups(tokens, documents, groups, np.argsort(groups, kind="stable"), latest, numbers, found)
-        order = np.argsort(found[0, :size], kind="stable")
-        ranks = np.full(size + 1, -1, np.int32)  # -1 finds the last, and so stays
-        ranks[order] = np.arange(size)
-        return cls(renumber(numbers, ranks), found[0].take(order), found[1].take(order))
+        by_group = np.argsort(groups, kind="stable")
+        keys_per_word = np.zeros(words, np.int64)
+        _count_keys(tokens, documents, groups, by_group, np.full(words, -1, np.int32), keys_per_word)
+        offsets = offsets_of(keys_per_word)
+        latest = np.column_stack([np.full(words, -1), offsets[:-1] - 1]).astype(np.int32)
+        key_words = np.repeat(np.arange(words, dtype=np.int32), keys_per_word)
+        key_ids, key_groups = np.full_like(tokens, -1), np.empty_like(key_words)
+        _number_keys(tokens, documents, groups, by_group, latest, key_ids, key_groups)
+        return cls(key_ids, key_words, key_groups)
 
     def between(self, first_word: int, end_word: int) -> Array:
         return np.arange(*np.searchsorted(self.words, np.array([first_word, end_word], np.int32)), dtype=np.int32)
@@ -78,17 +79,26 @@ class RowKeys(NamedTuple):
 
 
 @kernel
-def _number_in_groups(
-    tokens: Array, documents: Array, groups: Array, by_group: Array, latest: Array, numbers: Array, found: Array
-) -> int:
-    """Goes through one group after another, so `latest` need hold only each word's last group and key."""
-    size = 0
+def _count_keys(tokens: Array, documents: Array, groups: Array, by_group: Array, latest: Array, counts: Array) -> None:
+    """Goes through one group after another, so `latest` need hold only each word's last group."""
     for document in by_group:
+        group = groups[document]
+        for word in tokens[documents[document] : documents[document + 1]]:
+            if word >= 0:
+                counts[word] += latest[word] != group
+                latest[word] = group
+
+
+@kernel
+def _number_keys(
+    tokens: Array, documents: Array, groups: Array, by_group: Array, latest: Array, key_ids: Array, key_groups: Array
+) -> None:
+    """Goes the same way. Here `latest` holds each word's last group and the id of its last key."""
+    for document in by_group:
+        group = groups[document]
         for at in range(documents[document], documents[document + 1]):
             word = tokens[at]
-            if word >= 0 and latest[word, 0] != groups[document]:
-                latest[word, 0], latest[word, 1] = groups[document], size
-                found[0, size], found[1, size] = word, groups[document]
-                size += 1
-            numbers[at] = latest[word, 1] if word >= 0 else -1
-    return size
+            if word >= 0:
+                key_id = latest[word, 1] + (latest[word, 0] != group)
+                latest[word, 0], latest[word, 1] = group, key_id
+                key_ids[at], key_groups[key_id] = key_id, group

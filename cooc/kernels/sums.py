@@ -7,6 +7,7 @@ import numpy as np
 
 from cooc.kernels.arrays import PADDING, Array, offsets_of
 from cooc.kernels.jit import kernel
+from cooc.kernels.row_keys import words_in
 from cooc.kernels.rows import (
     BLOCK_BYTES,
     COUNT,
@@ -20,6 +21,7 @@ from cooc.kernels.rows import (
 )
 
 _ENTRIES_AT_ONCE = 1_500_000
+_MOST_ENTRIES = 2_000_000
 
 
 class _Summands(NamedTuple):
@@ -36,7 +38,7 @@ class _Summands(NamedTuple):
 class RowSums:
     """Holds blocks, and adds them up early when they pile up: memory follows the result, not the input."""
 
-    def __init__(self, columns: int, budget_bytes: int = 128 << 20) -> None:
+    def __init__(self, columns: int, budget_bytes: int = 192 << 20) -> None:
         self._space = Workspace.create(columns, 2, np.int64)
         self._blocks: list[PackedRows] = []
         self._budget, self._pending = budget_bytes, 0
@@ -63,14 +65,13 @@ class RowSums:
         if not self._blocks:
             return
         keys, summands = self._take_blocks()
-        room = min(_ENTRIES_AT_ONCE + len(self._space.cells), len(summands.data))
-        entries = Entries(*(np.empty(room, kind) for kind in (np.int64, np.int32, np.int64, np.int64)))
-        wide_keys = keys.astype(np.int64)  # so that one compiled kernel serves keys of both widths
-        while len(wide_keys):
-            done, size = _sum_into_entries(wide_keys, summands.last(len(wide_keys)), self._space, entries)
-            filled = Entries(*(field[:size] for field in entries))
-            yield filled._replace(rows=filled.rows.astype(keys.dtype, copy=False))
-            wide_keys = wide_keys[done:]
+        room = min(_MOST_ENTRIES + len(self._space.cells), len(summands.data))
+        entries = Entries(*(np.empty(room, kind) for kind in (keys.dtype, np.int32, np.int64, np.int64)))
+        ends_word = np.diff(words_in(keys), append=-1) != 0
+        while len(keys):
+            done, size = _sum_into_entries(keys, ends_word, summands.last(len(keys)), self._space, entries)
+            yield Entries(*(field[:size] for field in entries))
+            keys, ends_word = keys[done:], ends_word[done:]
 
     def _take_blocks(self) -> tuple[Array, _Summands]:
         """Returns the distinct keys in ascending order, and their rows."""
@@ -113,8 +114,11 @@ def _sum_and_pack(summands: _Summands, space: Workspace, ends: Array) -> int:
 
 
 @kernel
-def _sum_into_entries(keys: Array, summands: _Summands, space: Workspace, entries: Entries) -> tuple[int, int]:
-    """Fills `entries` with whole rows. Returns how many rows and how many entries it wrote."""
+def _sum_into_entries(keys: Array, ends_word: Array, summands: _Summands, space: Workspace, entries: Entries) -> tuple[int, int]:
+    """Fills `entries` with whole rows. Returns how many rows and how many entries it wrote.
+
+    It stops after a word's last row if it can, so that a reader of that word or the next needs fewer row groups.
+    """
     filled = 0
     for row, key in enumerate(keys):
         size = _add_up(summands, row, space)
@@ -124,6 +128,6 @@ def _sum_into_entries(keys: Array, summands: _Summands, space: Workspace, entrie
             entries.counts[at], entries.documents[at] = cell[COUNT], cell[COUNT] - cell[REPEATS]
             cell[COUNT] = cell[REPEATS] = 0
             filled += 1
-        if filled >= _ENTRIES_AT_ONCE:
+        if filled >= (_ENTRIES_AT_ONCE if ends_word[row] else _MOST_ENTRIES):
             return row + 1, filled
     return len(keys), filled
