@@ -96,24 +96,23 @@ class PairTableEncoder:
 
     def __init__(self, words: pa.Array, table: str) -> None:
         self._encoder = WordEncoder(words)
-        self._splitter = RowGroupSplitter(len(words), ROW_GROUP_ROWS)
+        self._splitter = RowGroupSplitter(len(words), ROW_GROUP_ROWS, with_documents="d_xy" in SCHEMAS[table].names)
         encoded = pa.dictionary(pa.int32(), pa.string())
         x, y, *numbers = SCHEMAS[table]
         self._schema = pa.schema([x.with_type(encoded), y.with_type(encoded), *numbers])
 
     def row_groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
-        """Yields the entries as row groups. Only the span tables need `span`."""
+        """Yields the entries as row groups, which the next call overwrites. Only the span tables need `span`."""
         for row_group, partners in self._splitter.split(entries):
             columns = [self._column(name, row_group, partners, span) for name in self._schema.names]
             yield pa.record_batch(columns, schema=self._schema)
 
     def _column(self, name: str, entries: Entries, partners: Array, span: int | None) -> pa.Array | Array:
-        """Returns a column that shares no memory with the entries, which the splitter will overwrite."""
         match name:
             case "x":
                 return self._encoder.encode(words_in(entries.rows))
             case "y":
-                return self._encoder.spell(entries.columns.copy(), partners)
+                return self._encoder.spell(entries.columns, partners)
             case "span":
                 return np.full(len(entries.rows), span)
             case "distance":
@@ -121,6 +120,6 @@ class PairTableEncoder:
             case "group_id":
                 return groups_in(entries.rows)
             case "d_xy":
-                return entries.documents.copy()
+                return entries.documents
             case _:  # f_xy, w_xy or n
-                return entries.counts.copy()
+                return entries.counts

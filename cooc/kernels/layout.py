@@ -17,8 +17,9 @@ _LOOKAHEAD = 16
 class RowGroupSplitter:
     """Splits entries by ranges of columns into row groups of about `size`, keeping their order within each."""
 
-    def __init__(self, words: int, size: int) -> None:
-        self._words, self._size = words, size
+    def __init__(self, words: int, size: int, with_documents: bool) -> None:
+        """Unless `with_documents`, the row groups have any numbers in that field."""
+        self._words, self._size, self._with_documents = words, size, with_documents
         self._destinations = np.empty((words, 2), np.int32)  # each column's row group, and its place among that one's
         self._room: Entries | None = None  # reused, since fresh memory costs more than the sorting does
 
@@ -35,7 +36,7 @@ class RowGroupSplitter:
         self._destinations[used, 0] = row_group_of
         self._destinations[used, 1] = np.arange(len(used)) - cuts[row_group_of]
         ordered = self._room_for(entries)
-        _scatter(entries, self._destinations, before[cuts], ordered)
+        _scatter(entries, self._destinations, before[cuts], self._with_documents, ordered)
         for first, end in pairwise(cuts):
             if first < end:
                 yield Entries(*(field[before[first] : before[end]] for field in ordered)), used[first:end]
@@ -65,18 +66,20 @@ class WordEncoder:
 
 
 @kernel
-def _scatter(entries: Entries, destinations: Array, next_free: Array, ordered: Entries) -> None:
-    for i, column in enumerate(entries.columns):
-        row_group, place = destinations[np.uint32(column), 0], destinations[np.uint32(column), 1]
+def _scatter(entries: Entries, destinations: Array, next_free: Array, with_documents: bool, ordered: Entries) -> None:
+    for i in range(len(entries.columns)):
+        column = np.uint32(entries.columns[i])
+        row_group, place = destinations[column, 0], destinations[column, 1]
         at = np.uint32(next_free[np.uint32(row_group)])
         next_free[np.uint32(row_group)] += 1
-        ordered.rows[at], ordered.columns[at] = entries.rows[i], place
-        ordered.counts[at], ordered.documents[at] = entries.counts[i], entries.documents[i]
+        ordered.rows[at], ordered.columns[at], ordered.counts[at] = entries.rows[i], place, entries.counts[i]
         # The processor cannot foresee so many runs of writes by itself.
         prefetch(ordered.rows, at + _LOOKAHEAD)
         prefetch(ordered.columns, at + _LOOKAHEAD)
         prefetch(ordered.counts, at + _LOOKAHEAD)
-        prefetch(ordered.documents, at + _LOOKAHEAD)
+        if with_documents:
+            ordered.documents[at] = entries.documents[i]
+            prefetch(ordered.documents, at + _LOOKAHEAD)
 
 
 @kernel

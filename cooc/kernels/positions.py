@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cooc.kernels.arrays import Array, offsets_of
-from cooc.kernels.jit import kernel
+from cooc.kernels.jit import kernel, prefetch
 
 # A place is document << 32 | position, so places in different documents are never close.
 DOCUMENT_SHIFT = 32
 POSITION_MASK = (1 << DOCUMENT_SHIFT) - 1
+_LOOKAHEAD = 24
 
 
 class Positions(NamedTuple):
@@ -40,7 +41,7 @@ def index_positions(tokens: Array, documents: Array, words: int) -> Positions:
     """A counting sort of the places by word. Negative tokens are left out."""
     offsets = offsets_of(tally(tokens, words))
     places = np.empty(offsets[-1], np.int64)
-    _scatter_places(tokens, documents, offsets.copy(), places)
+    _scatter_places(tokens, documents, offsets.astype(np.uint32), places)
     return Positions(offsets, places)
 
 
@@ -66,7 +67,10 @@ def _count_words(tokens: Array, documents: Array, counts: Array) -> None:
 def _scatter_places(tokens: Array, documents: Array, next_free: Array, places: Array) -> None:
     for document in range(len(documents) - 1):
         for position in range(documents[document], documents[document + 1]):
-            word = tokens[position]
+            later_word = tokens[np.uint64(min(position + _LOOKAHEAD, len(tokens) - 1))]
+            prefetch(places, next_free[np.uint32(max(0, later_word))])
+            word = tokens[np.uint64(position)]
             if word >= 0:
-                places[next_free[word]] = document << DOCUMENT_SHIFT | position
-                next_free[word] += 1
+                slot = next_free[np.uint32(word)]
+                places[slot] = document << DOCUMENT_SHIFT | position
+                next_free[np.uint32(word)] = slot + 1

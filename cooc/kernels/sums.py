@@ -114,7 +114,9 @@ def _sum_and_pack(summands: _Summands, space: Workspace, ends: Array) -> int:
 
 
 @kernel
-def _sum_into_entries(keys: Array, ends_word: Array, summands: _Summands, space: Workspace, entries: Entries) -> tuple[int, int]:
+def _sum_into_entries(
+    keys: Array, ends_word: Array, summands: _Summands, space: Workspace, entries: Entries
+) -> tuple[int, int]:
     """Fills `entries` with whole rows. Returns how many rows and how many entries it wrote.
 
     It stops after a word's last row if it can, so that a reader of that word or the next needs fewer row groups.

@@ -113,6 +113,19 @@ def test_neighbours_with_a_dropped_word(corpus, span, later_only):
     assert found == expected | ({} if later_only else {(y, x): counts for (x, y), counts in expected.items()})
 
 
+@pytest.mark.parametrize("span", [2, 12, 13, 24, 25, 60])
+@pytest.mark.parametrize("later_only", [True, False])
+def test_neighbours_in_spans_that_fill_several_masks(span, later_only):
+    random = np.random.default_rng(span)
+    corpus = [[random.choice(WORDS, length, p=[0.8, 0.1, 0.04, 0.03, 0.03]).tolist()] for length in (150, 1, 23, 90)]
+    chunk = chunk_of(corpus)
+    counter = NeighbourCounter(chunk.tokens, chunk.documents, 5)
+    found = entries_of(counter.rows(np.arange(5, dtype=np.int32), span, later_only), 5)
+    counted = reference.count(corpus, [span], pairs=combinations(WORDS, 2))["span_pairs"]
+    expected = {(WORDS.index(x), WORDS.index(y)): counts for (x, y, _), counts in counted.items()}
+    assert found == expected | ({} if later_only else {(y, x): counts for (x, y), counts in expected.items()})
+
+
 @given(corpora, st.integers(1, 6), st.booleans(), st.sampled_from([1, 20, 1000]))
 def test_distances_with_a_dropped_word_in_any_number_of_walks(corpus, farthest, later_only, room):
     chunk = chunk_of(corpus)
