@@ -25,7 +25,9 @@ class Pairs(NamedTuple):
 
     @property
     def joint_frequency(self) -> Array:
-        """How often each pair met, for pairs that come from the span table or the window table alone."""
+        """How often each pair met, for pairs that come from one table alone."""
+        if "n_left" in self.counts:
+            return self.counts["n_left"] + self.counts["n_right"]
         return self.counts["f_xy" if self.span else "w_xy"]
 
     def take(self, places: Array | slice) -> "Pairs":

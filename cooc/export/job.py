@@ -1,16 +1,14 @@
 """The export job from end to end."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
-
-import numpy as np
 
 from cooc.counts.choice import choose_view, default_measure
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
-from cooc.export.matrix import measure_entries, measure_matrix
+from cooc.export.glove import write_for_glove
+from cooc.export.matrix import measure_matrix
 from cooc.export.settings import ExportSettings
-from cooc.measures.catalog import CONTEXT_MEASURES, DEFAULT_DELTA, FROM_POSITIONS
+from cooc.measures.catalog import CONTEXT_MEASURES, FROM_POSITIONS
 from cooc.measures.window import CollocationWindow
 from cooc.query.answer import describe_counting, describe_parts
 from cooc.query.hiding import stop_list_file
@@ -18,15 +16,12 @@ from cooc.store.draft import Draft
 from cooc.store.environment import Environment, PathLike
 from cooc.store.output import Output
 from cooc.store.stored import Stored
-from cooc.vectors.files import without_spaces, write_vectors
+from cooc.vectors.files import write_vectors
 from cooc.vectors.kept import vectors_of
-from cooc.vectors.matrix import RankedWords
 from cooc.vectors.space import Space
 
 Shape = tuple[int, int]
 _GLOVE_WINDOW = 10
-_GLOVE_UNKNOWN = "<unk>"
-_GLOVE_RECORD = np.dtype([("x", "<i4"), ("y", "<i4"), ("value", "<f8")])
 
 
 def export(
@@ -46,7 +41,7 @@ def export(
 
             shape = write_network(environment, counts, settings, draft)
         elif settings.format == "glove":
-            shape = _write_for_glove(view, draft)
+            shape = write_for_glove(view, draft)
         elif measure in CONTEXT_MEASURES:
             shape = _write_space(
                 vectors_of(view, measure, span, settings, environment.notify), measure, settings, draft
@@ -84,26 +79,3 @@ def _write_space(space: Space, measure: str, settings: ExportSettings, draft: Dr
     direct = None if space.direct is None else space.direct[:size, :size]
     write_vectors(draft, space.words[:size], vectors, direct)
     return vectors.shape
-
-
-def _write_for_glove(counts: StoredCounts, draft: Draft) -> Shape:
-    """Writes the files that GloVe's vocab_count and cooccur would. Its words are numbered from 1."""
-    ranked = RankedWords(counts)
-    spelled = list(map(without_spaces, ranked.words.to_pylist()))
-    if _GLOVE_UNKNOWN in spelled:  # GloVe keeps that word for itself, and refuses a vocabulary that has it
-        name = "<raw_unk>"
-        while name in spelled:
-            name += "_"
-        spelled[spelled.index(_GLOVE_UNKNOWN)] = name
-    draft.files["vocab.txt"] = "".join(
-        f"{word} {f}\n" for word, f in zip(spelled, ranked.frequencies, strict=True)
-    ).encode()
-
-    def records() -> Iterator[memoryview]:
-        for x, y, values in measure_entries(counts, ranked, "frequency", DEFAULT_DELTA):
-            some = np.empty(len(x), _GLOVE_RECORD)
-            some["x"], some["y"], some["value"] = x + 1, y + 1, values
-            yield some.view(np.uint8).data
-
-    draft.stream_file("cooccurrence.bin", records())
-    return len(ranked.words), len(ranked.words)

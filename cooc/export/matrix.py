@@ -15,7 +15,7 @@ from cooc.vectors.matrix import RankedWords, sparse_matrix
 Entries = tuple[Array, Array, Array]
 
 
-def measure_entries(view: StoredCounts, ranked: RankedWords, name: str, delta: float) -> Iterator[Entries]:
+def _measure_entries(view: StoredCounts, ranked: RankedWords, name: str, delta: float) -> Iterator[Entries]:
     """Yields x, y and the value, for both orders of each pair that met."""
     lexicon = Lexicon(view)
 
@@ -34,5 +34,5 @@ def measure_matrix(view: StoredCounts, name: str, delta: float) -> tuple[sparse.
     """Returns the matrix, with x in the rows, and the words of its rows and columns."""
     ranked = RankedWords(view)
     size = len(ranked.words)
-    matrix = sparse_matrix(measure_entries(view, ranked, name, delta), (size, size), np.float64)
+    matrix = sparse_matrix(_measure_entries(view, ranked, name, delta), (size, size), np.float64)
     return matrix, ranked.words.to_pylist()
