@@ -69,10 +69,24 @@ class Workspace(NamedTuple):
 
     @classmethod
     def create(cls, columns: int, fields: int, dtype: Any) -> "Workspace":
-        entry_bytes = (columns.bit_length() + _COLUMN_SHIFT + 7) // 8
+        entry_bytes = entry_bytes_for(columns)
         longest_row = columns * (entry_bytes + 2 * _MAX_VARINT_BYTES)
         out = np.zeros(BLOCK_BYTES + longest_row + PADDING, np.uint8)
         return cls(np.zeros((columns, fields), dtype), np.empty(columns + 1, np.int32), out, entry_bytes)
+
+
+def entry_bytes_for(columns: int) -> int:
+    return (columns.bit_length() + _COLUMN_SHIFT + 7) // 8
+
+
+def pack_entries(entries: Entries, columns: int) -> PackedRows:
+    """Packs entries that stand row by row."""
+    firsts = np.flatnonzero(np.diff(entries.rows, prepend=-1, append=-1))
+    entry_bytes = entry_bytes_for(columns)
+    out = np.empty(len(entries.rows) * (entry_bytes + 2 * _MAX_VARINT_BYTES) + PADDING, np.uint8)
+    offsets = np.zeros(len(firsts), np.int64)
+    _pack_entries(entries, firsts, entry_bytes, out, offsets)
+    return PackedRows(entries.rows[firsts[:-1]], offsets, out[: offsets[-1] + PADDING].copy())
 
 
 def pack_blocks(keys: Array, space: Workspace, fill: Callable[[Array, Array], int]) -> Iterator[PackedRows]:
@@ -147,3 +161,13 @@ def pack_row(space: Workspace, size: int, at: int) -> int:
             cell[REPEATS] = cell[fields - 1] = 0
         at = _write_entry(out, at, entry_bytes, np.int64(column), count, repeats)
     return at
+
+
+@kernel
+def _pack_entries(entries: Entries, firsts: Array, entry_bytes: int, out: Array, offsets: Array) -> None:
+    at = 0
+    for row in range(len(firsts) - 1):
+        for i in range(firsts[row], firsts[row + 1]):
+            count = entries.counts[i]
+            at = _write_entry(out, at, entry_bytes, np.int64(entries.columns[i]), count, count - entries.documents[i])
+        offsets[row + 1] = at

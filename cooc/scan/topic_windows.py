@@ -79,7 +79,7 @@ class TopicCounter:
         sums = RowSums(len(every_word))
         for rows in WindowCounter(windows, every_word, len(every_word)).rows(every_word, later_only=True):
             sums.add(rows)
-            for x, y, counts, _ in sums.drain_entries():
+            for x, y, counts, _ in sums.drain():
                 places = self._pair_index.find(x, y)
                 shared[places[places >= 0]] = counts[places >= 0]
         return shared

@@ -16,7 +16,7 @@ from cooc.kernels.neighbours import NeighbourCounter
 from cooc.kernels.overlaps import WindowCounter
 from cooc.kernels.pair_index import PairIndex
 from cooc.kernels.positions import count_words
-from cooc.kernels.row_keys import RowKeys, distances_in, words_in
+from cooc.kernels.row_keys import RowKeys, composite_keys, distances_in, words_in
 from cooc.kernels.rows import Workspace, pack_blocks, pack_row
 from cooc.kernels.sums import RowSums
 from cooc.kernels.windows import Windows
@@ -49,7 +49,7 @@ def entries_of(blocks, columns):
         sums.add(block)
     return {
         (x, y): (f, d)
-        for entries in sums.drain_entries()
+        for entries in sums.drain()
         for x, y, f, d in zip(*(field.tolist() for field in entries), strict=True)
     }
 
@@ -209,17 +209,15 @@ rows = st.dictionaries(st.integers(0, 4), st.dictionaries(st.integers(0, 3) | st
 
 @given(st.lists(rows, max_size=4), st.sampled_from([0, 10**6]))
 def test_packed_rows_add_up_whenever_they_are_flushed(parts, budget):
-    sums, unpacked_sums, expected = RowSums(100_000, budget), RowSums(100_000, budget), {}
+    sums, expected = RowSums(100_000, budget), {}
     for part in parts:
         for block in packed(part, 100_000):
             sums.add(block)
-            unpacked_sums.add(block)
         for key, row in part.items():
             for column, (f, d) in row.items():
                 so_far = expected.get((key, column), (0, 0))
                 expected[key, column] = so_far[0] + f, so_far[1] + d
-    assert entries_of(sums.drain(), 100_000) == expected
-    found = [((x, y), (f, d)) for entries in unpacked_sums.drain_entries() for x, y, f, d in zip(*entries, strict=True)]
+    found = [((x, y), (f, d)) for entries in sums.drain() for x, y, f, d in zip(*entries, strict=True)]
     assert sorted(found) == sorted(expected.items())
     assert [x for (x, _), _ in found] == sorted(x for x, _ in expected)
 
@@ -238,6 +236,16 @@ def test_sums_too_many_for_one_yield_go_on_in_the_next():
     sums = RowSums(columns)
     for key in [*range(keys), keys - 1]:
         sums.add(block._replace(keys=np.array([key], np.int32)))
-    by_yield = [np.bincount(entries.rows, entries.counts, keys) for entries in sums.drain_entries()]
+    by_yield = [np.bincount(entries.rows, entries.counts, keys) for entries in sums.drain()]
     assert len(by_yield) > 1
     assert sum(by_yield).tolist() == [2 * columns] * (keys - 1) + [4 * columns]
+
+
+def test_a_yield_of_sums_goes_on_to_the_end_of_a_word():
+    """The first word's 45 rows hold 1.8 million entries, which is more than a yield has as a rule."""
+    columns = 40_000
+    block = next(packed({0: dict.fromkeys(range(columns), (1, 1))}, columns))
+    sums = RowSums(columns)
+    for word, group in [*product([0], range(45)), (1, 0)]:
+        sums.add(block._replace(keys=composite_keys(np.array([word]), groups=group)))
+    assert [np.unique(words_in(entries.rows)).tolist() for entries in sums.drain()] == [[0], [1]]

@@ -70,11 +70,11 @@ class _TableSums:
                 yield from encoder.row_groups(paired.wanted(paired.once_each(entries)), span=width)
 
     def _frequent(self, width: int) -> Iterator[Entries]:
-        for entries in self._whole.pop(width).drain_entries():
+        for entries in self._whole.pop(width).drain():
             yield entries.with_at_least(self._min_pair_count)
 
     def _frequent_by_group(self, width: int) -> Iterator[Entries]:
-        sums = self._by_group.pop(width).drain_entries()
+        sums = self._by_group.pop(width).drain()
         if self._min_pair_count == 1:
             yield from sums
             return

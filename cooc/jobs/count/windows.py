@@ -140,12 +140,12 @@ def _add_up_windows(
             unpaired_sums.add(content.rows._replace(keys=ids))
 
     maxima = Maxima(len(paired.words))
-    for entries in unpaired_sums.drain_entries():
+    for entries in unpaired_sums.drain():
         maxima.add(entries, unpaired_windows.sums.ravel(), windows)
 
     def row_groups() -> Batches:
         encoder = PairTableEncoder(paired.words, "window_pairs")
-        for entries in paired_sums.drain_entries():
+        for entries in paired_sums.drain():
             maxima.add_both_ways(entries, word_windows, windows)
             yield from encoder.row_groups(paired.wanted(entries).with_at_least(min_pair_count))
 
