@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack
+from copy import copy
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +20,7 @@ from cooc.kernels.vocabulary import Vocabulary
 from cooc.measures.window import CollocationWindow
 from cooc.store.buffers import numbers
 from cooc.store.parts import Part, PartReader
-from cooc.store.tables import POSITION_PAIRS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
+from cooc.store.tables import POSITION_PAIRS, ROW_GROUP_ROWS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
 
 _ALIGNED_ROWS = 1 << 21
 
@@ -51,10 +52,21 @@ class RangeReader:
         self._subcorpora = subcorpora
         self._keyed_by = keyed_by
         self._farthest = max(window.left, window.right) if window else None
+        self._least_count = 1
+        self._orders_for_writing = False
+
+    def for_scores(self, least_count: int, orders_for_writing: bool) -> "RangeReader":
+        """Returns a reader whose `entries` leave out the lower counts, before any work is spent on them.
+
+        With `orders_for_writing`, neighbouring pairs of its alignments share their words, as those of a row group do.
+        """
+        reader = copy(self)
+        reader._least_count, reader._orders_for_writing = least_count, orders_for_writing
+        return reader
 
     def entries(self, task: WordRange) -> Iterator[TableEntries]:
         """Yields the range's entries, a row group at a time."""
-        for _, table, entries in self._within(task):
+        for _, table, entries in self._within(task, self._least_count):
             if len(entries.rows):
                 yield table, entries
 
@@ -62,25 +74,31 @@ class RangeReader:
         """Yields the range's entries a few million at a time, with all entries of a pair in the same alignment."""
         held: list[TableEntries] = []
         new_rows = 0
-        for row_group, table, entries in self._within(task):
+        for row_group, table, entries in self._within(task, least_count=1):
             if new_rows >= _ALIGNED_ROWS:
                 # Row groups come in the order of their least x, so no word before this one's will turn up again.
                 complete, held = _split_at_word(held, self._first_id_from(row_group.first))
                 if complete:
-                    yield Alignment(complete, len(self._words))
+                    yield self._alignment_of(complete)
                     new_rows = 0
             if len(entries.rows):
                 held.append((table, entries))
                 new_rows += len(entries.rows)
         if held:
-            yield Alignment(held, len(self._words))
+            yield self._alignment_of(held)
 
-    def _within(self, task: WordRange) -> Iterator[tuple[RowGroup, PairTable, Entries]]:
+    def _alignment_of(self, row_groups: list[TableEntries]) -> Alignment:
+        alignment = Alignment(row_groups, len(self._words))
+        if self._orders_for_writing:
+            alignment.order_by_ranges_of_columns(ROW_GROUP_ROWS)
+        return alignment
+
+    def _within(self, task: WordRange, least_count: int) -> Iterator[tuple[RowGroup, PairTable, Entries]]:
         """Yields each row group of the range, with those of its entries that lie in the range."""
         low, high = self._first_id_from(task.low), self._first_id_from(task.high)
         for row_group, reader in _opened(list(filter(self._may_be_wanted, task.row_groups))):
             crosses_an_edge = row_group.first < task.low or row_group.last >= task.high
-            for table, entries in self._read(reader, row_group):
+            for table, entries in self._read(reader, row_group, least_count):
                 if crosses_an_edge:
                     words = words_in(entries.rows)
                     entries = entries.where((words >= low) & (words < high))
@@ -93,14 +111,17 @@ class RangeReader:
         subcorpora = self._subcorpora_in(row_group.part)
         return subcorpora is None or subcorpora[row_group.groups].max() >= 0
 
-    def _read(self, reader: PartReader, row_group: RowGroup) -> Iterator[TableEntries]:
+    def _read(self, reader: PartReader, row_group: RowGroup, least_count: int) -> Iterator[TableEntries]:
         """Yields the wanted entries of a row group, apart for each span that it holds."""
         only_span = _only_span(reader, row_group)
         names = list(reader.columns)
         if only_span is not None:
             names.remove("span")
         rows = reader.read(row_group.number, names)
-        stored = {name: numbers(rows[name].chunk(0)) for name in names if name not in ("x", "y")}
+        stored = {name: _numbers_in(rows[name].chunk(0)) for name in names}
+        if least_count > 1:
+            frequent = np.flatnonzero(stored["f_xy" if "f_xy" in stored else "w_xy"] >= least_count)
+            stored = {name: values.take(frequent) for name, values in stored.items()}
         of_group = self._subcorpora_in(row_group.part)
         subcorpora = np.int64(0) if of_group is None else of_group.take(stored["group_id"])
         entries = self._entries_of(rows, stored, subcorpora, row_group.part)
@@ -126,8 +147,8 @@ class RangeReader:
     def _entries_of(
         self, rows: pa.Table, stored: dict[str, Array], subcorpora: Array | np.int64, part: Part
     ) -> Entries:
-        """Returns a row group as entries. `stored` has its columns of numbers."""
-        x, y = (self._ids(rows[side].chunk(0), subcorpora >= 0, part) for side in ("x", "y"))
+        """Returns a row group as entries. `stored` has the wanted rows' numbers, and the codes of their words."""
+        x, y = (self._ids(rows[side].chunk(0).dictionary, stored[side], subcorpora >= 0, part) for side in ("x", "y"))
         if self._keyed_by:
             distances = stored.get("distance", 0) if "distance" in self._keyed_by else 0
             x = composite_keys(x, distances, subcorpora if "subcorpus" in self._keyed_by else 0)
@@ -137,10 +158,10 @@ class RangeReader:
             return Entries(x, y, stored["n"], stored["distance"])
         return Entries(x, y, stored["w_xy"], stored["w_xy"])
 
-    def _ids(self, words: pa.DictionaryArray, is_wanted: Array | np.bool_, part: Part) -> Array:
+    def _ids(self, dictionary: pa.Array, codes: Array, is_wanted: Array | np.bool_, part: Part) -> Array:
         """Returns each row's id. A word may be unknown only in the rows of groups that are left out."""
-        known = self._vocabulary.find(words.dictionary)
-        ids = renumber(numbers(words.indices), known)
+        known = self._vocabulary.find(dictionary)
+        ids = renumber(codes, known)
         if known.min() < 0 and ((ids < 0) & is_wanted).any():
             raise part.damaged("it pairs words that the word table lacks, so one of the two is another count's")
         return ids
@@ -148,6 +169,11 @@ class RangeReader:
     def _first_id_from(self, word: str) -> int:
         """Returns the first id whose word is not before this one."""
         return bisect_left(self._words, word, key=lambda scalar: scalar.as_py())
+
+
+def _numbers_in(column: pa.Array) -> Array:
+    """Returns a column's integers, or for words their places in its dictionary."""
+    return numbers(column.indices if isinstance(column, pa.DictionaryArray) else column)
 
 
 def _only_span(reader: PartReader, row_group: RowGroup) -> int | None:
@@ -184,8 +210,14 @@ def _split_at_word(held: list[TableEntries], word_id: int) -> tuple[list[TableEn
     before, others = [], []
     for table, entries in held:
         is_before = words_in(entries.rows) < word_id
-        if is_before.any():
-            before.append((table, entries.where(is_before)))
-        if not is_before.all():
-            others.append((table, entries.where(~is_before)))
+        count = np.count_nonzero(is_before)
+        if is_before[:count].all():  # as in most row groups, and then nothing need be copied
+            earlier = Entries(*(field[:count] for field in entries))
+            later = Entries(*(field[count:] for field in entries))
+        else:
+            earlier, later = entries.where(is_before), entries.where(~is_before)
+        if len(earlier.rows):
+            before.append((table, earlier))
+        if len(later.rows):
+            others.append((table, later))
     return before, others

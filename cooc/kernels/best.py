@@ -34,22 +34,23 @@ class BestPartners:
         self._held.append(candidates)
         self._pending += len(candidates.words)
         if self._pending > max(self.kept, _LEAST_PENDING):
-            self._held = self.drain()
-            self.kept = len(self._held[0].words)
+            best = self._take_best(ranked=False)
+            self._held, self.kept = [best], len(best.words)
 
-    def drain(self) -> list[Candidates]:
-        """Hands over the best so far, if there are any: by word, and the best first. The floors stay."""
+    def drain(self, ranked: bool = True) -> list[Candidates]:
+        """Hands over the best so far, if there are any: by word, and if `ranked` the best first. The floors stay."""
+        return [self._take_best(ranked)] if self._held else []
+
+    def _take_best(self, ranked: bool) -> Candidates:
         held, self._held, self.kept, self._pending = self._held, [], 0, 0
-        if not held:
-            return []
         pool = Candidates(*map(np.concatenate, zip(*held, strict=True)))
         del held
-        starts = offsets_of(np.minimum(np.bincount(pool.words, minlength=len(self.floor)), self._k))
-        chosen, sizes = np.empty(starts[-1], np.int32), np.zeros(len(self.floor), np.int32)
-        _choose(pool.words, pool.partners, pool.scores, starts, sizes, chosen)
-        best, is_full = pool.take(chosen), sizes == self._k
-        self.floor[is_full] = np.maximum(self.floor[is_full], best.scores[starts[1:][is_full] - 1])
-        return [best]
+        sizes = np.bincount(pool.words, minlength=len(self.floor))
+        starts = offsets_of(sizes)
+        by_word, chosen = np.empty(len(pool.words), np.int64), np.empty(np.minimum(sizes, self._k).sum(), np.int64)
+        _sort_by_word(pool.words, starts.copy(), by_word)
+        _choose(pool.partners.take(by_word), pool.scores.take(by_word), starts, self._k, ranked, self.floor, chosen)
+        return pool.take(by_word.take(chosen))
 
 
 @step
@@ -70,18 +71,39 @@ def _sink(heap: Array, at: int, candidate: int, partners: Array, scores: Array) 
     heap[at] = candidate
 
 
-@kernel
-def _choose(words: Array, partners: Array, scores: Array, starts: Array, sizes: Array, chosen: Array) -> None:
-    """Fills each word's stretch of `chosen` with its best candidates, in order."""
-    for candidate, word in enumerate(words):
-        heap = chosen[starts[word] : starts[word + 1]]
-        if sizes[word] < len(heap):  # a heap is built from its leaves up
-            sizes[word] += 1
-            _sink(heap, len(heap) - sizes[word], candidate, partners, scores)
-        elif _is_worse(heap[0], candidate, partners, scores):
+@step
+def _fill_heap(heap: Array, first: int, end: int, partners: Array, scores: Array) -> None:
+    """Fills a heap with the best of the candidates from `first` to `end`. It is built from its leaves up."""
+    for added in range(len(heap)):
+        _sink(heap, len(heap) - 1 - added, first + added, partners, scores)
+    for candidate in range(first + len(heap), end):
+        if _is_worse(heap[0], candidate, partners, scores):
             _sink(heap, 0, candidate, partners, scores)
-    for word in range(len(sizes)):
-        heap = chosen[starts[word] : starts[word + 1]]
-        for last in range(len(heap) - 1, 0, -1):
-            candidate, heap[last] = heap[last], heap[0]
-            _sink(heap[:last], 0, candidate, partners, scores)
+
+
+@step
+def _put_best_first(heap: Array, partners: Array, scores: Array) -> None:
+    for last in range(len(heap) - 1, 0, -1):
+        candidate, heap[last] = heap[last], heap[0]
+        _sink(heap[:last], 0, candidate, partners, scores)
+
+
+@kernel
+def _sort_by_word(words: Array, next_free: Array, by_word: Array) -> None:
+    for candidate, word in enumerate(words):
+        by_word[next_free[word]] = candidate
+        next_free[word] += 1
+
+
+@kernel
+def _choose(partners: Array, scores: Array, starts: Array, k: int, ranked: bool, floor: Array, chosen: Array) -> None:
+    """Lists each word's best candidates, and raises its floor if it has k. Its candidates begin at starts[word]."""
+    filled = 0
+    for word in range(len(floor)):
+        heap = chosen[filled : filled + min(k, starts[word + 1] - starts[word])]
+        filled += len(heap)
+        _fill_heap(heap, starts[word], starts[word + 1], partners, scores)
+        if len(heap) == k:
+            floor[word] = max(floor[word], scores[heap[0]])
+        if ranked:
+            _put_best_first(heap, partners, scores)

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 _PAGE_ROWS = 1 << 20  # more than a row group has, since each page's statistics go through the dictionary again
-_KEYS = ("x", "y", "span", "distance", "group_id")
 _LIMITS_PAGE_ROWS = "max_rows_per_page" in inspect.signature(pq.ParquetWriter).parameters  # older pyarrow does not
 
 
@@ -23,9 +22,10 @@ def writer_options(schema: pa.Schema) -> dict[str, Any]:
     }
     if _LIMITS_PAGE_ROWS:
         options["max_rows_per_page"] = _PAGE_ROWS
-    if "y" in schema.names:
-        options["compression"] = {field.name: _codec_in_pairs(field) for field in schema}
-        options["write_statistics"] = _searched_in_pairs(schema)
+    if "status" in schema.names or "lrc" in schema.names:
+        options |= _options_of_scores(schema)
+    elif "y" in schema.names:
+        options |= _options_of_pair_counts(schema)
     if lists := [field.name for field in schema if pa.types.is_list(field.type)]:  # only kept text has any
         options["column_encoding"] |= {f"{name}.list.element": "DELTA_BINARY_PACKED" for name in lists}
         options["write_statistics"] = ["word"]
@@ -34,13 +34,21 @@ def writer_options(schema: pa.Schema) -> dict[str, Any]:
     return options
 
 
-def _codec_in_pairs(field: pa.Field) -> str:
-    """Words and other keys repeat, and so compress well. Counts that are packed into bits hardly do, nor do doubles."""
-    is_number = field.type in (pa.int64(), pa.float64())
-    return "none" if is_number and field.name not in _KEYS else "snappy"
+def _options_of_pair_counts(schema: pa.Schema) -> dict[str, Any]:
+    """Counts that are packed into bits hardly compress. Only the columns that readers search have statistics."""
+    keys = ("x", "y", "span", "distance", "group_id")
+    return {
+        "compression": {name: "snappy" if name in keys else "none" for name in schema.names},
+        "write_statistics": ["x", "y", "span", "group_id"],
+    }
 
 
-def _searched_in_pairs(schema: pa.Schema) -> list[str]:
-    """Returns the columns whose statistics let a reader skip row groups."""
-    are_scores = "status" in schema.names or "lrc" in schema.names
-    return ["x", "span"] if are_scores else ["x", "y", "span", "group_id"]
+def _options_of_scores(schema: pa.Schema) -> dict[str, Any]:
+    """Some numbers stay the same for many rows, and snappy shortens such runs sooner than they are packed into bits."""
+    in_runs = ("span", "f_x", "d_x", "w_x")
+    packed = [field.name for field in schema if field.type == pa.int64() and field.name not in in_runs]
+    return {
+        "compression": "snappy",
+        "column_encoding": dict.fromkeys(packed, "DELTA_BINARY_PACKED"),
+        "write_statistics": ["x", "span"],
+    }

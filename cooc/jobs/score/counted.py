@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from cooc.counts.lexicon import Lexicon
 from cooc.counts.pairs import Pairs, aligned_pairs_in, pairs_in, ranges_of
+from cooc.counts.range_reader import RangeReader
 from cooc.counts.row_groups import WordRange
 from cooc.counts.stored import StoredCounts
 from cooc.counts.subcorpus_lexicon import lexicon_of
@@ -46,7 +47,8 @@ def counted_scores(engine: Engine, counts: StoredCounts, settings: ScoreSettings
 def _score_every_pair(counts: StoredCounts, settings: ScoreSettings, ranges: Iterator[WordRange]) -> Batches:
     lexicon = lexicon_of(counts)
     encoder = WordEncoder(lexicon.words)
-    for stored in _pairs_in(next(ranges), counts, lexicon, at_every_span=not settings.min_pair_count):
+    reader = lexicon.reader().for_scores(settings.min_pair_count or 1, orders_for_writing=True)
+    for stored in _pairs_in(next(ranges), counts, reader, at_every_span=not settings.min_pair_count):
         if settings.min_pair_count:
             rows = lexicon.rows(stored.x, stored.y, stored.counts)
             stored = stored.take(rows.are_frequent(None, settings.min_pair_count))
@@ -63,7 +65,8 @@ def _find_candidates(
     lexicon = lexicon_of(counts)
     best = _best_by_span(lexicon, settings)
     most_held = max(_MOST_HELD - len(lexicon), _MOST_HELD // 4)  # a large lexicon leaves less room
-    for stored in _pairs_in(next(ranges), counts, lexicon, at_every_span=False):
+    reader = lexicon.reader().for_scores(settings.min_pair_count or 1, orders_for_writing=False)
+    for stored in _pairs_in(next(ranges), counts, reader, at_every_span=False):
         for pairs in stored.both_ways():
             _offer(pairs, best[pairs.span], lexicon, settings)
         if sum(partners.kept for partners in best.values()) > most_held:
@@ -86,7 +89,7 @@ def _offer(pairs: Pairs, best: BestPartners, lexicon: Lexicon, settings: ScoreSe
 def _drained_blocks(best: BestBySpan, words: int, buckets: int, block_size: int) -> Iterator[Block]:
     """Empties `best` into blocks. A bucket is a range of words."""
     for span, partners in best.items():
-        for found in partners.drain():
+        for found in partners.drain(ranked=False):
             bounds = np.searchsorted(found.words, np.linspace(0, words, buckets + 1))
             for bucket, (start, end) in enumerate(pairwise(bounds)):
                 for first in range(start, end, block_size):
@@ -113,9 +116,8 @@ def _score_the_best(
         del best[span]
 
 
-def _pairs_in(words: WordRange, counts: StoredCounts, lexicon: Lexicon, at_every_span: bool) -> Iterator[Pairs]:
+def _pairs_in(words: WordRange, counts: StoredCounts, reader: RangeReader, at_every_span: bool) -> Iterator[Pairs]:
     """Yields a pair at each span where it met, or with `at_every_span` at all of them."""
-    reader = lexicon.reader()
     has_several_tables = counts.settings.sliding_window or (at_every_span and len(counts.spans) > 1)
     if counts.spans and has_several_tables:
         yield from aligned_pairs_in(words, counts, reader)
