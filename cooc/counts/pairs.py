@@ -11,6 +11,7 @@ from cooc.counts.stored import StoredCounts
 from cooc.kernels.alignment import Alignment
 from cooc.kernels.arrays import Array
 from cooc.kernels.rows import Entries
+from cooc.measures.arrays import NUMPY
 from cooc.measures.window import CollocationWindow
 from cooc.store.tables import POSITION_PAIRS, ROW_GROUP_ROWS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
 
@@ -55,14 +56,17 @@ def ranges_of(counts: StoredCounts, tables: Sequence[str], cores: int, span: int
 
 
 def pairs_in(
-    words: WordRange, counts: StoredCounts, reader: RangeReader, tables: Sequence[PairTable]
+    words: WordRange, counts: StoredCounts, reader: RangeReader, tables: Sequence[PairTable], least_count: int = 1
 ) -> Iterator[Pairs]:
-    """Yields the pairs that met in each of the tables, or within the view's collocation window."""
+    """Yields the pairs that met in each of the tables, or within the view's collocation window.
+
+    Pairs that met less often than `least_count` are left out where that saves work, which is not everywhere.
+    """
     if counts.window:
         for alignment in reader.aligned(words):
             yield from _within_window(alignment, counts.window)
     elif counts.chosen is None:
-        for table, entries in reader.entries(words):
+        for table, entries in reader.entries(words, least_count):
             if table in tables:
                 yield _as_pairs(table, entries)
     else:  # a pair has a row for each chosen group
@@ -75,12 +79,20 @@ def pairs_in(
 def aligned_pairs_in(words: WordRange, counts: StoredCounts, reader: RangeReader) -> Iterator[Pairs]:
     """Yields each pair that any table holds, at every span, together with its count of sliding windows."""
     for alignment in reader.aligned(words):
+        alignment.order_by_ranges_of_columns(ROW_GROUP_ROWS)
         windows = {"w_xy": alignment.sums(SLIDING_WINDOW_PAIRS).counts} if counts.settings.sliding_window else {}
         for span in counts.spans:
             x, y, f_xy, d_xy = alignment.sums(span_pairs(span))
-            for pairs in Pairs(span, x, y, {"f_xy": f_xy, "d_xy": d_xy} | windows).in_slices():
-                known = {name: np.where(values > 0, values, np.nan) for name, values in pairs.counts.items()}
-                yield pairs._replace(counts=known)
+            pairs = Pairs(span, x, y, {"f_xy": f_xy, "d_xy": d_xy} | windows)
+            # The rules, the formulas and the writer are all quicker where the pairs that met stand apart.
+            for places in (np.flatnonzero(f_xy > 0), np.flatnonzero(f_xy == 0)):
+                for first in range(0, len(places), ROW_GROUP_ROWS):
+                    yield _with_absent_counts_unknown(pairs.take(places[first : first + ROW_GROUP_ROWS]))
+
+
+def _with_absent_counts_unknown(pairs: Pairs) -> Pairs:
+    counts = {name: NUMPY.where(values > 0, values.astype(np.float64), np.nan) for name, values in pairs.counts.items()}
+    return pairs._replace(counts=counts)
 
 
 def _as_pairs(table: PairTable, entries: Entries) -> Pairs:

@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack
-from copy import copy
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +19,7 @@ from cooc.kernels.vocabulary import Vocabulary
 from cooc.measures.window import CollocationWindow
 from cooc.store.buffers import numbers
 from cooc.store.parts import Part, PartReader
-from cooc.store.tables import POSITION_PAIRS, ROW_GROUP_ROWS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
+from cooc.store.tables import POSITION_PAIRS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
 
 _ALIGNED_ROWS = 1 << 21
 
@@ -52,21 +51,10 @@ class RangeReader:
         self._subcorpora = subcorpora
         self._keyed_by = keyed_by
         self._farthest = max(window.left, window.right) if window else None
-        self._least_count = 1
-        self._orders_for_writing = False
 
-    def for_scores(self, least_count: int, orders_for_writing: bool) -> "RangeReader":
-        """Returns a reader whose `entries` leave out the lower counts, before any work is spent on them.
-
-        With `orders_for_writing`, neighbouring pairs of its alignments share their words, as those of a row group do.
-        """
-        reader = copy(self)
-        reader._least_count, reader._orders_for_writing = least_count, orders_for_writing
-        return reader
-
-    def entries(self, task: WordRange) -> Iterator[TableEntries]:
-        """Yields the range's entries, a row group at a time."""
-        for _, table, entries in self._within(task, self._least_count):
+    def entries(self, task: WordRange, least_count: int = 1) -> Iterator[TableEntries]:
+        """Yields the range's entries, a row group at a time. Lower counts go before any work is spent on them."""
+        for _, table, entries in self._within(task, least_count):
             if len(entries.rows):
                 yield table, entries
 
@@ -79,19 +67,13 @@ class RangeReader:
                 # Row groups come in the order of their least x, so no word before this one's will turn up again.
                 complete, held = _split_at_word(held, self._first_id_from(row_group.first))
                 if complete:
-                    yield self._alignment_of(complete)
+                    yield Alignment(complete, len(self._words))
                     new_rows = 0
             if len(entries.rows):
                 held.append((table, entries))
                 new_rows += len(entries.rows)
         if held:
-            yield self._alignment_of(held)
-
-    def _alignment_of(self, row_groups: list[TableEntries]) -> Alignment:
-        alignment = Alignment(row_groups, len(self._words))
-        if self._orders_for_writing:
-            alignment.order_by_ranges_of_columns(ROW_GROUP_ROWS)
-        return alignment
+            yield Alignment(held, len(self._words))
 
     def _within(self, task: WordRange, least_count: int) -> Iterator[tuple[RowGroup, PairTable, Entries]]:
         """Yields each row group of the range, with those of its entries that lie in the range."""
@@ -120,7 +102,7 @@ class RangeReader:
         rows = reader.read(row_group.number, names)
         stored = {name: _numbers_in(rows[name].chunk(0)) for name in names}
         if least_count > 1:
-            frequent = np.flatnonzero(stored["f_xy" if "f_xy" in stored else "w_xy"] >= least_count)
+            frequent = np.flatnonzero(_counts_in(stored) >= least_count)
             stored = {name: values.take(frequent) for name, values in stored.items()}
         of_group = self._subcorpora_in(row_group.part)
         subcorpora = np.int64(0) if of_group is None else of_group.take(stored["group_id"])
@@ -152,11 +134,8 @@ class RangeReader:
         if self._keyed_by:
             distances = stored.get("distance", 0) if "distance" in self._keyed_by else 0
             x = composite_keys(x, distances, subcorpora if "subcorpus" in self._keyed_by else 0)
-        if "f_xy" in stored:
-            return Entries(x, y, stored["f_xy"], stored["d_xy"])
-        if "distance" in stored:
-            return Entries(x, y, stored["n"], stored["distance"])
-        return Entries(x, y, stored["w_xy"], stored["w_xy"])
+        counts = _counts_in(stored)
+        return Entries(x, y, counts, stored.get("d_xy", stored.get("distance", counts)))
 
     def _ids(self, dictionary: pa.Array, codes: Array, is_wanted: Array | np.bool_, part: Part) -> Array:
         """Returns each row's id. A word may be unknown only in the rows of groups that are left out."""
@@ -174,6 +153,10 @@ class RangeReader:
 def _numbers_in(column: pa.Array) -> Array:
     """Returns a column's integers, or for words their places in its dictionary."""
     return numbers(column.indices if isinstance(column, pa.DictionaryArray) else column)
+
+
+def _counts_in(stored: dict[str, Array]) -> Array:
+    return next(stored[name] for name in ("f_xy", "n", "w_xy") if name in stored)
 
 
 def _only_span(reader: PartReader, row_group: RowGroup) -> int | None:

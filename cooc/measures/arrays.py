@@ -12,13 +12,26 @@ from cooc.measures.contingency import Operations
 
 def _where(condition: Any, a: Any, b: Any) -> Any:
     """Does what np.where does. Most conditions guard a rare case, and looking for it first is several times as fast."""
-    if np.all(condition) and np.shape(a) == np.shape(condition):
-        return a
+    holding = np.count_nonzero(condition)
+    if holding in (0, np.size(condition)):
+        chosen = a if holding else b
+        shape = np.broadcast(condition, a, b).shape
+        kind = np.result_type(a, b)
+        if isinstance(chosen, np.ndarray) and chosen.shape == shape and chosen.dtype == kind:
+            return chosen
+        return np.full(shape, chosen, kind)
     return np.where(condition, a, b)
 
 
+def _ln(values: Any) -> Any:
+    """Does what np.log does, which is slow at 0. Pairs that never met come many at a time."""
+    if np.ndim(values) and np.all(values[:1] == 0) and np.all(values == 0):
+        return np.full(np.shape(values), -np.inf)
+    return np.log(values)
+
+
 NUMPY = Operations(
-    ln=np.log,
+    ln=_ln,
     ln1p=np.log1p,
     sqrt=np.sqrt,
     least=np.minimum,

@@ -22,10 +22,9 @@ def writer_options(schema: pa.Schema) -> dict[str, Any]:
     }
     if _LIMITS_PAGE_ROWS:
         options["max_rows_per_page"] = _PAGE_ROWS
-    if "status" in schema.names or "lrc" in schema.names:
-        options |= _options_of_scores(schema)
-    elif "y" in schema.names:
-        options |= _options_of_pair_counts(schema)
+    if "y" in schema.names:
+        are_scores = "status" in schema.names or "lrc" in schema.names
+        options |= _options_of_scores(schema) if are_scores else _options_of_pair_counts(schema)
     if lists := [field.name for field in schema if pa.types.is_list(field.type)]:  # only kept text has any
         options["column_encoding"] |= {f"{name}.list.element": "DELTA_BINARY_PACKED" for name in lists}
         options["write_statistics"] = ["word"]

@@ -1,6 +1,5 @@
 """Adds up word tables. Their rows are shuffled by word and summed, as a count's are."""
 
-import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -13,6 +12,7 @@ from cooc.counts.stored import StoredCounts
 from cooc.counts.vocabulary import selected_words
 from cooc.engine.blocks import Block
 from cooc.engine.protocol import Engine, Task
+from cooc.engine.task_count import task_count
 from cooc.jobs.count.group_words import group_blocks_by_word, group_word_rows
 from cooc.kernels.arrays import Array
 from cooc.scan.words import blocks_by_word, word_table_batches
@@ -21,7 +21,7 @@ from cooc.store.parts import Part
 from cooc.store.stored import read_row_groups
 from cooc.store.tables import grouped
 
-_STORED_BYTES_PER_TASK = 16 << 20
+_LARGEST_TASK_BYTES, _SMALLEST_TASK_BYTES = 16 << 20, 1 << 20  # as stored
 _Files = list[tuple[Part, Any]]  # each with what is known of its count's groups
 
 
@@ -41,7 +41,7 @@ def add_group_words(
 
 
 def _shuffle_and_write(engine: Engine, files: _Files, read: Any, add_up: Task, draft: Draft, table: str) -> None:
-    tasks = math.ceil(sum(part.size for part, _ in files) / _STORED_BYTES_PER_TASK)
+    tasks = task_count(sum(part.size for part, _ in files), engine.cores, _LARGEST_TASK_BYTES, _SMALLEST_TASK_BYTES)
     shares = engine.distribute([files[task::tasks] for task in range(tasks)])
     shares.send(partial(read, tasks)).shuffle(tasks).write(add_up, draft, table)
 

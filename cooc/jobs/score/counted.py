@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from cooc.counts.lexicon import Lexicon
 from cooc.counts.pairs import Pairs, aligned_pairs_in, pairs_in, ranges_of
-from cooc.counts.range_reader import RangeReader
 from cooc.counts.row_groups import WordRange
 from cooc.counts.stored import StoredCounts
 from cooc.counts.subcorpus_lexicon import lexicon_of
@@ -47,8 +46,7 @@ def counted_scores(engine: Engine, counts: StoredCounts, settings: ScoreSettings
 def _score_every_pair(counts: StoredCounts, settings: ScoreSettings, ranges: Iterator[WordRange]) -> Batches:
     lexicon = lexicon_of(counts)
     encoder = WordEncoder(lexicon.words)
-    reader = lexicon.reader().for_scores(settings.min_pair_count or 1, orders_for_writing=True)
-    for stored in _pairs_in(next(ranges), counts, reader, at_every_span=not settings.min_pair_count):
+    for stored in _pairs_in(next(ranges), counts, lexicon, settings.min_pair_count):
         if settings.min_pair_count:
             rows = lexicon.rows(stored.x, stored.y, stored.counts)
             stored = stored.take(rows.are_frequent(None, settings.min_pair_count))
@@ -65,8 +63,7 @@ def _find_candidates(
     lexicon = lexicon_of(counts)
     best = _best_by_span(lexicon, settings)
     most_held = max(_MOST_HELD - len(lexicon), _MOST_HELD // 4)  # a large lexicon leaves less room
-    reader = lexicon.reader().for_scores(settings.min_pair_count or 1, orders_for_writing=False)
-    for stored in _pairs_in(next(ranges), counts, reader, at_every_span=False):
+    for stored in _pairs_in(next(ranges), counts, lexicon, settings.min_pair_count or 1):
         for pairs in stored.both_ways():
             _offer(pairs, best[pairs.span], lexicon, settings)
         if sum(partners.kept for partners in best.values()) > most_held:
@@ -116,14 +113,15 @@ def _score_the_best(
         del best[span]
 
 
-def _pairs_in(words: WordRange, counts: StoredCounts, reader: RangeReader, at_every_span: bool) -> Iterator[Pairs]:
-    """Yields a pair at each span where it met, or with `at_every_span` at all of them."""
-    has_several_tables = counts.settings.sliding_window or (at_every_span and len(counts.spans) > 1)
+def _pairs_in(words: WordRange, counts: StoredCounts, lexicon: Lexicon, least_count: int | None) -> Iterator[Pairs]:
+    """Yields each pair at every span. With a least count, it may leave out the spans where the pair falls short."""
+    reader = lexicon.reader()
+    has_several_tables = counts.settings.sliding_window or (least_count is None and len(counts.spans) > 1)
     if counts.spans and has_several_tables:
         yield from aligned_pairs_in(words, counts, reader)
         return
     tables = [counts.pair_table(span) for span in counts.spans or [None]]
-    for pairs in pairs_in(words, counts, reader, tables):
+    for pairs in pairs_in(words, counts, reader, tables, least_count or 1):
         yield from pairs.in_slices()
 
 
@@ -156,4 +154,14 @@ def _batch_of(
 ) -> pa.RecordBatch:
     rows = lexicon.rows(pairs.x, pairs.y, pairs.counts)
     x, y = (encoder.encode(lexicon.words_of(ids)) for ids in (pairs.x, pairs.y))
-    return with_field_columns(score_batch(x, y, pairs.span, rows, settings), counts, lexicon.subcorpora_of(pairs.x))
+    scores = _with_required_columns(score_batch(x, y, pairs.span, rows, settings), counts)
+    return with_field_columns(scores, counts, lexicon.subcorpora_of(pairs.x))
+
+
+def _with_required_columns(scores: pa.RecordBatch, counts: StoredCounts) -> pa.RecordBatch:
+    """Declares which columns are never null for a pair that was counted, since those are quicker to write."""
+    required = {"x", "y", "status", "f_x", "f_y", "d_x", "d_y"}
+    if counts.spans:
+        required.add("span")
+    schema = pa.schema([field.with_nullable(field.name not in required) for field in scores.schema])
+    return pa.record_batch(scores.columns, schema=schema)
