@@ -88,6 +88,9 @@ MISLEADING_ON_SPANS = ("llr", "chi2", "ttest")
 # The papers do not use these, so they are never worked out on spans.
 NEED_TRUE_EXPECTATION = ("llr_signed", "mi", "mi3", "t_score", "z_score", "delta_p", "log_ratio", LRC)
 UNSIGNED = ("llr", "chi2")  # as large for a pair that avoids each other as for one that attracts
+# These give the same to the last bit when x and y change places, so a ranking works them out once for both words.
+SYMMETRIC = {"frequency", "pmi", "npmi", "pmi2", "spmi", "pmid", "spmid", "lift", "pmi_window", "npmi_window"}
+SYMMETRIC |= {"dice", "log_dice", "jaccard", "ochiai", "simpson"}
 BASKET_MEASURES = ("frequency", "lift", *DEFAULT_MEASURES, "llr_signed", "npmi_window")
 
 # These compare two words' whole rows, so they are no formula of one pair's counts. See cooc.vectors.

@@ -12,7 +12,7 @@ from scipy.stats import chi2_contingency
 import cooc
 from cooc.engine.spark.configuration import configured
 from cooc.measures.arrays import measure_array
-from cooc.measures.catalog import DEFAULT_MEASURES
+from cooc.measures.catalog import DEFAULT_MEASURES, SYMMETRIC
 
 INPUTS = [f"{kind}_{of}" for kind in "fdw" for of in ("xy", "x", "y")] + ["tokens", "documents", "windows"]
 
@@ -144,3 +144,15 @@ def test_no_possible_table_gives_nan_or_null(measure):
     for found in measure(tables, delta=1):
         assert all(value is not None and not math.isnan(value) for value in found.values())
         assert -1 <= found["npmi"] <= 1
+
+
+@pytest.mark.parametrize("name", sorted(SYMMETRIC))
+def test_a_symmetric_measure_is_the_same_to_the_last_bit(name):
+    generator = np.random.default_rng(0)
+    x, y = generator.integers(1, 10**9, (2, 1000))
+    both = generator.integers(0, np.minimum(x, y) + 1)
+    forwards, backwards = (
+        measure_array(name, dict(zip(INPUTS, [both, *margins] * 3 + [10**10] * 3, strict=True)), delta=0.9)
+        for margins in ((x, y), (y, x))
+    )
+    assert forwards.tolist() == backwards.tolist()

@@ -18,8 +18,11 @@ from cooc.engine.blocks import Batches, Block
 from cooc.engine.protocol import Engine, Partitions
 from cooc.jobs.score.batches import ranks_by_word, score_batch, with_field_columns
 from cooc.jobs.score.settings import ScoreSettings
+from cooc.kernels.arrays import Array
 from cooc.kernels.best import BestPartners, Candidates
 from cooc.kernels.layout import WordEncoder
+from cooc.measures.arrays import NUMPY
+from cooc.measures.catalog import SYMMETRIC
 
 _MOST_HELD = 6_000_000  # candidates that a task keeps over all spans; each takes 40 bytes, and weeding doubles that
 _CANDIDATES_PER_BLOCK = 100_000
@@ -64,18 +67,26 @@ def _find_candidates(
     best = _best_by_span(lexicon, settings)
     most_held = max(_MOST_HELD - len(lexicon), _MOST_HELD // 4)  # a large lexicon leaves less room
     for stored in _pairs_in(next(ranges), counts, lexicon, settings.min_pair_count or 1):
+        scores = None
         for pairs in stored.both_ways():
-            _offer(pairs, best[pairs.span], lexicon, settings)
+            if scores is None or settings.by not in SYMMETRIC:
+                scores = _scores_to_rank(pairs, lexicon, settings)
+            _offer(pairs, scores, best[pairs.span], lexicon)
         if sum(partners.kept for partners in best.values()) > most_held:
             yield from _drained_blocks(best, len(lexicon), buckets, block_size)
     yield from _drained_blocks(best, len(lexicon), buckets, block_size)
 
 
-def _offer(pairs: Pairs, best: BestPartners, lexicon: Lexicon, settings: ScoreSettings) -> None:
-    """Adds those of the pairs that may be among their word's best."""
+def _scores_to_rank(pairs: Pairs, lexicon: Lexicon, settings: ScoreSettings) -> Array:
+    """Returns NaN for a pair that met too seldom."""
     rows = lexicon.rows(pairs.x, pairs.y, pairs.counts)
     scores = rows.ranking(str(settings.by), settings.delta)
-    may_win = (scores >= best.floor.take(pairs.x)) & rows.are_frequent(settings.by, settings.min_pair_count or 1)
+    return NUMPY.where(rows.are_frequent(settings.by, settings.min_pair_count or 1), scores, np.nan)
+
+
+def _offer(pairs: Pairs, scores: Array, best: BestPartners, lexicon: Lexicon) -> None:
+    """Adds those of the pairs that may be among their word's best."""
+    may_win = scores >= best.floor.take(pairs.x)
     if lexicon.is_listed is not None:
         may_win &= lexicon.is_listed[pairs.x]
     places = np.flatnonzero(may_win)
