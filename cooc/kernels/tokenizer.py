@@ -2,22 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
+from string import punctuation
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cooc.errors import CoocError
 from cooc.kernels.arrays import Array, buffers_of, strings_of
+from cooc.kernels.batches import batches_of
 from cooc.kernels.chunk import Chunk, Written, join_bounds, renumber
+from cooc.kernels.mending import with_suspects_mended
 from cooc.kernels.sentences import mark_sentences
 from cooc.kernels.tokens import find_tokens, lower_ascii
-from cooc.kernels.unicode import flag_suspects, role_table
+from cooc.kernels.unicode import role_table
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.kernels.words import find_words
 from cooc.kernels.written import AnnotationReader
-from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.text.abbreviations import ABBREVIATIONS
 from cooc.text.annotation import ANNOTATION
 from cooc.text.characters import LINE_BREAK, TERMINATOR
@@ -67,20 +69,18 @@ class Tokenizer:
         """Ends a chunk once it has `chunk_tokens` tokens. Ids hold until the vocabulary outgrows its bound."""
         parts: list[_Tokenized] = []
         size = kept_bytes = 0
-        for documents in corpus:
-            self._tally.update(documents.tally)
-            for batch in _batches(documents, min(_BATCH_BYTES, chunk_tokens * 4)):
-                parts.append(self._tokenize(batch))
-                size += len(parts[-1].tokens)
-                if parts[-1].written:
-                    kept_bytes += parts[-1].written.texts.nbytes
-                is_full = len(self._forms) > _MAX_WORDS or self._forms.spelled_bytes > _MAX_SPELLED_BYTES
-                is_long = max(size, kept_bytes // _MOST_KEPT_BYTES_PER_TOKEN) >= chunk_tokens
-                if size and (is_long or is_full):
-                    yield self._drain(parts)
-                    size = kept_bytes = 0
-                if is_full:
-                    self._start_vocabulary()
+        for batch in batches_of(self._tallied(corpus), min(_BATCH_BYTES, chunk_tokens * 4)):
+            parts.append(self._tokenize(batch))
+            size += len(parts[-1].tokens)
+            if parts[-1].written:
+                kept_bytes += parts[-1].written.texts.nbytes
+            is_full = len(self._forms) > _MAX_WORDS or self._forms.spelled_bytes > _MAX_SPELLED_BYTES
+            is_long = max(size, kept_bytes // _MOST_KEPT_BYTES_PER_TOKEN) >= chunk_tokens
+            if size and (is_long or is_full):
+                yield self._drain(parts)
+                size = kept_bytes = 0
+            if is_full:
+                self._start_vocabulary()
         if size:
             yield self._drain(parts)
 
@@ -128,7 +128,7 @@ class Tokenizer:
             needs_python = pc.or_(needs_python, pc.match_substring(forms, "I"))
         are_all_special = self._spelling.has_tags or self._spelling.has_items
         foreign = np.flatnonzero(needs_python.to_numpy(zero_copy_only=False) | are_all_special)
-        spelled = [self._spelling.word(form) for form in forms.take(foreign).to_pylist()]
+        spelled = _words_of(forms.take(foreign).to_pylist(), self._spelling)
         word_of_form[foreign] = self._forms.add(pa.array(spelled, pa.string()))
         if self._spelling.lemma_language:
             self._spelling_of_form = np.append(self._spelling_of_form, word_of_form)
@@ -137,7 +137,8 @@ class Tokenizer:
         self._word_of_form = np.append(self._word_of_form, word_of_form)
 
     def _tokenize(self, batch: Documents) -> _Tokenized:
-        text, offsets = self._clean(batch.texts)
+        mend = partial(self._cleaned, tally=self._tally)
+        text, offsets = with_suspects_mended(*buffers_of(batch.texts), self._roles, mend)
         starts, ends, firsts = self._find_tokens(text, offsets)
         has_tokens = np.diff(firsts) > 0
         documents = firsts[np.append(has_tokens, True)]
@@ -175,40 +176,24 @@ class Tokenizer:
         self._tally["overlong_tokens_skipped"] += find_tokens(text, offsets, self._roles, starts, ends, firsts)
         return starts[: firsts[-1]], ends[: firsts[-1]], firsts
 
-    def _clean(self, texts: pa.Array) -> tuple[Array, Array]:
-        """The documents as valid, mended UTF-8. Python sees only the few that may need work."""
-        text, offsets = buffers_of(texts)
-        suspect = np.empty(len(texts), np.bool_)
-        flag_suspects(text, offsets, self._roles, suspect)
-        if not suspect.any():
-            return text, offsets
-        mended = [self._cleaned(document, self._tally) for document in texts.filter(suspect).to_pylist()]
-        return buffers_of(pc.replace_with_mask(texts, pa.array(suspect), pa.array(mended, texts.type)))
+    def _tallied(self, corpus: Iterable[Documents]) -> Iterator[Documents]:
+        for documents in corpus:
+            if documents.tally:
+                self._tally.update(documents.tally)
+            yield documents
 
     def _cleaned(self, text: bytes, tally: Counter[str]) -> bytes:
         text = normalised(text, tally)
         return with_am_composed(text) if self._spelling.has_word_boundaries else text
 
 
-def _batches(documents: Documents, batch_bytes: int) -> Iterator[Documents]:
-    texts = documents.texts.cast(pa.large_binary())
-    if texts.null_count:
-        texts = texts.fill_null(b"")
-    sizes = pc.binary_length(texts).to_numpy()
-    if len(sizes) and sizes.max() > MAX_DOCUMENT_BYTES:
-        raise CoocError(
-            f"A document has {sizes.max() >> 20} MiB; the limit is {MAX_DOCUMENT_BYTES >> 20} MiB. "
-            "Split it into several records."
-        )
-    is_first = np.diff(np.cumsum(sizes) // batch_bytes, prepend=-1) > 0
-    is_plain = None
-    if documents.origins is not None and ANNOTATION in documents.origins.column_names:
-        is_plain = documents.origins[ANNOTATION].is_null().to_numpy()
-        is_first[1:] |= is_plain[1:] != is_plain[:-1]  # a shuffle mixes the documents of tagged files with others
-    firsts = np.flatnonzero(is_first)
-    for first, after in zip(firsts, [*firsts[1:], len(texts)], strict=False):
-        groups = None if documents.groups is None else documents.groups[first:after]
-        origins = None if documents.origins is None else documents.origins[first:after]
-        if origins is not None and is_plain is not None and is_plain[first]:
-            origins = origins.drop_columns([ANNOTATION])
-        yield documents._replace(texts=texts[first:after], groups=groups, origins=origins)
+def _words_of(forms: list[str], spelling: Spelling) -> list[str]:
+    """Returns each form's word. Most are their own, since spelling leaves each of their characters as it is."""
+    changeable = {character for character in set("".join(forms)) if not _always_stays(character, spelling)}
+    return [form if changeable.isdisjoint(form) else spelling.word(form) for form in forms]
+
+
+def _always_stays(character: str, spelling: Spelling) -> bool:
+    """What becomes of a mark, a space or an invisible character depends on its neighbours, so none of those does."""
+    within_word = f"a{character}a"
+    return (character.isalnum() or character in punctuation) and spelling.word(within_word) == within_word

@@ -1,4 +1,4 @@
-"""UTF-8 for the kernels: each character's role, and the check for text that needs mending first."""
+"""UTF-8 for the kernels: each character's role, and where it starts and ends."""
 
 import sys
 import unicodedata
@@ -7,13 +7,12 @@ from functools import cache
 import numpy as np
 
 from cooc.kernels.arrays import Array
-from cooc.kernels.jit import eight_bytes, kernel, step
+from cooc.kernels.jit import step
 from cooc.text import characters
 from cooc.text.characters import CAPITAL, DIGIT, IDEOGRAPH, JOINER, LINE_BREAK, TERMINATOR, UNSTABLE, WORD_PART
 
 _ASSIGNED = ((0, 0x33480), (0xE0000, 0xE01F0))  # the rest is unassigned or for private use
 _COMPOSING_LETTERS = ((0x1160, 0x1200), (0x16D67, 0x16D69))  # Hangul jamo and Kirat Rai vowels
-_HIGH_BITS = 0x8080808080808080 - (1 << 64)
 
 
 @cache
@@ -69,31 +68,3 @@ def character_before(text: Array, at: int) -> tuple[int, int]:
     while text[at] & 0xC0 == 0x80:
         at -= 1
     return character_at(text, at)[0], at
-
-
-@step
-def _is_clean(text: Array, at: int, end: int, roles: Array) -> bool:
-    while at < end:
-        if eight_bytes(text, at) & _HIGH_BITS == 0:
-            at += 8
-        elif text[at] < 0x80:
-            at += 1
-        else:
-            code, after = character_at(text, at)
-            size = after - at
-            shortest = 2 if code < 0x800 else 3 if code < 0x10000 else 4
-            in_range = 0xC2 <= text[at] <= 0xF4 and code <= 0x10FFFF and not 0xD800 <= code <= 0xDFFF
-            if after > end or size != shortest or not in_range or roles[code] & UNSTABLE:
-                return False
-            for following in range(at + 1, after):
-                if text[following] & 0xC0 != 0x80:
-                    return False
-            at = after
-    return True
-
-
-@kernel
-def flag_suspects(text: Array, offsets: Array, roles: Array, suspect: Array) -> None:
-    """Flags the documents that are invalid UTF-8 or may need mending. All others are safe to scan."""
-    for document in range(len(suspect)):
-        suspect[document] = not _is_clean(text, offsets[document], offsets[document + 1], roles)

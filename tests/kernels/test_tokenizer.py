@@ -2,14 +2,16 @@ import sys
 from collections import Counter
 from unittest import mock
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from cooc.errors import CoocError
-from cooc.kernels import tokenizer
+from cooc.kernels import batches, tokenizer
 from cooc.kernels.vocabulary import Vocabulary
+from cooc.text.documents import Documents
 from cooc.text.terms import LETTER_RULES, TOKEN_RULES, Spelling
 from tests import reference
 from tests.kernels.splitting import split
@@ -111,7 +113,7 @@ def test_an_overlong_token_is_skipped_and_tallied(rules):
 
 
 def test_an_overlong_document_is_refused(monkeypatch):
-    monkeypatch.setattr(tokenizer, "MAX_DOCUMENT_BYTES", 10)
+    monkeypatch.setattr(batches, "MAX_DOCUMENT_BYTES", 10)
     with pytest.raises(CoocError, match="the limit is"):
         split(["eleven long"])
 
@@ -138,3 +140,26 @@ def test_vocabulary_tells_words_apart_by_any_byte_and_by_their_length():
     assert vocabulary.add(pa.array(words * 2)).tolist() == expected
     spelled, offsets = vocabulary.spelled_out(vocabulary.find(pa.array(words)))
     assert (bytes(spelled).decode(), offsets[-1]) == ("".join(words), sum(map(len, words)))
+
+
+@given(st.lists(st.lists(texts | st.sampled_from(["b " * 150, "\u00ad \n "]), max_size=8).map("".join), max_size=3))
+def test_mending_stretches_gives_what_mending_whole_documents_gives(documents):
+    expected = [Spelling().words(text) for text in documents]
+    assert split(documents) == list(filter(None, expected))
+
+
+@given(st.lists(st.text("ab9 \t\n.é", max_size=200), max_size=3))
+def test_tokens_between_spaces_are_cut_alike_wherever_they_lie_in_a_mask(documents):
+    assert split(documents, on_whitespace=True) == [text.split() for text in documents if text.strip()]
+
+
+def test_small_parts_are_gathered_unless_their_sentences_end_in_other_ways():
+    def part(text, sentence_per_line, group):
+        return Documents(pa.array([text]), sentence_per_line, groups=np.array([group]))
+
+    corpus = [part("a", False, 0), Documents(pa.array([], pa.string())), part("b", False, 1), part("c", True, 2)]
+    found = batches.batches_of(corpus, 1000)
+    assert [(batch.texts.to_pylist(), batch.sentence_per_line, batch.groups.tolist()) for batch in found] == [
+        ([b"a", b"b"], False, [0, 1]),
+        ([b"c"], True, [2]),
+    ]
