@@ -12,7 +12,8 @@ ABSENT = -1
 # in its low one: three more bytes and the length. Nearly all words are that short, so one cache line settles a look-up.
 _HEAD, _ENTRY = 0, 1
 _SHORT_BYTES = 11
-_BATCH_WORDS = 64  # whose slots are fetched into the cache together
+_BATCH_WORDS = 256  # whose slots are fetched into the cache together
+_HEADS, _RESTS, _FIRST_SLOTS, _OTHERS = range(4)  # the rows of the working space for one batch
 # By a short word's length, which bits of its first and its second eight bytes are its own.
 _HEAD_MASKS = np.array([(1 << 8 * min(length, 8)) - 1 for length in range(_SHORT_BYTES + 1)], np.uint64).view(np.int64)
 _REST_MASKS = np.array([(1 << 8 * max(length - 8, 0)) - 1 for length in range(_SHORT_BYTES + 1)], np.int64)
@@ -57,7 +58,7 @@ class Vocabulary:
     def add_stretches(self, text: Array, starts: Array, ends: Array) -> Array:
         """The id of each text[start:end]; new words get new ids. `text` must be padded."""
         ids = np.empty(len(starts), np.int32)
-        keys = np.empty((3, _BATCH_WORDS), np.int64)
+        keys = np.empty((4, _BATCH_WORDS), np.int64)
         done = 0
         while True:
             table = self._slots, self._spellings, self._offsets
@@ -108,15 +109,26 @@ def _hash(text: Array, start: int, end: int) -> int:
 
 
 @step
-def _key(text: Array, start: int, end: int, slots: Array) -> tuple[int, int, int]:
-    """A word's head and rest, and the slot at which the search for it starts. A short word takes no loop."""
+def _slot_for(mixed: int, slots: Array) -> int:
+    return (mixed >> 32 & _LOW_HALF) * len(slots) >> 32  # the highest bits depend on all the others
+
+
+@step
+def _short_key(text: Array, start: int, end: int, slots: Array) -> tuple[int, int, int]:
+    """A word's head and rest, and the slot at which the search for it starts if it is short."""
     length = np.uint64(min(end - start, _SHORT_BYTES))
     head = eight_bytes(text, start) & _HEAD_MASKS[length]
     rest = (eight_bytes(text, start + 8) & _REST_MASKS[length]) << 8 | min(end - start, 0xFF)
-    mixed = head * _MIX + rest * _OTHER_MIX
+    return head, rest, _slot_for(head * _MIX + rest * _OTHER_MIX, slots)
+
+
+@step
+def _key(text: Array, start: int, end: int, slots: Array) -> tuple[int, int, int]:
+    """The same for a word of any length."""
+    head, rest, slot = _short_key(text, start, end, slots)
     if end - start > _SHORT_BYTES:
-        mixed = _hash(text, start, end) << 32
-    return head, rest, (mixed >> 32 & _LOW_HALF) * len(slots) >> 32  # the highest bits depend on all the others
+        slot = _slot_for(_hash(text, start, end) << 32, slots)
+    return head, rest, slot
 
 
 @step
@@ -158,17 +170,29 @@ def _occupy(slots: Array, slot: int, word: int, text: Array, start: int, end: in
 
 
 @step
-def _find_at_first_try(text: Array, starts: Array, ends: Array, keys: Array, slots: Array, ids: Array) -> None:
-    """Fills in the ids of the short words that are in the first slot of their search, and ABSENT for the others."""
-    heads, rests, first_slots = keys[0], keys[1], keys[2]
+def _find_at_first_try(text: Array, starts: Array, ends: Array, keys: Array, slots: Array, ids: Array) -> int:
+    """Fills in the ids of the short words that are in the first slot of their search. Lists and counts the others."""
+    heads, rests, first_slots, others = keys[_HEADS], keys[_RESTS], keys[_FIRST_SLOTS], keys[_OTHERS]
     for i in range(len(starts)):
-        heads[i], rests[i], first_slots[i] = _key(text, np.int64(starts[i]), np.int64(ends[i]), slots)
+        heads[i], rests[i], first_slots[i] = _short_key(text, np.int64(starts[i]), np.int64(ends[i]), slots)
         prefetch(slots, 2 * first_slots[i])
+    missed = 0
     for i in range(len(starts)):
         slot = np.uint64(first_slots[i])
         entry = slots[slot, _ENTRY]
         is_alike = (slots[slot, _HEAD] == heads[i]) & (entry & _LOW_HALF == rests[i])
-        ids[i] = _id(entry * (is_alike & (entry & 0xFF <= _SHORT_BYTES)))
+        is_short = np.uint8(entry - 1) < _SHORT_BYTES  # which the 0 of an empty slot is not
+        ids[i] = _id(entry)
+        others[np.uint64(missed)] = i
+        missed += not (is_alike & is_short)
+    return missed
+
+
+@step
+def _prefetch_spellings(first_slots: Array, slots: Array, spellings: Array, offsets: Array) -> None:
+    """Fetches what the search for long words will compare. With no branch between them, the waits overlap."""
+    for slot in first_slots:
+        prefetch(spellings, offsets[max(_id(slots[slot, _ENTRY]), 0)])
 
 
 @kernel
@@ -187,10 +211,14 @@ def _intern(
     """Fills `ids` from `done` on until the table is full. Returns how many are filled, and the new number of words."""
     for first in range(done, len(starts), _BATCH_WORDS):
         after = min(first + _BATCH_WORDS, len(starts))
-        _find_at_first_try(text, starts[first:after], ends[first:after], keys, slots, ids[first:after])
-        for i in range(first, after):
-            if ids[np.uint64(i)] != ABSENT:
-                continue
+        missed = _find_at_first_try(text, starts[first:after], ends[first:after], keys, slots, ids[first:after])
+        first_slots, others = keys[_FIRST_SLOTS, :missed], keys[_OTHERS, :missed]
+        for at, other in enumerate(others):
+            first_slots[at] = _key(text, np.int64(starts[first + other]), np.int64(ends[first + other]), slots)[2]
+            prefetch(slots, 2 * first_slots[at])
+        _prefetch_spellings(first_slots, slots, spellings, offsets)
+        for other in others:
+            i = first + other
             start, end = np.int64(starts[i]), np.int64(ends[i])
             slot = _slot_of(text, start, end, slots, spellings, offsets)
             if slots[slot, _ENTRY] == 0:
