@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from copy import copy
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain, islice, tee
 from typing import Any, BinaryIO
@@ -123,7 +122,7 @@ def _examine_zip(name: str, uri: str, stream: BinaryIO, settings: ReadSettings) 
     spread = range(0, len(sizes), len(sizes) // _SAMPLE_MEMBERS + 1)
     examined = (examine_member(archive, member, settings) for member in members_of("zip", stream, name, None, spread))
     sample = tuple(source for source, _ in filter(None, examined))
-    return replace(archive, findings=Findings(part_bytes=sizes, members=sample))
+    return archive._replace(findings=Findings(part_bytes=sizes, members=sample))
 
 
 def _examine_tar(archive: Source, stream: BinaryIO, settings: ReadSettings) -> Source:
@@ -136,7 +135,7 @@ def _examine_tar(archive: Source, stream: BinaryIO, settings: ReadSettings) -> S
         passed_bytes += member.size
         if passed_bytes > _SAMPLE_TAR_BYTES:
             break
-    return replace(archive, format="tar", findings=Findings(members=tuple(sample)))
+    return archive._replace(format="tar", findings=Findings(members=tuple(sample)))
 
 
 def _columnar_format(name: str, start: bytes, settings: ReadSettings) -> str | None:
@@ -160,7 +159,7 @@ def _examine_content(source: Source, raw: bytes, content: Content, settings: Rea
     """Fills in the format and the encoding of a file whose decompressed bytes start with `raw`."""
     name = source.name
     if settings.format == "warc" or (settings.format is None and _WARC_START.match(raw)):
-        return _fit_for(settings, replace(source, format="warc"))  # each record has an encoding of its own
+        return _fit_for(settings, source._replace(format="warc"))  # each record has an encoding of its own
     is_whole_file = len(raw) < _HEAD_BYTES
     _refuse_what_is_no_text(name, raw)
     encoding = encoding_of(name, raw, settings.encoding, content)
@@ -170,15 +169,14 @@ def _examine_content(source: Source, raw: bytes, content: Content, settings: Rea
     chunks = with_single_returns(iter([raw])) if doubles_returns else iter([raw])
     head = b"".join(as_utf8(chunks, encoding)).decode(errors="replace")
     if is_whole_file and not head.strip():
-        return replace(source, text_bytes=0, encoding=encoding, doubles_returns=doubles_returns)
+        return source._replace(text_bytes=0, encoding=encoding, doubles_returns=doubles_returns)
 
     format_name = settings.format or _format_of(name, head, settings.text_column)
     findings = format_named(format_name).examine(name, head, settings)
     can_split = False
     if findings.separator and encoding == "utf-8":
         can_split = findings.separator in raw or b"\r" not in raw  # other line ends would hide it
-    source = replace(
-        source,
+    source = source._replace(
         format=format_name,
         findings=findings,
         encoding=encoding,

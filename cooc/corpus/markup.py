@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from cooc.kernels.arrays import shared_buffers_of
+from cooc.kernels.arrays import as_bytes, shared_buffers_of
 
 # These may stand within a word. Every other element separates words.
 _INLINE = """a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q rb ruby s samp small span
@@ -38,6 +38,7 @@ _TEX_COMMANDS = "abla|eq?|eg|ew(?:command|line|page)|oindent|onumber|ot(?:in)?|u
 _ESCAPED_BREAK = rf"\\?(?:r\\{{1,2}})?n(?!(?:{_TEX_COMMANDS})(?![a-z]))(?:\\{{1,2}}t){{0,20}}"
 # After a drive, or another backslash that escapes nothing, a backslash separates folders.
 _WINDOWS_PATH = r"(?<=\b[A-Za-z]:\\)(?!(?:r\\)?n[^a-z])\S*|[A-Za-mo-qsvwyz]\S*"
+_SIGNS = b"&<\\"  # all markup starts with one of these
 _WINDOW_BYTES = 1 << 16  # stays in the processor's cache while each sign is looked for
 
 
@@ -61,6 +62,8 @@ def _patterns() -> _Patterns:
 
 def texts_without_markup(texts: pa.Array) -> pa.Array:
     """Returns the texts without their markup. Python sees only those that have some."""
+    if _is_small_and_plain(texts):
+        return texts
     data, offsets = shared_buffers_of(texts)
     joined = data.data
     marked = sorted(set(_marked_texts(joined, offsets)))
@@ -81,11 +84,20 @@ def texts_without_markup(texts: pa.Array) -> pa.Array:
     return pa.Array.from_buffers(pa.large_binary(), len(texts), buffers)
 
 
+def _is_small_and_plain(texts: pa.Array) -> bool:
+    """Returns whether a few texts have no sign of markup at all, which is quick to tell for a small file."""
+    data = as_bytes(texts).buffers()[2]
+    if data is None or data.size > _WINDOW_BYTES:
+        return False
+    joined = data.to_pybytes()
+    return not any(sign in joined for sign in _SIGNS)
+
+
 def _marked_texts(joined: memoryview, offsets: np.ndarray) -> Iterator[int]:
     """Yields the position of each text that may hold markup. Finding one byte is far faster than any pattern."""
     for start in range(0, len(joined), _WINDOW_BYTES):
         window = joined[start : start + _WINDOW_BYTES].tobytes()
-        for sign in (b"&", b"<", b"\\"):
+        for sign in _SIGNS:
             at = window.find(sign)
             while at >= 0:
                 if _patterns().suspect.match(joined, start + at):

@@ -1,5 +1,6 @@
-"""Fetches small files whole and ahead of their turn, since waiting for a server takes longer than reading them."""
+"""Fetches small files whole, and ahead of their turn if waiting for a server takes longer than reading them."""
 
+import time
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,10 +10,28 @@ from cooc.corpus.splits import FileSplit
 _SMALL_BYTES = 1 << 20
 _THREADS = 8
 _FILES_TOGETHER = 8  # for one thread, so that it seldom has to be woken
+_SLOW_SECONDS = 0.0005  # with files that come sooner, threads lose more by taking turns than they gain
+_SLOW_MAJORITY = 4
 
 
 def with_small_files_fetched(splits: list[FileSplit]) -> Iterator[FileSplit]:
-    """Yields the splits in their order. At most 64 MiB of them are fetched before they are asked for."""
+    """Yields the splits in their order. Threads take over once most files have been slow to come."""
+    slow = quick = 0
+    for at, split in enumerate(splits):
+        if slow - quick >= _SLOW_MAJORITY:
+            yield from _fetched_by_threads(splits[at:])
+            return
+        started = time.perf_counter()
+        fetched = _with_content(split)
+        if time.perf_counter() - started >= _SLOW_SECONDS:
+            slow += 1
+        elif fetched.content is not None:
+            quick += 1
+        yield fetched
+
+
+def _fetched_by_threads(splits: list[FileSplit]) -> Iterator[FileSplit]:
+    """At most 64 MiB are fetched before they are asked for."""
     with ThreadPoolExecutor(_THREADS) as pool:
         waiting: deque[Future[list[FileSplit]]] = deque()
         for first in range(0, len(splits), _FILES_TOGETHER):

@@ -30,8 +30,7 @@ class Findings(NamedTuple):
     members: tuple["Source", ...] = ()  # a sample of an archive's files
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     name: str  # as the user knows it
     uri: str
     format: str

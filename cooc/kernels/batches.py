@@ -31,7 +31,7 @@ def _small_ones_together(corpus: Iterable[Documents], batch_bytes: int) -> Itera
             yield held
             held, held_bytes = [], 0
         held.append(documents)
-        held_bytes += documents.texts.nbytes
+        held_bytes += documents.texts.get_total_buffer_size()
         if held_bytes >= batch_bytes // _SMALL_SHARE:
             yield held
             held, held_bytes = [], 0

@@ -47,9 +47,9 @@ def join_bounds(parts: list[Array]) -> Array:
     return np.concatenate([*shifted, shifts[-1:]])
 
 
-def renumber(tokens: Array, new_ids: Array) -> Array:
+def renumber(tokens: Array, new_ids: Array, in_place: bool = False) -> Array:
     """new_ids[tokens], without the 64-bit copy of `tokens` that NumPy would make."""
-    renumbered = np.empty_like(tokens)
+    renumbered = tokens if in_place else np.empty_like(tokens)
     _renumber(tokens, new_ids, renumbered)
     return renumbered
 

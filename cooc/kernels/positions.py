@@ -58,9 +58,10 @@ def _count_words(tokens: Array, documents: Array, counts: Array) -> None:
     for document in range(1, len(documents)):
         for word in tokens[documents[document - 1] : documents[document]]:
             if word >= 0:
-                counts[word, occurrences] += 1
-                counts[word, holders] += counts[word, last_holder] != document
-                counts[word, last_holder] = document
+                row = np.uint32(word)
+                counts[row, occurrences] += 1
+                counts[row, holders] += counts[row, last_holder] != document
+                counts[row, last_holder] = document
 
 
 @kernel

@@ -62,6 +62,15 @@ def _is_footnote(text: Array, start: int, roles: Array) -> bool:
     return is_bracketed and _what_follows(text, start, roles) == BEFORE_DIGIT
 
 
+@step
+def _is_plain_gap(text: Array, gap: int, start: int, roles: Array, endings: int) -> bool:
+    """True for a space, or a comma and a space, after an ordinary token. It takes no branch, as most gaps are such."""
+    last_byte = text[np.uint64(gap - 1)]
+    after_comma = gap + (text[np.uint64(gap)] == _COMMA)
+    is_space = (start - after_comma == 1) & (text[np.uint64(after_comma)] == _SPACE)
+    return is_space & (last_byte < 0x80) & (roles[last_byte] & endings == 0)
+
+
 @kernel
 def mark_sentences(
     text: Array,
@@ -81,14 +90,14 @@ def mark_sentences(
     """
     for document in range(len(firsts) - 1):
         first = firsts[document]
-        for token in range(first, firsts[document + 1]):
-            if token == first:
-                opens[token] = True
+        if first == firsts[document + 1]:
+            continue
+        opens[first] = True
+        for token in range(first + 1, firsts[document + 1]):
+            gap, start = np.int64(ends[np.uint64(token - 1)]), np.int64(starts[np.uint64(token)])
+            if _is_plain_gap(text, gap, start, roles, endings):
                 continue
-            previous, gap, start = np.int64(starts[token - 1]), np.int64(ends[token - 1]), np.int64(starts[token])
-            last_byte = text[gap - 1]
-            if start - gap == 1 and text[gap] == _SPACE and last_byte < 0x80 and not roles[last_byte] & endings:
-                continue
+            previous = np.int64(starts[token - 1])
             gap = _end_of_stem(text, previous, gap, roles)
             if previous < gap < start and text[gap] == _STOP:
                 follows, form = _what_follows(text, start, roles), forms[token - 1]
@@ -98,7 +107,7 @@ def mark_sentences(
                     gap += 1
             opens[token] = _holds_ending(text, gap, start, roles, endings)
         for token in range(first + 1, firsts[document + 1]):
-            if opens[token] and _is_footnote(text, np.int64(starts[token]), roles):
+            if opens[np.uint64(token)] and _is_footnote(text, np.int64(starts[token]), roles):
                 opens[token] = _holds_ending(
                     text, np.int64(ends[token - 1]), np.int64(starts[token]), roles, LINE_BREAK
                 )

@@ -94,13 +94,14 @@ class Tokenizer:
         parts.clear()
         self._spell_new_forms()
         forms = np.concatenate(tokens)
+        kept = None if written[0] is None else self._joined(written, annotated, forms)
         return Chunk(
             self._forms.words(),
-            renumber(forms, self._word_of_form),
+            renumber(forms, self._word_of_form, in_place=True),  # new memory would take longer than this
             join_bounds(documents),
             join_bounds(sentences),
             groups=None if groups[0] is None else np.concatenate(groups),
-            written=None if written[0] is None else self._joined(written, annotated, forms),
+            written=kept,
         )
 
     def _joined(self, parts: list[Written], annotated: list[dict[str, Array]], forms: Array) -> Written:

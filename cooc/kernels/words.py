@@ -243,8 +243,10 @@ def _merge_into(starts: Array, ends: Array, found: int, others: Array) -> int:
     """Puts the other words among the first `found`, working from the end. Returns how many there are then."""
     waiting = found
     for other in range(len(others) - 1, -1, -1):
-        while waiting and starts[waiting - 1] > others[other, 0]:
+        start, end = others[other, 0], others[other, 1]
+        while waiting and starts[np.uint64(waiting - 1)] > start:
             waiting -= 1
-            starts[waiting + other + 1], ends[waiting + other + 1] = starts[waiting], ends[waiting]
-        starts[waiting + other], ends[waiting + other] = others[other, 0], others[other, 1]
+            source, target = np.uint64(waiting), np.uint64(waiting + other + 1)
+            starts[target], ends[target] = starts[source], ends[source]
+        starts[waiting + other], ends[waiting + other] = start, end
     return found + len(others)

@@ -27,7 +27,7 @@ class WordSums:
         ids = self.vocabulary.add(words)
         if len(self.vocabulary) > len(self._sums):
             self._sums = np.pad(self._sums, ((0, len(self.vocabulary)), (0, 0)))
-        self._sums[ids] += counts
+        self._sums[ids] = self._sums.take(ids, axis=0) + counts  # taking rows is several times as fast as indexing
         return ids
 
     @property
@@ -46,7 +46,7 @@ def word_blocks(chunk: Chunk, documents: Array, windows: Array | None, buckets: 
 def blocks_by_word(words: pa.Array, ids: Array, counts: Array, buckets: int) -> Iterator[Block]:
     """Sends the words at `ids`, each with its row of `counts`, to the bucket that its spelling decides."""
     for bucket, own_ids in split_by_bucket(ids, hashes_of(words)[ids] % buckets):
-        yield Block(WORDS, bucket, (words.take(own_ids), counts[own_ids]))
+        yield Block(WORDS, bucket, (words.take(own_ids), counts.take(own_ids, axis=0)))
 
 
 def word_table_batches(received: Iterator[tuple[pa.Array, Array]], has_windows: bool) -> Batches:

@@ -74,6 +74,17 @@ class LocalPath(Location):
     def open(self) -> BinaryIO:
         return open(self.path, "rb")
 
+    def read_start(self, size: int) -> bytes:
+        """Does without a buffered stream, which takes longer to set up than a small file takes to read."""
+        descriptor = os.open(self.path, os.O_RDONLY)
+        try:
+            content = b""
+            while more := os.read(descriptor, size - len(content)):
+                content += more
+            return content
+        finally:
+            os.close(descriptor)
+
     def open_for_arrow(self) -> Any:
         return pa.OSFile(os.fsencode(self.path))
 

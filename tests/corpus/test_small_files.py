@@ -1,5 +1,7 @@
 """Small files are fetched whole, ahead of their turn."""
 
+import math
+
 import pytest
 
 from cooc.corpus import small_files
@@ -11,6 +13,11 @@ from cooc.corpus.survey import CorpusFile
 from cooc.errors import CoocError
 from cooc.store.local import LocalPath
 from tests.harness import write
+
+
+@pytest.fixture(autouse=True, params=[0, math.inf], ids=["by threads", "in turn"])
+def slow_seconds(request, monkeypatch):
+    monkeypatch.setattr(small_files, "_SLOW_SECONDS", request.param)
 
 
 def listed(folder):

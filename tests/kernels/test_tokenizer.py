@@ -153,6 +153,13 @@ def test_tokens_between_spaces_are_cut_alike_wherever_they_lie_in_a_mask(documen
     assert split(documents, on_whitespace=True) == [text.split() for text in documents if text.strip()]
 
 
+def test_vocabulary_numbers_many_words_in_the_order_of_their_first_appearance():
+    drawn = np.random.default_rng(0).zipf(1.2, 30_000).tolist()
+    words = ["same-first-bytes"[: number % 17] + str(number) * (number % 3) for number in drawn]
+    ids = {}
+    assert Vocabulary(capacity=4).add(pa.array(words)).tolist() == [ids.setdefault(word, len(ids)) for word in words]
+
+
 def test_small_parts_are_gathered_unless_their_sentences_end_in_other_ways():
     def part(text, sentence_per_line, group):
         return Documents(pa.array([text]), sentence_per_line, groups=np.array([group]))

@@ -1,12 +1,14 @@
 """Plain text, where a document is a line, a paragraph or the file."""
 
+import io
+from array import array
 from collections.abc import Iterator
+from itertools import accumulate
 
-import numpy as np
 import pyarrow as pa
 
 from cooc.corpus.formats.gutenberg import book_text, notice_for
-from cooc.corpus.formats.shapes import has_columns, has_token_lines, refuse_hard_wrapped
+from cooc.corpus.formats.shapes import has_columns, has_token_lines, refuse_hard_wrapped, rows_of
 from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
@@ -26,14 +28,15 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
     lines = head.split("\n")
     if len(lines) > 2:
         lines.pop()  # the head may end within it
-    if settings.format is None and has_columns(lines):
+    rows = rows_of(lines)
+    if settings.format is None and has_columns(rows):
         raise CoocError(
             f"{name} has columns, which would all be counted as words. For a token on each line, separate them by tabs "
             "and pass `format='vrt'`. For a table, pass `format='tsv'` and the name or number of its `text_column`. "
             "To count everything, pass `format='text'`."
         )
     if not settings.names_document:
-        if settings.format is None and has_token_lines(lines):
+        if settings.format is None and has_token_lines(rows):
             raise CoocError(
                 f"{name} has a token on each line, and each line would be a document. "
                 "Pass `format='vrt'` to read it as running text, or `document='line'` if you mean that."
@@ -46,8 +49,7 @@ def _examine(name: str, head: str, settings: ReadSettings) -> Findings:
 
 def _lines(text: bytes) -> pa.Array:
     """Returns the lines as an array that shares the text's memory."""
-    line_ends = np.flatnonzero(np.frombuffer(text, np.uint8)[:-1] == ord("\n")) + 1
-    offsets = np.concatenate([[0], line_ends, [len(text)]])
+    offsets = array("q", accumulate(map(len, io.BytesIO(text)), initial=0))  # NumPy is slow to start for a small file
     return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(text)])
 
 

@@ -15,23 +15,22 @@ _NARROWEST_MARGIN = 35
 _WIDEST_MARGIN = 130
 
 
-def has_columns(lines: list[str]) -> bool:
-    """Returns whether nearly all lines have the same number of tabs, or are a token with its tags after spaces."""
-    rows = _rows_of(lines)
+def rows_of(lines: list[str]) -> list[str]:
+    """Returns the first lines that are no tags or comments, and not blank."""
+    return [row for row in map(str.strip, lines[:_MOST_LINES]) if row and not _TAG_OR_COMMENT.match(row)]
+
+
+def has_columns(rows: list[str]) -> bool:
+    """Returns whether nearly all rows have the same number of tabs, or are a token with its tags after spaces."""
     tabs = [row.count("\t") for row in rows if "\t" in row]
     if len(rows) > 1 and tabs and max(Counter(tabs).values()) >= 0.9 * len(rows):
         return True
     return _cells_of_token_lines(rows) > 1
 
 
-def has_token_lines(lines: list[str]) -> bool:
-    """Returns whether the lines are running text with one token on each."""
-    return _cells_of_token_lines(_rows_of(lines)) == 1
-
-
-def _rows_of(lines: list[str]) -> list[str]:
-    stripped = (line.strip() for line in lines[:_MOST_LINES])
-    return [line for line in stripped if line and not _TAG_OR_COMMENT.match(line)]
+def has_token_lines(rows: list[str]) -> bool:
+    """Returns whether the rows are running text with one token on each."""
+    return _cells_of_token_lines(rows) == 1
 
 
 def _cells_of_token_lines(rows: list[str]) -> int:
