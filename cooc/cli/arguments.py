@@ -87,13 +87,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     arguments, unknown = command.parse_known_intermixed_args(argv[1:], argparse.Namespace(command=argv[0]))
     if unknown and argv[0] == "trend" and not unknown[0].startswith("-"):
         raise CoocError("Two words are a pair. For the trends of several, put commas between them: war,peace,jobs.")
+    if unknown and argv[0] == "count" and unknown[0].partition("=")[0] == "--window":
+        raise CoocError("A count serves every window up to its --positions. Drop --window, and give it to cooc top.")
     if unknown:
         raise _unexpected(unknown[0], command)
     return arguments
 
 
 def _unexpected(argument: str, command: argparse.ArgumentParser) -> CoocError:
-    flags = re.findall(r"--[a-z-]+", command.format_help())
+    flags = re.findall(r"--[a-z-]+", command.format_usage())
     near = get_close_matches(argument, flags, n=1) if argument.startswith("-") else []
     advice = f"Did you mean {near[0]!r}?" if near else f"See {command.prog} --help."
     return CoocError(f"Unexpected {argument!r}. {advice}")

@@ -134,3 +134,8 @@ def test_a_look_up_that_runs_out_of_memory_gets_advice_that_applies(cooc):
     with mock.patch("cooc.query.similar.vectors_of", side_effect=MemoryError):
         message = cooc.refuses("similar", COUNTS, "tea")
     assert ("--context-words" in message, "--cores" in message) == (True, False)
+
+
+def test_a_flag_of_another_command_is_not_offered_in_its_own_place(cooc):
+    assert "give it to cooc top" in cooc.refuses("count", "c.txt", "--all-pairs", "--window", 5, "--out", "counts")
+    assert "Did you mean" not in cooc.refuses("similar", "counts", "tea", "--top-k", 5)

@@ -51,3 +51,19 @@ def test_a_stored_total_knows_its_text_and_takes_more(cooc):
     assert "About 100% of a count" in cooc.refuses("merge", stored / "total", "again", "--out", "total")
     cooc("merge", stored / "total", stored / "empty", "again", "--where", "dt=2026-12-02..", "--out", "total")
     assert [row["f"] for row in cooc.json("trend", "total", "Teas", "--per", "dt")] == [1, 2]
+
+
+def test_stored_text_gives_its_lines_and_takes_more(cooc):
+    stored = ROOT / "tests/fixtures/format-2-text"
+    lines = cooc.json("lines", stored / "plain", "--query", '[lemma="tea"] []', "--context", "sentence")
+    assert [(line["document"], line["left"], line["node"], line["right"]) for line in lines] == [
+        (1, "Don't pour 3.5 ", "teas—café", " is better."),
+        (2, "“Hot ", "TEA, please", "!”"),
+    ]
+    (line,) = cooc.json("lines", stored / "tagged", "--query", '[lemma="go" & tag="VERB"]')
+    assert (line["left"], line["node"], line["right"]) == ("She ", "went", " home.")
+
+    counting = "--all-pairs --min-count 1 --group-by file --language en --lemma --keep-text".split()
+    cooc("count", write("more.txt", "More tea."), *counting, "--out", "more")
+    cooc("merge", stored / "plain", "more", "--out", "total")
+    assert sorted(line["node"] for line in cooc.json("lines", "total", "--word", "tea")) == ["TEA", "tea", "teas"]
