@@ -1,18 +1,22 @@
 """Finds some words' rows in a stored table of pairs, reading only the row groups whose statistics allow it."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from cooc.counts.pair_keys import pair_keys
-from cooc.counts.word_rows import FEW_WORDS, Columns, concatenated
-from cooc.store.buffers import Array, numbers, position_of, strings_at
+from cooc.counts.word_rows import Columns, concatenated
+from cooc.store.buffers import Array, numbers, positions_like, strings_at
 from cooc.store.parts import Part, PartReader
+
+_OTHER_SIDE = {"x": "y", "y": "x"}
+_FEW_WORDS = 200  # for so few it pays to make strings of only those entries of a dictionary that are like one
 
 
 class WordNumbers(dict[str, int]):
@@ -36,16 +40,14 @@ class SoughtWords:
         first = bisect_left(self._ordered, bounds[0])
         return first < len(self._ordered) and self._ordered[first] <= bounds[1]
 
-    def numbers_in(self, words: pa.DictionaryArray) -> Array:
-        """Returns each row's number, or -1 if its word is not sought."""
-        if len(self._ordered) > FEW_WORDS:
-            number_of_code = np.array([self._numbered.get(word, -1) for word in words.dictionary.to_pylist()])
-        else:
-            number_of_code = np.full(len(words.dictionary), -1)
-            for word, number in self._numbered.items():
-                if (code := position_of(word, words.dictionary)) >= 0:
-                    number_of_code[code] = number
-        return number_of_code[numbers(words.indices)]
+    def numbers_in(self, dictionary: pa.Array) -> Array:
+        """Returns each word's number, or -1 if it is not sought."""
+        if len(self._ordered) > _FEW_WORDS:
+            return np.array([self._numbered.get(word, -1) for word in dictionary.to_pylist()], np.int64)
+        found = np.full(len(dictionary), -1)
+        alike = positions_like(self._ordered, dictionary)
+        found[alike] = [self._numbered.get(word, -1) for word in strings_at(dictionary, alike)]
+        return found
 
 
 class _Found(NamedTuple):
@@ -76,39 +78,45 @@ class PairSearch:
         """Returns the matching rows of one file. A pair is stored once, so the word may stand in either column."""
         found = []
         with part.open(dictionaries=["x", "y"]) as reader:
-            for side, other in (("x", "y"), ("y", "x")):
-                for row_group in reader.row_groups:
-                    if self._may_be_in(reader, row_group, side, other):
-                        found.append(self._search_row_group(reader, row_group, side, other))
+            for row_group in reader.row_groups:
+                if sides := [side for side in _OTHER_SIDE if self._may_be_in(reader, row_group, side)]:
+                    column = cache(partial(_column, reader, row_group))  # both sides may need it
+                    found += [self._search_row_group(column, reader.columns[2:], side, "x" in sides) for side in sides]
         return found
 
-    def _may_be_in(self, reader: PartReader, row_group: int, side: str, other: str) -> bool:
+    def _may_be_in(self, reader: PartReader, row_group: int, side: str) -> bool:
         return (
-            reader.rows_in(row_group) > 0
-            and self.words.may_be_in(reader, row_group, side)
-            and (self.partners is None or self.partners.may_be_in(reader, row_group, other))
+            self.words.may_be_in(reader, row_group, side)
+            and (self.partners is None or self.partners.may_be_in(reader, row_group, _OTHER_SIDE[side]))
+            and reader.rows_in(row_group) > 0
             and reader.may_hold(row_group, "span", self.span)
             and (self.chosen is None or bool(self.chosen[reader.group_ids(row_group)].any()))
         )
 
-    def _search_row_group(self, reader: PartReader, row_group: int, side: str, other: str) -> _Found:
-        own_words = reader.read(row_group, [side]).column(0).chunk(0)
-        x = self.words.numbers_in(own_words)
-        places = np.flatnonzero(x >= 0)
+    def _search_row_group(
+        self, column: Callable[[str], pa.Array], counts: list[str], side: str, may_be_x: bool
+    ) -> _Found:
+        """Reads each column only if the earlier ones leave a row."""
+        own_words = column(side)
+        number_of_code = self.words.numbers_in(own_words.dictionary)
+        places = np.flatnonzero((number_of_code >= 0).take(numbers(own_words.indices)))
         if not len(places):
             return _Found({}, None)
-        count_columns = reader.columns[2:]
-        stored = reader.read(row_group, [other, *count_columns])
-        other_words = stored[other].chunk(0)
-        y = self.partners.numbers_in(other_words) if self.partners else numbers(other_words.indices)
-        rows = {"x": x[places], "y": y[places]} | {
-            name: numbers(stored[name].chunk(0))[places] for name in count_columns
-        }
+        other_words = column(_OTHER_SIDE[side])
+        y = numbers(other_words.indices)[places]
+        if self.partners:
+            y = self.partners.numbers_in(other_words.dictionary)[y]
+            places, y = places[y >= 0], y[y >= 0]
+            if not len(places):
+                return _Found({}, None)
+        rows = {"x": number_of_code[numbers(own_words.indices)[places]], "y": y}
+        rows |= {name: numbers(column(name))[places] for name in counts}
 
         is_wanted = self._are_wanted(rows)
         if side == "y" and "distance" in rows:
             rows["distance"] = -rows["distance"]
-            is_wanted &= ~_are_same_word(own_words, other_words, places)  # such a row was found under x already
+            if may_be_x:  # a word with itself was found under x already
+                is_wanted &= ~_are_same_word(own_words, other_words, places)
         rows = {name: values[is_wanted] for name, values in rows.items()}
         if self.partners:
             return _Found(rows, None)
@@ -116,7 +124,7 @@ class PairSearch:
         return _Found(rows, strings_at(other_words.dictionary, used))
 
     def _are_wanted(self, rows: Columns) -> Array:
-        is_wanted = rows["y"] >= 0
+        is_wanted = np.ones(len(rows["y"]), np.bool_)
         if self.span is not None:
             is_wanted &= rows["span"] == self.span
         if self.chosen is not None:
@@ -127,8 +135,12 @@ class PairSearch:
         return is_wanted
 
 
+def _column(reader: PartReader, row_group: int, name: str) -> pa.Array:
+    return reader.read(row_group, [name]).column(0).chunk(0)
+
+
 def _are_same_word(own_words: pa.DictionaryArray, other_words: pa.DictionaryArray, places: Array) -> Array:
     """Compares two columns in some rows. Each column has a dictionary of its own."""
     used, code_of_row = np.unique(numbers(own_words.indices)[places], return_inverse=True)
     own = {word: number for number, word in enumerate(strings_at(own_words.dictionary, used))}
-    return SoughtWords(own).numbers_in(other_words)[places] == code_of_row
+    return SoughtWords(own).numbers_in(other_words.dictionary)[numbers(other_words.indices)[places]] == code_of_row

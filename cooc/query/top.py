@@ -128,11 +128,13 @@ def rank_partners(
     """Ranks the partners that the finder finds for each of its words in each subcorpus."""
     measure = settings.measure or default_measure(view)
     view.require_inputs_of(measure)
-    pairs = finder.find(view.table_for(measure))
+    found = finder.find(view.table_for(measure))
     spelled = list(finder.names)
-    if is_hidden and len(pairs.keys.y):
-        pairs = pairs.take(~np.array(list(map(is_hidden, spelled)))[pairs.keys.y])
-    pairs, least = _frequent(pairs, settings.min_pair_count)
+    least = settings.min_pair_count or DEFAULT_MIN_PAIR_COUNT
+    pairs = _candidates(found, least, spelled, is_hidden)
+    if settings.min_pair_count is None and not len(pairs.keys.x):  # the default gives way if it would leave no pair
+        least = 1
+        pairs = _candidates(found, least, spelled, is_hidden)
     if not len(pairs.keys.x):
         return Ranking([], [], [], least, 0)
 
@@ -162,13 +164,15 @@ def _counts_behind(view: StoredCounts, measure: str) -> dict[str, type]:
     return {of_x: int, of_y: int, of_both: int}
 
 
-def _frequent(pairs: Cooccurrences, named_least: int | None) -> tuple[Cooccurrences, int]:
-    """Leaves out rare pairs, and returns the least count too. The default gives way if it would leave no pair."""
-    joint = pairs.joint_frequency()
-    least = named_least or DEFAULT_MIN_PAIR_COUNT
-    if named_least is None and not (joint >= least).any():
-        least = 1
-    return pairs.take(reaches_minimum(joint, least)), least
+def _candidates(pairs: Cooccurrences, least: int, spelled: list[str], is_hidden: IsHidden | None) -> Cooccurrences:
+    """Leaves out the rare pairs, which are most, and then those with a hidden word."""
+    pairs = pairs.take(reaches_minimum(pairs.joint_frequency(), least))
+    if is_hidden is None:
+        return pairs
+    partners = np.flatnonzero(np.bincount(pairs.keys.y))
+    is_shown = np.zeros(len(spelled), np.bool_)
+    is_shown[partners] = [not is_hidden(spelled[partner]) for partner in partners.tolist()]
+    return pairs.take(is_shown[pairs.keys.y])
 
 
 def _best_indices(pairs: Cooccurrences, strengths: Array, spelled: list[str], limit: int) -> list[int]:
