@@ -18,6 +18,8 @@ CONTROLS = {
     "window": "Words to the left and right",
     "weight": "Weight of distance",
     "span": "Span",
+    "distance": "Distance",
+    "match": "Only the match",
     "min_pair_count": "Minimum count",
     "tag": "Tag",
     "where": "Part of the corpus",

@@ -7,6 +7,7 @@ from flask import Response, send_file
 
 from cooc.errors import CoocError
 from cooc.explorer.address import Address
+from cooc.explorer.fields import worded
 from cooc.explorer.pages.page import Page
 from cooc.text.output import to_csv
 
@@ -31,7 +32,7 @@ def _file_name(table: str, address: Address) -> str:
     """Returns a name such as lines-health-insurance-party-d.csv."""
     words = [table]
     for name, values in address.among(_NAMED_BY_VALUE).items():
-        words += [value.replace("!=", " not ").replace("..", " to ") if name == "where" else value for value in values]
+        words += [worded(value) if name == "where" else value for value in values]
     for name, values in address.among(_NAMED_IN_FULL).items():
         words += [name, *values]
     stem = _UNFIT_FOR_A_NAME.sub("-", " ".join(words))

@@ -39,14 +39,14 @@ class Field:
     @cached_property
     def choices(self) -> dict[str, str]:
         """The condition that takes each value, with the value as a list shows it."""
-        return {condition_for(self.name, value): _worded(value) for value in self.values}
+        return {condition_for(self.name, value): _as_listed(value) for value in self.values}
 
     @cached_property
     def exclusions(self) -> dict[str, str]:
         """The same for all values but one."""
         if len(self.values) > _MOST_EXCLUSIONS:
             return {}
-        return {condition_for(f"{self.name}!", value): f"all but {_worded(value)}" for value in self.values}
+        return {condition_for(f"{self.name}!", value): f"all but {_as_listed(value)}" for value in self.values}
 
     def can_show(self, condition: str) -> bool:
         if self.is_range:
@@ -85,7 +85,17 @@ class Field:
         return f"{self.label} from", f"{self.label} to"
 
 
-def _worded(value: str | None) -> str:
+def worded(condition: str) -> str:
+    """Returns a condition in plain words, such as: year from 1990."""
+    before, _, alternatives = condition.partition("=")
+    low, dots, high = alternatives.partition("..")
+    if dots and "," not in alternatives:
+        alternatives = " ".join(f"{word} {end}" for word, end in (("from", low), ("up to", high)) if end)
+    negation = "not " if before.rstrip().endswith("!") else ""
+    return f"{before.rstrip('! ')} {negation}{alternatives}"
+
+
+def _as_listed(value: str | None) -> str:
     if value is None:
         return "(missing)"
     return value or "(empty)"

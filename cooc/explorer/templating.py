@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from cooc import __version__
 from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT, default_measure
 from cooc.explorer import controls, drawings, excerpts
+from cooc.explorer.fields import worded
 from cooc.explorer.site import Site
 from cooc.measures.catalog import MEASURES
 from cooc.measures.meanings import KEYNESS_MEANINGS, MEANINGS
@@ -35,6 +36,7 @@ def equip(templates: Environment, site: Site) -> None:
         "text": printable,
         "direction": _direction,
         "own_words": controls.in_own_words,
+        "worded": worded,
         "with_links": with_links,
     }
     templates.globals |= {

@@ -1,6 +1,6 @@
 """How often words or a query's matches occur in each document of the kept text, and what follows from that."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,10 +9,9 @@ import numpy as np
 from cooc.counts.pair_rows import WordNumbers
 from cooc.counts.stored import StoredCounts
 from cooc.counts.text.segment import Segment
-from cooc.errors import CoocError
-from cooc.limits import MAX_MATCHES
 from cooc.query.concordance.kept import in_each_segment
-from cooc.query.concordance.matching import Hits, find_hits
+from cooc.query.concordance.matches import matches_of, require_few_matches
+from cooc.query.concordance.matching import find_hits
 from cooc.query.concordance.steps import Query, Test
 from cooc.query.concordance.time_limit import check_time
 from cooc.store.buffers import Array, strings_at
@@ -59,7 +58,7 @@ def spread_of_matches(view: StoredCounts, query: Query, column: str) -> tuple[li
     found = []
     for matches, own in in_each_segment(view, partial(_occurrences_of_matches, view, query, column)):
         found.append(own._replace(words=numbered.numbers_of(matches)[own.words]))
-        _require_few_matches(len(numbered))
+        require_few_matches(len(numbered))
     return list(numbered), _spread(view, found, _frequencies(found, len(numbered)))
 
 
@@ -99,38 +98,8 @@ def _occurrences_of_matches(
     view: StoredCounts, query: Query, column: str, segment: Segment
 ) -> tuple[list[str], Occurrences]:
     hits = find_hits(segment, query, view.chosen)
-    firsts, matches = _different_matches(segment, hits)
-    spelled = WordNumbers()  # rows of the index that differ in another column, such as the tag, are one match
-    matches = spelled.numbers_of(list(_spelled(segment, hits.take(firsts), column)))[matches]
-    return list(spelled), _by_document(view, segment, matches, hits.starts)
-
-
-def _different_matches(segment: Segment, hits: Hits) -> tuple[Array, Array]:
-    """Returns a hit of each different match, and for each hit the number of its match."""
-    firsts = matches = np.zeros(len(hits.starts), np.int64)
-    for distance in range((hits.ends - hits.starts).max(initial=0)):
-        check_time()
-        at = hits.starts + distance
-        tokens = np.where(at < hits.ends, segment.tokens.take(at, mode="clip") + 1, 0)
-        _, firsts, matches = np.unique(matches << 32 | tokens, return_index=True, return_inverse=True)
-        _require_few_matches(len(firsts))
-    return firsts, matches
-
-
-def _spelled(segment: Segment, hits: Hits, column: str) -> Iterator[str]:
-    if not len(hits.starts):
-        return
-    lengths = hits.ends - hits.starts
-    offsets = np.cumsum(lengths) - lengths
-    positions = np.repeat(hits.starts - offsets, lengths) + np.arange(lengths.sum())
-    words = strings_at(segment.spellings(column), segment.tokens[positions])
-    for first, length in zip(offsets.tolist(), lengths.tolist(), strict=True):
-        yield " ".join(words[first : first + length])
-
-
-def _require_few_matches(matches: int) -> None:
-    if matches > MAX_MATCHES:
-        raise CoocError(f"The query has more than {MAX_MATCHES:,} different matches, which is the limit. Narrow it.")
+    spelled, matches = matches_of(segment, hits, column)
+    return spelled, _by_document(view, segment, matches, hits.starts)
 
 
 def _by_document(view: StoredCounts, segment: Segment, words: Array, positions: Array) -> Occurrences:

@@ -13,8 +13,9 @@ from cooc.counts.word_rows import word_rows
 from cooc.errors import CoocError
 from cooc.query.answer import Answer, describe_parts, plural, sizes_of
 from cooc.query.concordance.kept import in_each_segment
-from cooc.query.concordance.parsing import is_cql, parse_query
-from cooc.query.concordance.steps import Query, Step, Test, column_of_forms
+from cooc.query.concordance.matches import column_of_matches
+from cooc.query.concordance.parsing import parse_query
+from cooc.query.concordance.steps import Query, Step, Test
 from cooc.query.dispersion import spread_of_hits, spread_of_matches, spread_of_words
 from cooc.query.hiding import IsHidden, hiding, matching_tags
 from cooc.query.settings import FrequencySettings
@@ -97,9 +98,8 @@ def _commonest(view: StoredCounts, is_hidden: IsHidden | None, limit: int | None
 
 
 def _matches(view: StoredCounts, text: str, limit: int | None) -> _Listed:
-    """CQL lists the word forms, whatever was counted. Plain words are listed as they were counted."""
     view.require_kept_text("A `query`")
-    column = column_of_forms(view.spelling) if is_cql(text) else "word"
+    column = column_of_matches(text, view.spelling)
     entries, hits = _ranked_matches(view, parse_query(text, view.spelling), column)
     return _Listed(entries[:limit], len(entries), f"The different matches among {plural(hits, 'hit')} of {text}")
 

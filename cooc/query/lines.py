@@ -14,7 +14,8 @@ from cooc.query.answer import Answer
 from cooc.query.concordance.context import Context, contexts_of
 from cooc.query.concordance.headline import headline_of
 from cooc.query.concordance.kept import on_threads
-from cooc.query.concordance.meetings import AtSpan, InBasket, InWindow, Nearness
+from cooc.query.concordance.matches import column_of_matches
+from cooc.query.concordance.meetings import AtDistance, AtSpan, InBasket, InWindow, Nearness
 from cooc.query.concordance.parsing import parse_query
 from cooc.query.concordance.plain import words_in_a_row
 from cooc.query.concordance.search import Fields, Found, Line, Search
@@ -143,6 +144,8 @@ def _named_nearness(
 ) -> Nearness | None:
     if settings.window:
         return InWindow(settings.window[0], settings.window[-1], within_sentences)
+    if settings.distance:
+        return AtDistance(settings.distance, within_sentences)
     return AtSpan(settings.span, max_doc_tokens) if settings.span else None
 
 
@@ -150,8 +153,9 @@ def _nearness_in(counts: StoredCounts, settings: ConcordanceSettings) -> Nearnes
     """Returns the window or the span that is named, or else the one that a look-up would use."""
     within_sentences, max_doc_tokens = counts.settings.within_sentences, counts.settings.max_doc_tokens
     if counts.settings.has_baskets:
-        if settings.window or settings.span:
-            raise CoocError("A basket's items have no order, so baskets are counted whole. Drop `window` and `span`.")
+        for name in ("window", "span", "distance"):
+            if getattr(settings, name):
+                raise CoocError(f"A basket's items have no order, so baskets are counted whole. Drop `{name}`.")
         return InBasket()
     if named := _named_nearness(settings, within_sentences, max_doc_tokens):
         return named
@@ -164,7 +168,7 @@ def _nearness_in(counts: StoredCounts, settings: ConcordanceSettings) -> Nearnes
 def _search_for(
     settings: ConcordanceSettings, spelling: Spelling, query: Query, near: tuple[Query, Nearness] | None
 ) -> Search:
-    return Search(settings, query, near, column_of_forms(spelling))
+    return Search(settings, query, near, column_of_forms(spelling), column_of_matches(settings.query or "", spelling))
 
 
 def _fields_of_groups(counts: StoredCounts, sort: str | None) -> list[Fields]:

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 import pytest
 
+import cooc as api
 from cooc.cli.main import main
 from cooc.explorer.app import create_app
 from cooc.explorer.controls import CONTROLS
@@ -65,7 +66,7 @@ def test_a_download_keeps_text_as_text_in_its_cells_and_its_name(client):
         "csv": "lines",
     }
     name = client.get("/", query_string=question).headers["Content-Disposition"].partition("UTF-8''")[2]
-    assert unquote(name) == "lines-שלום-tea-NOUN-party-not-b-year-1996-to-1999.csv"
+    assert unquote(name) == "lines-שלום-tea-NOUN-party-not-b-year-from-1996-up-to-1999.csv"
 
 
 @pytest.mark.parametrize(
@@ -110,3 +111,18 @@ def test_whoever_lacks_the_key_gets_nothing(client):
 def test_a_port_in_use(cooc):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "is in use" in cooc.refuses("explore", BARE, "--port", taken.getsockname()[1], "--no-browser")
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "shown"),
+    [
+        ("der Tee und die Milch", "tee", {"milch"}),
+        ("the tea and the die", "tea", {"die"}),
+        ("tea milk sugar water die", "tea", {"milk", "sugar", "water", "die"}),
+    ],
+)
+def test_the_function_words_are_those_of_the_texts_language(tmp_path, text, word, shown):
+    api.count([text] * 5, out=tmp_path / "counts", all_pairs=True, cores=1)
+    client = create_app(Site(Environment(), str(tmp_path / "counts")), key="key").test_client()
+    rows = csv.DictReader(client.get(f"/?key=key&word={word}&csv=collocates").text.splitlines())
+    assert {row["y"] for row in rows} == shown

@@ -259,7 +259,7 @@ def test_a_keyword_of_the_rest_leads_to_the_rest_or_says_that_it_cannot(visit):
     page = visit("view=keywords&where=year=..1993&all_words=yes&n=200")
     follow(page, "#reference tbody th >> text=jobs")
     assert page.inner_text(".lead a.count") == str(hits("jobs", years=(1994, 1995)))
-    assert "year is not" in page.inner_text("#where")
+    assert "year not up to 1993" in page.inner_text("#where")
     page = visit("view=keywords")
     follow(page, "main li >> text=d")
     follow(page, "#reference tbody th >> text=taxes")

@@ -14,6 +14,14 @@ class FrequenciesPage(Page):
     usual_rows = 50
     carried_by_search = ("view", "where", "n")
 
+    def link_to_counted(self, word: str) -> str | None:
+        """Returns the address of the lines behind a row."""
+        if self.entry:
+            return self.link_to_lines(self.entry, match=word)
+        if "tag" in self.address and not self.site.tags:  # a word is then counted only where the text has the tag
+            return None
+        return self.link_to_lines(word)
+
     def frequencies(self) -> Panel:
         counts = self.site.counts
         extent = {"n": None, "all": True} if self.is_download else {"n": self.rows}

@@ -9,9 +9,10 @@ from cooc.explorer.controls import settings_in, whole_number
 from cooc.explorer.pages.page import Page
 from cooc.explorer.panels import Panel
 from cooc.limits import MAX_LINES
+from cooc.query.concordance.parsing import is_cql
 from cooc.query.concordance.settings import ConcordanceSettings
 from cooc.query.lines import lines_of_counts
-from cooc.query.words import require_known
+from cooc.query.words import is_query, require_known
 
 _WIDER_CONTEXT, _CONTEXT_IN_A_FILE = 350, 100  # characters on each side
 _LINES_WITHIN_REACH = 50_000  # a later page has to put all the lines before it in order
@@ -22,9 +23,9 @@ class PageWithLines(Page):
         counts = self.site.counts
         if not counts.has_kept_text:
             raise CoocError("Lines need the text. Count with `keep_text=True`, or start `explore()` with `corpus`.")
-        settings = settings_in(
-            self.address, ConcordanceSettings, word=self.entry, **self._nearness(), **self._which_lines()
-        )
+        is_asked_as_query = "match" in self.address or (is_cql(self.entry) and is_query(counts, self.entry))
+        sought = {"query" if is_asked_as_query else "word": self.entry}
+        settings = settings_in(self.address, ConcordanceSettings, **sought, **self._nearness(), **self._which_lines())
         if self.is_download:
             return Panel(lines_of_counts(counts, replace(settings, width=_CONTEXT_IN_A_FILE)))
         answer = lines_of_counts(counts, replace(settings, width=_WIDER_CONTEXT))
@@ -45,7 +46,8 @@ class PageWithLines(Page):
     def _nearness(self) -> dict[str, Any]:
         if self.partner:
             return {"near": self.partner}
-        return dict.fromkeys(("near", "window", "span"))  # their boxes stay filled when the second word is wiped
+        # Their boxes stay filled when the second word is wiped.
+        return dict.fromkeys(("near", "window", "span", "distance"))
 
     def _which_lines(self) -> dict[str, Any]:
         is_sample = "sample" in self.address

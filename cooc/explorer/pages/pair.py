@@ -32,4 +32,4 @@ class PairPage(PageWithLines, PageWithTrend):
     def _nearness(self) -> dict[str, Any]:
         """Returns the window or the span in which the pair was counted."""
         about = self.ask("measures").about
-        return {"near": self.partner, "window": about.get("window"), "span": about.get("span")}
+        return {"near": self.partner, "window": about.get("window"), "span": about.get("span"), "distance": None}

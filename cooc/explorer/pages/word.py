@@ -17,7 +17,7 @@ from cooc.query.top import top
 from cooc.query.words import UnpairedWord, is_query, needs_the_text
 
 _SETTINGS = ("where", "measure", "window", "weight", "span", "min_pair_count", "tag", "per", "bin", "n")
-_NETWORK_WORDS, _FIRST_LINES = 12, 5
+_NETWORK_WORDS, _SAMPLED_LINES = 12, 5
 _TOKENS_FOR_QUICK_VECTORS = 300_000
 
 
@@ -89,7 +89,7 @@ class WordPage(PageWithLines, PageWithTrend):
         return settings_in(self.address, TopSettings, n=self.rows, stop_words=self.stop_words, **for_the_trend)
 
     def _which_lines(self) -> dict[str, Any]:
-        return super()._which_lines() if self.is_download else {"n": _FIRST_LINES}
+        return super()._which_lines() if self.is_download else {"n": None, "sample": _SAMPLED_LINES}
 
     def _one_side(self, side: str) -> Panel:
         """Asks about one side of the collocates' window. A side that the window leaves out is as wide as the other."""

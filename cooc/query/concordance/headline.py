@@ -1,7 +1,7 @@
 """The sentence above the lines, which says how many hits there are and which of them are shown."""
 
 from cooc.query.answer import describe_window, plural
-from cooc.query.concordance.meetings import AtSpan, InBasket, Nearness
+from cooc.query.concordance.meetings import AtDistance, AtSpan, InBasket, Nearness
 from cooc.query.concordance.search import Found, Search
 from cooc.query.concordance.settings import ConcordanceSettings
 
@@ -9,6 +9,8 @@ from cooc.query.concordance.settings import ConcordanceSettings
 def headline_of(search: Search, found: Found, is_complete: bool) -> str:
     settings = search.settings
     sought = str(settings.query) if settings.word is None else repr(settings.word)
+    if settings.match:
+        sought += f" as {settings.match!r}"
     if search.near:
         sought += f" with {settings.near!r} {_described(search.near[1])}"
     if settings.where:
@@ -52,5 +54,8 @@ def _described(nearness: Nearness) -> str:
         return "in one basket"
     if isinstance(nearness, AtSpan):
         return f"at span {nearness.span}"
-    window = f"within {describe_window(nearness.left, nearness.right)}"
-    return f"{window} in one sentence" if nearness.within_sentences else window
+    if isinstance(nearness, AtDistance):
+        place = f"just {describe_window(max(0, -nearness.distance), max(0, nearness.distance))}"
+    else:
+        place = f"within {describe_window(nearness.left, nearness.right)}"
+    return f"{place} in one sentence" if nearness.within_sentences else place

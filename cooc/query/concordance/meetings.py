@@ -43,6 +43,21 @@ class InWindow:
 
 
 @dataclass(frozen=True)
+class AtDistance:
+    """The partner that stands just so many tokens after, or if that is negative before."""
+
+    distance: int
+    within_sentences: bool = False
+
+    def meetings(self, segment: Segment, hits: Hits, partners: Hits) -> Meetings:
+        window = InWindow(max(0, -self.distance), max(0, self.distance), self.within_sentences)
+        own, others = window.meetings(segment, hits, partners)
+        between = np.maximum(hits.starts[own] - partners.ends[others], partners.starts[others] - hits.ends[own])
+        is_at_distance = between + 1 == abs(self.distance)
+        return Meetings(own[is_at_distance], others[is_at_distance])
+
+
+@dataclass(frozen=True)
 class AtSpan:
     """The most occurrences that are fewer than `span` tokens apart and do not overlap."""
 
@@ -87,7 +102,7 @@ class InBasket:
         return Meetings(np.searchsorted(hits.documents, baskets), np.searchsorted(partners.documents, baskets))
 
 
-Nearness = InWindow | AtSpan | InBasket
+Nearness = InWindow | AtDistance | AtSpan | InBasket
 
 
 def _within(ascending: Array, lows: Array, highs: Array) -> tuple[Array, Array]:

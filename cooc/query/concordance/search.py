@@ -12,6 +12,7 @@ from cooc.counts.conditions import sort_key
 from cooc.counts.text.segment import Segment
 from cooc.errors import CoocError
 from cooc.limits import MAX_LINES
+from cooc.query.concordance.matches import hits_with_match
 from cooc.query.concordance.matching import Hits, distinct, find_hits
 from cooc.query.concordance.meetings import Meetings, Nearness
 from cooc.query.concordance.ordering import neighbours_of
@@ -57,10 +58,13 @@ class Search:
     query: Query
     near: tuple[Query, Nearness] | None
     column_to_sort_by: str  # of the index
+    column_of_matches: str
 
     def in_segment(self, segment: Segment, number: int, groups: Sequence[Fields], chosen: Array | None = None) -> Found:
         """`groups` has each group's fields, and `chosen` says of each whether it counts."""
         hits = find_hits(segment, self.query, chosen)
+        if self.settings.match:
+            hits = hits_with_match(segment, hits, self.column_of_matches, self.settings.match)
         if not len(hits.starts):
             return Found()
         partners, meetings = hits, Meetings(*np.zeros((2, 0), np.int64))

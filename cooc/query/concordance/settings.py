@@ -18,6 +18,7 @@ _DEFAULT_LINES = 20
 class ConcordanceSettings(WhereSettings):
     word: str | None = option(None, "a word or a phrase; * and ? are wildcards", metavar="X")
     query: str | None = option(None, """words in a row, or CQL such as '"freedom" "of" []'""", metavar="Q")
+    match: str | None = option(None, "only the hits of `query` that its frequencies list as this", metavar="TEXT")
     near: str | None = option(None, "only lines that also have this word", metavar="Y")
     window: tuple[int, ...] | None = option(
         None,
@@ -30,6 +31,9 @@ class ConcordanceSettings(WhereSettings):
         is_pair=True,
     )
     span: int | None = option(None, "or: the lines that this span counts", int, metavar="S", low=2, high=MAX_SPAN)
+    distance: int | None = option(
+        None, "or: just so many tokens after, or if negative before", int, metavar="D", low=-MAX_SPAN, high=MAX_SPAN
+    )
     sample: int | None = option(None, "so many lines, drawn at random from all", int, low=1)
     seed: int = option(0, "of the sample", int, low=0)
     sort: str | None = option(
@@ -51,6 +55,10 @@ class ConcordanceSettings(WhereSettings):
             )
         if self.span and (self.window or not self.near):
             raise CoocError("`span` goes with `near`, in the place of `window`.")
+        if self.distance is not None and (self.window or self.span or not (self.near and self.distance)):
+            raise CoocError("`distance` goes with `near`, in the place of `window` or `span`, and is not 0.")
+        if self.match and self.query is None:
+            raise CoocError("`match` chooses among the hits of a `query`. Give that in the place of `word`.")
         if self.all and (self.n or self.sample):
             raise CoocError("`all` gives every line. Drop it, or drop `n` and `sample`.")
         if self.seed and not self.sample:

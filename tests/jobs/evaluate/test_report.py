@@ -31,6 +31,7 @@ def test_the_page_is_whole_fits_any_screen_and_keeps_text_as_text(cooc, browser)
         "answer measures spans relations coverage disagreements settings".split()
     )
     assert NAME in page.inner_text("#answer")
+    assert "nss: How many windows the two share" in page.inner_text("#measures")
     assert HOSTILE in page.inner_text("#disagreements")
     assert page.locator("script").count() == 0
     assert page.evaluate("document.images.length > 3 && [...document.images].every(image => image.naturalWidth > 0)")

@@ -53,6 +53,8 @@ def test_a_pairs_lines_hold_its_cooccurrences(tmp_path, monkeypatch, seed):
         assert lines.attrs["cooccurrences"] == number == n_left + n_right, (x, y)
         of_corpus = api.Corpus(file, **reading).lines(x, near=y, window=window, where=where, all=True, **joining)
         assert of_corpus.values.tolist() == lines.values.tolist()
+        for distance, n in counts.pair(x, y, by_distance=True, window=2, where=where).items():
+            assert counts.lines(x, near=y, distance=distance, where=where).attrs["cooccurrences"] == n, (x, y)
 
         if x != y:
             pieces = reference.pieces_of(chosen, max_doc_tokens)
@@ -95,3 +97,23 @@ def test_the_collocates_of_a_words_hits_are_those_of_the_counts(tmp_path, within
         stored, found = counts.top("é1", n=99, **options), counts.top(query='"é1"', n=99, **options)
         assert len(stored) > 5 and list(found.y) == list(stored.y)
         assert found.iloc[:, 2:].to_numpy() == pytest.approx(stored.iloc[:, 2:].to_numpy())
+
+
+def test_a_match_has_the_lines_that_its_frequency_counted():
+    counts = api.count(
+        ["Go home. She went home, went out.", "He went on"],
+        all_pairs=True,
+        min_count=1,
+        keep_text=True,
+        language="en",
+        lemma=True,
+    )
+    for query, expected in (
+        ('[lemma="go"] []', {"went home": 1, "go home": 1, "went on": 1, "went out": 1}),
+        ("go *", {"go home": 2, "go on": 1, "go out": 1}),
+    ):
+        listed = counts.frequencies(query=query)
+        assert dict(zip(listed.word, listed.f, strict=True)) == expected
+        assert {match: len(counts.lines(query=query, match=match)) for match in expected} == expected
+    assert counts.lines(query='[lemma="go"] []', match="went home").node.tolist() == ["went home"]
+    assert counts.lines(query="went out", match="tea").empty

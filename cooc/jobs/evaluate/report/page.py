@@ -13,6 +13,7 @@ from cooc.jobs.evaluate.report.published import NHV_MEASURES, published_figures
 from cooc.jobs.evaluate.report.settings import shown_settings
 from cooc.jobs.evaluate.statistics import dense_ranks
 from cooc.measures.catalog import uses_sliding_windows
+from cooc.measures.meanings import MEANINGS
 from cooc.store.manifest import Manifest
 
 _DISAGREEMENTS = 10
@@ -33,6 +34,7 @@ def render_report(evaluated: list[Evaluated], manifest: Manifest) -> str:
             profiles.append((one.benchmark, profile, box_plot(profile)))
     return _template().render(
         version=__version__,
+        meanings=MEANINGS,
         manifest=manifest,
         main=[_column(task) for task in main_tasks],
         others=[_column(task) for task in other_tasks],
