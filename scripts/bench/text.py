@@ -71,7 +71,9 @@ def _time_pages(counts: str) -> None:
             address = re.findall(r"http://\S+", server.stdout.readline())[0]
             for name, page in (
                 ("a word's page", f"{address}&word="),
+                ("a pair's page", f"{address}&with=new&word="),
                 ("a page of lines", f"{address}&view=lines&word="),
+                ("a page of sorted lines", f"{address}&view=lines&sort=right&word="),
             ):
                 _seconds_of_request(page + quote(next(words)))  # to warm the server up
                 seconds = []

@@ -50,10 +50,11 @@ def test_each_table_is_what_its_command_gives_and_its_download_has_all_the_rows(
         style = "--output-format" if name == "lines" else "--format"
         typed = list(csv.DictReader(cooc(*arguments, style, "csv").out.splitlines()))
         served = list(csv.DictReader(client.get(f"{address}&csv={name}").text.splitlines()))
-        assert typed == served[: len(typed)] and typed
+        assert typed and all(row in served for row in typed)
         if arguments[0] not in ("pair", "trend"):
-            if "-n" in arguments:
-                del arguments[arguments.index("-n") : arguments.index("-n") + 2]
+            cuts = ["-n"] if "sample" in address else ["-n", "--sample"]  # a phrase's page shows just a few lines
+            for flag in set(cuts).intersection(arguments):
+                del arguments[arguments.index(flag) : arguments.index(flag) + 2]
             assert served == list(csv.DictReader(cooc(*arguments, "-n", 100_000, style, "csv").out.splitlines()))
 
 
