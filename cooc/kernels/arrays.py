@@ -1,4 +1,4 @@
-"""Moves between Arrow strings and NumPy arrays."""
+"""NumPy arrays as the kernels need them, and the way between those and Arrow strings."""
 
 from typing import Any
 
@@ -51,3 +51,30 @@ def offsets_of(sizes: Array) -> Array:
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
     return offsets
+
+
+class GrowingArray:
+    """Joins arrays as they come. Keeping them all until then would take twice the memory, and new memory is slow."""
+
+    def __init__(self, expected_size: int) -> None:
+        self._expected_size = expected_size
+        self._values: Array = np.empty(0)
+        self.size = 0
+
+    def append(self, more: Array) -> None:
+        size = self.size + len(more)
+        if not self.size:
+            self._values = more
+        elif size <= len(self._values):
+            self._values[self.size : size] = more
+        else:
+            larger = np.empty(max(size, self._expected_size), more.dtype)
+            np.concatenate([self._values[: self.size], more], out=larger[:size])
+            self._values = larger
+        self.size = size
+
+    def drain(self) -> Array:
+        """Returns the values, and starts anew."""
+        values = self._values[: self.size]
+        self._values, self.size = np.empty(0), 0
+        return values

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.kernels.arrays import Array, offsets_of
-from cooc.kernels.chunk import Chunk, renumber
+from cooc.kernels.chunk import Chunk
 from cooc.kernels.jit import kernel, step
-from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, index_positions
+from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, tally
 from cooc.kernels.vocabulary import Vocabulary
 
 
@@ -28,18 +28,18 @@ class ListedCounter:
         self.phrase_counts = np.zeros((len(terms), 2), np.int64)
 
     def add(self, chunk: Chunk, documents: Array) -> None:
-        self.add_tokens(self.tokens_of(chunk), documents)
+        self.add_tokens(chunk.tokens, self.ids_of(chunk), documents)
 
-    def tokens_of(self, chunk: Chunk) -> Array:
-        """As ids among the terms' words, or -1."""
-        return renumber(chunk.tokens, self._words.find(chunk.words))
+    def ids_of(self, chunk: Chunk) -> Array:
+        """For each word of the chunk, its id among the terms' words, or -1."""
+        return self._words.find(chunk.words)
 
-    def add_tokens(self, tokens: Array, documents: Array) -> None:
-        positions = index_positions(tokens, documents, len(self._words))
+    def add_tokens(self, tokens: Array, ids: Array, documents: Array) -> None:
+        positions = _listed_positions(tokens, ids, documents, len(self._words))
         bounds = np.column_stack([positions.offsets[self._first_words], positions.offsets[self._first_words + 1]])
         places, filled = [positions.places], len(positions.places)
         for term in np.flatnonzero(self._lengths > 1):
-            ends = _phrase_ends(self._term_words[term], tokens, documents, positions)
+            ends = _phrase_ends(self._term_words[term], tokens, ids, documents, positions)
             self.phrase_counts[term] += len(ends), len(np.unique(ends >> DOCUMENT_SHIFT))
             bounds[term] = filled, filled + len(ends)
             places.append(ends)
@@ -51,7 +51,36 @@ class ListedCounter:
         _count_pairs(self._pairs, every_end, bounds, self._lengths, self._spans, last_end, self.pair_counts)
 
 
-def _phrase_ends(words: Array, tokens: Array, documents: Array, positions: Positions) -> Array:
+def _listed_positions(tokens: Array, ids: Array, documents: Array, words: int) -> Positions:
+    """The places of the listed words. Those are few as a rule, so they are picked out before they are sorted."""
+    picked_words, picked_places = np.empty(len(tokens) + 1, np.int32), np.empty(len(tokens) + 1, np.int64)
+    picked = _pick_listed(tokens, ids, documents, picked_words, picked_places)
+    offsets = offsets_of(tally(picked_words[:picked], words))
+    places = np.empty(picked, np.int64)
+    _sort_by_word(picked_words[:picked], picked_places, offsets.copy(), places)
+    return Positions(offsets, places)
+
+
+@kernel
+def _pick_listed(tokens: Array, ids: Array, documents: Array, words: Array, places: Array) -> int:
+    """Writes each token down, to be overwritten by the next unless it is listed. That saves a branch."""
+    picked = 0
+    for document in range(len(documents) - 1):
+        for position in range(documents[document], documents[document + 1]):
+            word = ids[np.uint32(tokens[np.uint64(position)])]
+            words[np.uint64(picked)], places[np.uint64(picked)] = word, document << DOCUMENT_SHIFT | position
+            picked += word >= 0
+    return picked
+
+
+@kernel
+def _sort_by_word(words: Array, places: Array, next_free: Array, sorted_places: Array) -> None:
+    for at, word in enumerate(words):
+        sorted_places[next_free[word]] = places[at]
+        next_free[word] += 1
+
+
+def _phrase_ends(words: Array, tokens: Array, ids: Array, documents: Array, positions: Positions) -> Array:
     """The place of the last token of each occurrence, found from the phrase's rarest word."""
     rarest = int(np.argmin(positions.offsets[words + 1] - positions.offsets[words]))
     places = positions.of(words[rarest])
@@ -59,7 +88,7 @@ def _phrase_ends(words: Array, tokens: Array, documents: Array, positions: Posit
     fits = (start >= documents[document]) & (start + len(words) <= documents[document + 1])
     places, start = places[fits], start[fits]
     for shift, word in enumerate(words):
-        matches = tokens[start + shift] == word
+        matches = ids[tokens[start + shift]] == word
         places, start = places[matches], start[matches]
     return places + (len(words) - 1 - rarest)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cooc.kernels.arrays import Array, buffers_of, strings_of
+from cooc.kernels.arrays import Array, GrowingArray, buffers_of, strings_of
 from cooc.kernels.batches import batches_of
 from cooc.kernels.chunk import Chunk, Written, join_bounds, renumber
 from cooc.kernels.mending import with_suspects_mended
@@ -41,7 +41,8 @@ _ABBREVIATED_FORMS = {
 
 
 class _Tokenized(NamedTuple):
-    tokens: Array
+    """What is known of a batch, beside its tokens."""
+
     documents: Array
     sentences: Array
     groups: Array | None
@@ -68,32 +69,31 @@ class Tokenizer:
     def chunks(self, corpus: Iterable[Documents], chunk_tokens: int) -> Iterator[Chunk]:
         """Ends a chunk once it has `chunk_tokens` tokens. Ids hold until the vocabulary outgrows its bound."""
         parts: list[_Tokenized] = []
-        size = kept_bytes = 0
+        forms = GrowingArray(chunk_tokens + _BATCH_BYTES)
+        kept_bytes = 0
         for batch in batches_of(self._tallied(corpus), min(_BATCH_BYTES, chunk_tokens * 4)):
-            parts.append(self._tokenize(batch))
-            size += len(parts[-1].tokens)
+            parts.append(self._tokenize(batch, forms))
             if parts[-1].written:
                 kept_bytes += parts[-1].written.texts.nbytes
             is_full = len(self._forms) > _MAX_WORDS or self._forms.spelled_bytes > _MAX_SPELLED_BYTES
-            is_long = max(size, kept_bytes // _MOST_KEPT_BYTES_PER_TOKEN) >= chunk_tokens
-            if size and (is_long or is_full):
-                yield self._drain(parts)
-                size = kept_bytes = 0
+            is_long = max(forms.size, kept_bytes // _MOST_KEPT_BYTES_PER_TOKEN) >= chunk_tokens
+            if forms.size and (is_long or is_full):
+                yield self._drain(parts, forms.drain())
+                kept_bytes = 0
             if is_full:
                 self._start_vocabulary()
-        if size:
-            yield self._drain(parts)
+        if forms.size:
+            yield self._drain(parts, forms.drain())
 
     def _start_vocabulary(self) -> None:
         self._forms = Vocabulary.of(pa.array(list(_ABBREVIATED_FORMS)))
         self._word_of_form = np.empty(0, np.int32)
         self._spelling_of_form = np.empty(0, np.int32)  # its word, before any lemma takes that one's place
 
-    def _drain(self, parts: list[_Tokenized]) -> Chunk:
-        tokens, documents, sentences, groups, written, annotated = map(list, zip(*parts, strict=True))
+    def _drain(self, parts: list[_Tokenized], forms: Array) -> Chunk:
+        documents, sentences, groups, written, annotated = map(list, zip(*parts, strict=True))
         parts.clear()
         self._spell_new_forms()
-        forms = np.concatenate(tokens)
         kept = None if written[0] is None else self._joined(written, annotated, forms)
         return Chunk(
             self._forms.words(),
@@ -137,7 +137,8 @@ class Tokenizer:
             word_of_form = self._forms.add(pa.array(self._spelling.lemmas(words), pa.string()))
         self._word_of_form = np.append(self._word_of_form, word_of_form)
 
-    def _tokenize(self, batch: Documents) -> _Tokenized:
+    def _tokenize(self, batch: Documents, chunk_forms: GrowingArray) -> _Tokenized:
+        """Appends the batch's tokens to `chunk_forms`, and returns the rest."""
         mend = partial(self._cleaned, tally=self._tally)
         text, offsets = with_suspects_mended(*buffers_of(batch.texts), self._roles, mend)
         starts, ends, firsts = self._find_tokens(text, offsets)
@@ -157,15 +158,16 @@ class Tokenizer:
         if not (self._spelling.keep_case or self._spelling.has_tags):
             lower_ascii(folded, ord("I") * self._spelling.has_dotless_i)
         forms = self._forms.add_stretches(folded, starts, ends)
+        chunk_forms.append(forms)
         self._tally["empty_documents_skipped"] += len(firsts) - len(documents)
         groups = None if batch.groups is None else batch.groups[has_tokens]
         if not self._sentences:
-            return _Tokenized(forms, documents, documents, groups, written, annotated)
+            return _Tokenized(documents, documents, groups, written, annotated)
 
         endings = _ENDINGS["line" if batch.sentence_per_line else self._sentences]
         opens = np.zeros(len(forms), np.bool_)
         mark_sentences(text, starts, ends, firsts, forms, self._abbreviations, self._roles, endings, opens)
-        return _Tokenized(forms, documents, np.append(np.flatnonzero(opens), len(forms)), groups, written, annotated)
+        return _Tokenized(documents, np.append(np.flatnonzero(opens), len(forms)), groups, written, annotated)
 
     def _find_tokens(self, text: Array, offsets: Array) -> tuple[Array, Array, Array]:
         """Returns where each token starts and ends, and each document's first token."""

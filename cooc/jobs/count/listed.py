@@ -93,8 +93,9 @@ def _group_blocks(paired: PairedVocabulary, settings: CountSettings, chunks: Ite
     for chunk in chunks:
         pair_rows = []
         phrase_rows = [every_phrase]
-        for group, tokens, documents in _each_group(paired, chunk, counter.tokens_of(chunk), settings.max_doc_tokens):
-            counter.add_tokens(tokens, documents)
+        ids = counter.ids_of(chunk)
+        for group, tokens, documents in _each_group(paired, chunk, settings.max_doc_tokens):
+            counter.add_tokens(tokens, ids, documents)
             pair_rows.append(_take_pair_counts(counter, spans, group))
             phrase_rows.append(_take_phrase_counts(counter, group))
 
@@ -107,7 +108,7 @@ def _group_blocks(paired: PairedVocabulary, settings: CountSettings, chunks: Ite
 
 
 def _each_group(
-    paired: PairedVocabulary, chunk: Chunk, tokens: Array, max_doc_tokens: int | None
+    paired: PairedVocabulary, chunk: Chunk, max_doc_tokens: int | None
 ) -> Iterator[tuple[int, Array, Array]]:
     """Yields each group's id, its tokens, and the bounds of its documents among them."""
     starts = chunk.documents[:-1]
@@ -115,7 +116,7 @@ def _each_group(
     for group, members in split_by_bucket(np.arange(len(starts)), paired.groups_of(chunk)):
         bounds = offsets_of(lengths[members])
         shifts = np.repeat(starts[members] - bounds[:-1], lengths[members])
-        own_tokens = tokens[np.arange(bounds[-1]) + shifts]
+        own_tokens = chunk.tokens[np.arange(bounds[-1]) + shifts]
         yield group, own_tokens, Chunk(chunk.words, own_tokens, bounds, bounds).cut_documents(max_doc_tokens)
 
 
