@@ -234,6 +234,8 @@ def _intern(
 @kernel
 def _find(text: Array, bounds: Array, slots: Array, spellings: Array, offsets: Array, ids: Array) -> None:
     for i in range(len(ids)):
+        ahead = min(i + _BATCH_WORDS, len(ids) - 1)
+        prefetch(slots, 2 * _key(text, bounds[ahead], bounds[ahead + 1], slots)[2])
         ids[i] = _id(slots[_slot_of(text, bounds[i], bounds[i + 1], slots, spellings, offsets), _ENTRY])
 
 

@@ -145,10 +145,13 @@ def test_row_groups_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch
                 LocalPath(str(tmp_path / str(number))), (group for run in runs for group in table.row_groups(run, span))
             )
         )
+    tasks = row_groups.word_ranges(row_groups.row_groups_of(parts), cores=2)
+    alignments = [alignment for task in tasks for alignment in range_reader.RangeReader(words).aligned(task)]
+    for alignment in alignments[seed % 2 :: 2]:
+        alignment.order_by_ranges_of_columns(rng.randint(1, 20))
     found = [
         ((x, y, span), n)
-        for task in row_groups.word_ranges(row_groups.row_groups_of(parts), cores=2)
-        for alignment in range_reader.RangeReader(words).aligned(task)
+        for alignment in alignments
         for span in (3, 7, None)
         for x, y, n, _ in zip(*alignment.sums(span_pairs(span) if span else SLIDING_WINDOW_PAIRS), strict=True)
         if n
