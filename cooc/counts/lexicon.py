@@ -68,7 +68,7 @@ class Lexicon:
 
     def rows(self, x: Array, y: Array, pair_counts: dict[str, Array]) -> ScoreRows:
         """Returns the score rows of pairs that some table holds. `pair_counts` has NaN where a table lacks one."""
-        ids = {"x": x, "y": y}
+        ids = {"x": x.astype(np.intp), "y": y.astype(np.intp)}  # or `take` would widen them for each column
 
         @cache
         def stored(name: str) -> Value:

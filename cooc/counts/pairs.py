@@ -31,9 +31,12 @@ class Pairs(NamedTuple):
             return self.counts["n_left"] + self.counts["n_right"]
         return self.counts["f_xy" if self.span else "w_xy"]
 
-    def take(self, places: Array | slice) -> "Pairs":
-        counts = {name: values[places] for name, values in self.counts.items()}
-        return Pairs(self.span, self.x[places], self.y[places], counts)
+    def take(self, places: Array) -> "Pairs":
+        counts = {name: values.take(places) for name, values in self.counts.items()}
+        return Pairs(self.span, self.x.take(places), self.y.take(places), counts)
+
+    def where(self, is_kept: Array) -> "Pairs":
+        return self if is_kept.all() else self.take(np.flatnonzero(is_kept))
 
     def both_ways(self) -> Sequence["Pairs"]:
         """Returns the pairs in both orders. Counts of positions have a direction, and come in both already."""
@@ -44,7 +47,9 @@ class Pairs(NamedTuple):
     def in_slices(self) -> Iterator["Pairs"]:
         """Yields so few pairs at a time that formulas work within the processor's cache."""
         for first in range(0, len(self.x), ROW_GROUP_ROWS):
-            yield self.take(slice(first, first + ROW_GROUP_ROWS))
+            own = slice(first, first + ROW_GROUP_ROWS)
+            counts = {name: values[own] for name, values in self.counts.items()}
+            yield Pairs(self.span, self.x[own], self.y[own], counts)
 
 
 def ranges_of(counts: StoredCounts, tables: Sequence[str], cores: int, span: int | None = None) -> list[WordRange]:
@@ -119,5 +124,4 @@ def _within_window(alignment: Alignment, window: CollocationWindow) -> Iterator[
 
 def _that_met(x: Array, y: Array, left: Array, right: Array, is_wanted: Array | np.bool_) -> Pairs:
     pairs = Pairs(None, x, y, {"n_left": left, "n_right": right})
-    have_met = (left + right > 0) & is_wanted
-    return pairs if have_met.all() else pairs.take(np.flatnonzero(have_met))
+    return pairs.where((left + right > 0) & is_wanted)

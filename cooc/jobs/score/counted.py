@@ -52,7 +52,7 @@ def _score_every_pair(counts: StoredCounts, settings: ScoreSettings, ranges: Ite
     for stored in _pairs_in(next(ranges), counts, lexicon, settings.min_pair_count):
         if settings.min_pair_count:
             rows = lexicon.rows(stored.x, stored.y, stored.counts)
-            stored = stored.take(rows.are_frequent(None, settings.min_pair_count))
+            stored = stored.where(rows.are_frequent(None, settings.min_pair_count))
         orders = stored.both_ways() if settings.both_orders else [_with_listed_word_first(stored, counts, lexicon)]
         for pairs in orders:
             if len(pairs.x):
@@ -152,7 +152,7 @@ def _with_listed_word_first(pairs: Pairs, counts: StoredCounts, lexicon: Lexicon
         return pairs
     is_first = lexicon.is_listed[pairs.x]
     if counts.window:  # these pairs come in both orders
-        return pairs.take(is_first)
+        return pairs.where(is_first)
     return pairs._replace(x=np.where(is_first, pairs.x, pairs.y), y=np.where(is_first, pairs.y, pairs.x))
 
 
