@@ -1,5 +1,6 @@
 """Every stored pair of a count or of a view, as arrays of word ids. Scores, vectors and exports are made from these."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -45,9 +46,14 @@ class Pairs(NamedTuple):
         return [self, self._replace(x=self.y, y=self.x)]
 
     def in_slices(self) -> Iterator["Pairs"]:
-        """Yields so few pairs at a time that formulas work within the processor's cache."""
-        for first in range(0, len(self.x), ROW_GROUP_ROWS):
-            own = slice(first, first + ROW_GROUP_ROWS)
+        """Yields so few pairs at a time that formulas work within the processor's cache.
+
+        The slices are equal, since many a stored row group is just over the usual size, and would leave a tiny one.
+        """
+        slices = max(1, round(len(self.x) / ROW_GROUP_ROWS))
+        size = max(1, math.ceil(len(self.x) / slices))
+        for first in range(0, len(self.x), size):
+            own = slice(first, first + size)
             counts = {name: values[own] for name, values in self.counts.items()}
             yield Pairs(self.span, self.x[own], self.y[own], counts)
 
