@@ -1,22 +1,20 @@
 """Finds some words' rows in a stored table of pairs, reading only the row groups whose statistics allow it."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from cooc.counts.pair_keys import pair_keys
-from cooc.counts.word_rows import Columns, concatenated
-from cooc.store.buffers import Array, numbers, positions_like, strings_at
+from cooc.counts.word_rows import FEW_WORDS, Columns, concatenated
+from cooc.store.buffers import Array, numbers, positions_of, strings_at
 from cooc.store.parts import Part, PartReader
 
 _OTHER_SIDE = {"x": "y", "y": "x"}
-_FEW_WORDS = 200  # for so few it pays to make strings of only those entries of a dictionary that are like one
 
 
 class WordNumbers(dict[str, int]):
@@ -40,14 +38,35 @@ class SoughtWords:
         first = bisect_left(self._ordered, bounds[0])
         return first < len(self._ordered) and self._ordered[first] <= bounds[1]
 
-    def numbers_in(self, dictionary: pa.Array) -> Array:
-        """Returns each word's number, or -1 if it is not sought."""
-        if len(self._ordered) > _FEW_WORDS:
+    def numbers_in(self, dictionary: pa.Array, bounds: tuple[str, str] | None = None) -> Array:
+        """Returns each word's number, or -1 if it is not sought. `bounds` are the least and the greatest of them."""
+        first, end = 0, len(self._ordered)
+        if bounds:
+            first, end = bisect_left(self._ordered, bounds[0]), bisect_right(self._ordered, bounds[1])
+        if end - first > FEW_WORDS:
             return np.array([self._numbered.get(word, -1) for word in dictionary.to_pylist()], np.int64)
         found = np.full(len(dictionary), -1)
-        alike = positions_like(self._ordered, dictionary)
-        found[alike] = [self._numbered.get(word, -1) for word in strings_at(dictionary, alike)]
+        for word in self._ordered[first:end]:
+            found[positions_of(word, dictionary)] = self._numbered[word]
         return found
+
+
+class _RowGroup:
+    """Reads each column when it is first needed, and once for both sides of the pairs."""
+
+    def __init__(self, reader: PartReader, number: int) -> None:
+        self._reader, self._number = reader, number
+        self._columns: dict[str, pa.Array] = {}
+        self.count_columns = reader.columns[2:]
+
+    def __getitem__(self, name: str) -> pa.Array:
+        if name not in self._columns:
+            self._columns[name] = self._reader.read(self._number, [name]).column(0).chunk(0)
+        return self._columns[name]
+
+    def numbers_of(self, words: SoughtWords, side: str) -> Array:
+        """Returns the number of each word in that column's dictionary, or -1."""
+        return words.numbers_in(self[side].dictionary, self._reader.bounds(self._number, side))
 
 
 class _Found(NamedTuple):
@@ -80,8 +99,8 @@ class PairSearch:
         with part.open(dictionaries=["x", "y"]) as reader:
             for row_group in reader.row_groups:
                 if sides := [side for side in _OTHER_SIDE if self._may_be_in(reader, row_group, side)]:
-                    column = cache(partial(_column, reader, row_group))  # both sides may need it
-                    found += [self._search_row_group(column, reader.columns[2:], side, "x" in sides) for side in sides]
+                    stored = _RowGroup(reader, row_group)
+                    found += [self._search_row_group(stored, side, may_be_x="x" in sides) for side in sides]
         return found
 
     def _may_be_in(self, reader: PartReader, row_group: int, side: str) -> bool:
@@ -93,24 +112,22 @@ class PairSearch:
             and (self.chosen is None or bool(self.chosen[reader.group_ids(row_group)].any()))
         )
 
-    def _search_row_group(
-        self, column: Callable[[str], pa.Array], counts: list[str], side: str, may_be_x: bool
-    ) -> _Found:
+    def _search_row_group(self, stored: _RowGroup, side: str, may_be_x: bool) -> _Found:
         """Reads each column only if the earlier ones leave a row."""
-        own_words = column(side)
-        number_of_code = self.words.numbers_in(own_words.dictionary)
+        own_words = stored[side]
+        number_of_code = stored.numbers_of(self.words, side)
         places = np.flatnonzero((number_of_code >= 0).take(numbers(own_words.indices)))
         if not len(places):
             return _Found({}, None)
-        other_words = column(_OTHER_SIDE[side])
+        other_words = stored[_OTHER_SIDE[side]]
         y = numbers(other_words.indices)[places]
         if self.partners:
-            y = self.partners.numbers_in(other_words.dictionary)[y]
+            y = stored.numbers_of(self.partners, _OTHER_SIDE[side])[y]
             places, y = places[y >= 0], y[y >= 0]
             if not len(places):
                 return _Found({}, None)
         rows = {"x": number_of_code[numbers(own_words.indices)[places]], "y": y}
-        rows |= {name: numbers(column(name))[places] for name in counts}
+        rows |= {name: numbers(stored[name])[places] for name in stored.count_columns}
 
         is_wanted = self._are_wanted(rows)
         if side == "y" and "distance" in rows:
@@ -133,10 +150,6 @@ class PairSearch:
             keys = pair_keys(rows["x"], rows["y"])
             is_wanted &= self.pairs.take(np.searchsorted(self.pairs, keys), mode="clip") == keys
         return is_wanted
-
-
-def _column(reader: PartReader, row_group: int, name: str) -> pa.Array:
-    return reader.read(row_group, [name]).column(0).chunk(0)
 
 
 def _are_same_word(own_words: pa.DictionaryArray, other_words: pa.DictionaryArray, places: Array) -> Array:

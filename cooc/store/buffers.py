@@ -1,6 +1,5 @@
 """Arrow columns read straight from their buffers, since pyarrow's own conversions import pandas, which is slow."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -46,16 +45,6 @@ def positions_of(word: str, strings: pa.Array) -> Array:
     for at, byte in enumerate(sought):
         candidates = candidates[all_bytes[offsets[candidates] + at] == byte]
     return candidates
-
-
-def positions_like(words: Iterable[str], strings: pa.Array) -> Array:
-    """Returns where the strings stand that have the length and the last byte of one of the words."""
-    data, offsets = _bytes_and_offsets(strings)
-    is_like = np.zeros((256, 256), np.bool_)
-    for sought in (word.encode(errors="replace") for word in words):
-        is_like[len(sought) % 256, sought[-1] if sought else slice(None)] = True
-    last_bytes = np.frombuffer(b"\0" + data, np.uint8)[offsets[1:]]
-    return np.flatnonzero(is_like[np.diff(offsets) % 256, last_bytes])
 
 
 def values_and_offsets(lists: pa.ListArray) -> tuple[Array, Array]:
