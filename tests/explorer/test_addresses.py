@@ -6,6 +6,7 @@ import re
 import shlex
 import socket
 from urllib.parse import unquote
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -127,3 +128,17 @@ def test_the_function_words_are_those_of_the_texts_language(tmp_path, text, word
     client = create_app(Site(Environment(), str(tmp_path / "counts")), key="key").test_client()
     rows = csv.DictReader(client.get(f"/?key=key&word={word}&csv=collocates").text.splitlines())
     assert {row["y"] for row in rows} == shown
+
+
+def test_counts_of_listed_pairs_take_their_corpus_until_the_explorer_stops(tmp_path, monkeypatch):
+    texts = ["Green tea is hot.", "Hot tea, cold milk."]
+    counts = api.count(texts, out=tmp_path / "counts", pairs=[("tea", "hot")], cores=1)
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    explorer = counts.explore(texts, port=0)
+    try:
+        page = build_opener(ProxyHandler({})).open(f"{explorer.address}&word=tea&with=hot").read().decode()
+        assert "2 hits of" in page and list(scratch.rglob("*.parquet"))
+    finally:
+        explorer.stop()
+    assert not list(scratch.rglob("*.parquet"))

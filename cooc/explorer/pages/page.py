@@ -83,7 +83,7 @@ class Page:
         """Returns the address of a longer table, or None if the page can show no more of it."""
         if len(panel.rows) >= min(panel.about["total_rows"], MOST_ROWS):
             return None
-        return self.address.changed(n=next(rows for rows in (50, 200, MOST_ROWS) if rows > len(panel.rows)))
+        return self.address.changed(n=next(rows for rows in (20, 50, 200, MOST_ROWS) if rows > len(panel.rows)))
 
     def link_to_lines(self, word: str, **changes: object) -> str | None:
         """Returns the address of a word's lines in the chosen groups, or None if there is no text."""
