@@ -262,7 +262,7 @@ class Counts:
 
     def keywords(
         self,
-        other: "Counts | PathLike | None" = None,
+        other: "Counts | PathLike | pd.DataFrame | None" = None,
         *,
         against: Conditions = (),
         near: str | None = None,
@@ -280,7 +280,7 @@ class Counts:
     ) -> pd.DataFrame:
         """Returns the words that are typical of these groups against the rest, against others, or against `other`.
 
-        `other` is counts, their folder, or the file of a frequency list.
+        `other` is counts, their folder, or a frequency list as a file or a frame.
 
         >>> counts.where(year=2010).keywords(all_words=True, n=2).word.tolist()
         ['coffee', 'in']
@@ -288,6 +288,10 @@ class Counts:
         conditions = conditions_of(against)
         if isinstance(other, Counts):
             conditions += other._conditions
+        elif isinstance(other, pd.DataFrame):
+            file = scratch_path("frequencies.csv")
+            other.to_csv(file.path, index=False)
+            other = file.uri
         elif other is not None:
             require_paths("other", other)
         settings = self._settings(locals(), KeywordSettings, against=conditions)

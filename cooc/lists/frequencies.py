@@ -20,6 +20,7 @@ _TOTALS = ("total", "grand total", "sum", "")
 _HEADER_WITHIN_ROWS = 10
 _WHOLE_NUMBER = re.compile(r"(\d+)(?:[.,]0)?|(\d{1,3}(?:[,.\s'’]\d{3})+)", re.ASCII)
 _WITH_EXPONENT = re.compile(r"\d(\.\d+)?[eE]\+?\d\d?", re.ASCII)
+_STATED_SIZE = re.compile(r"^#\D*tokens: *(\d+)", re.IGNORECASE | re.MULTILINE)  # as AntConc has it
 _REMARK = re.compile(r"#\D*:|# \D")
 _OPENING_QUOTE = re.compile('^"|[,;\t]"')
 _FIXED_SPACE = re.compile("[\u00a0\u202f]")  # between thousands
@@ -29,16 +30,20 @@ _GUARDED_FORMULA = re.compile(r"'(?=[=+\-@])")
 class FrequencyList(NamedTuple):
     frequencies: Counter[str]
     least: int  # the lowest count in the file; above 1, rarer words have been cut off
-    tokens: int | None  # the size of the corpus, where the rates tell it
+    tokens: int | None  # the size of the corpus, where a remark or the rates tell it
+    has_clitics_apart: bool  # as the BNC has, with `do` and `n't`
 
 
 def read_frequency_list(file: Location, spelling: Spelling, notify: Notify) -> FrequencyList:
     """Returns the counts under the corpus's own spelling. Entries that then fall together are added up."""
-    sheet = parse_sheet(str(file), _prepared(read_lines(file, notify)), is_list=False)
+    lines = read_lines(file, notify)
+    sheet = parse_sheet(str(file), _prepared(lines), is_list=False)
     rows, word, count, rate = _layout_of(sheet, notify)
     counts = [_count_in(sheet, row, count) for row in rows]
     if len(rows) > 2 and rows[-1].cell(word).lower().rstrip(":") in _TOTALS and counts[-1] == sum(counts[:-1]):
         rows, counts = rows[:-1], counts[:-1]
+    if len(counts) > 3 and counts == list(range(1, len(counts) + 1)):
+        raise CoocError(f"{file} has the ranks of its words, and not their frequencies. Give a list with those.")
     entries = [_GUARDED_FORMULA.sub("", row.cell(word), 1) for row in rows]
     frequencies: Counter[str] = Counter()
     for term, times in zip(terms_of(entries, spelling, file, notify), counts, strict=True):
@@ -47,10 +52,11 @@ def read_frequency_list(file: Location, spelling: Spelling, notify: Notify) -> F
     if not frequencies.total():
         raise CoocError(f"{file} has no word with a count. Put a word and its frequency on each line.")
 
-    tokens = None
+    stated = _STATED_SIZE.search("\n".join(lines[:_HEADER_WITHIN_ROWS]))
+    tokens = max(int(stated[1]), frequencies.total()) if stated else None
     if rate is not None and (per_million := number_in(rows[counts.index(max(counts))].cell(rate))):
         tokens = max(round(max(counts) / per_million * 1e6), frequencies.total())
-    return FrequencyList(+frequencies, min(filter(None, counts)), tokens)
+    return FrequencyList(+frequencies, min(filter(None, counts)), tokens, "n't" in entries)
 
 
 def _prepared(lines: list[str]) -> list[str]:

@@ -9,9 +9,8 @@ import numpy as np
 from cooc.counts.pair_rows import WordNumbers
 from cooc.counts.stored import StoredCounts
 from cooc.counts.text.segment import Segment
-from cooc.query.concordance.kept import in_each_segment
+from cooc.query.concordance.kept import hits_in_view, in_each_segment
 from cooc.query.concordance.matches import matches_of, require_few_matches
-from cooc.query.concordance.matching import find_hits
 from cooc.query.concordance.steps import Query, Test
 from cooc.query.concordance.time_limit import check_time
 from cooc.store.buffers import Array, strings_at
@@ -45,7 +44,7 @@ def spread_of_hits(view: StoredCounts, query: Query) -> Spread:
     """Returns the spread of all the query's hits together, as that of one word."""
 
     def count(segment: Segment) -> Occurrences:
-        starts = find_hits(segment, query, view.chosen).starts
+        starts = hits_in_view(view, segment, query).starts
         return _by_document(view, segment, np.zeros(len(starts), np.int64), starts)
 
     found = list(in_each_segment(view, count))
@@ -97,7 +96,7 @@ def _occurrences_of_words(view: StoredCounts, test: Test, numbered: WordNumbers,
 def _occurrences_of_matches(
     view: StoredCounts, query: Query, column: str, segment: Segment
 ) -> tuple[list[str], Occurrences]:
-    hits = find_hits(segment, query, view.chosen)
+    hits = hits_in_view(view, segment, query)
     spelled, matches = matches_of(segment, hits, column)
     return spelled, _by_document(view, segment, matches, hits.starts)
 

@@ -19,7 +19,7 @@ from cooc.query.concordance.steps import Query, Step, Test
 from cooc.query.dispersion import spread_of_hits, spread_of_matches, spread_of_words
 from cooc.query.hiding import IsHidden, hiding, matching_tags
 from cooc.query.settings import FrequencySettings
-from cooc.query.words import is_query, query_word, require_summable
+from cooc.query.words import entries_in, is_query, query_word, require_summable
 from cooc.store.buffers import numbers, strings_at
 from cooc.store.environment import Environment
 
@@ -126,7 +126,7 @@ def _ranked_matches(view: StoredCounts, query: Query, column: str) -> tuple[list
 def _named_words(view: StoredCounts, words: Sequence[str], limit: int | None) -> _Listed:
     """Returns a row for each, in the order given. A wildcard or a word without its tag adds up all its forms."""
     entry_for = _entry_from_text if view.has_kept_text else _entry_from_counts
-    entries = [entry_for(view, word) for word in dict.fromkeys(words)]
+    entries = [entry_for(view, word) for word in entries_in(view, words)]
     return _Listed(entries[:limit], len(entries), "The words asked for")
 
 

@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cooc.counts.choice import DEFAULT_WINDOW
 from cooc.counts.groups import Subcorpora
 from cooc.counts.look_up import PairKeys, PairLookUp
 from cooc.counts.pair_rows import WordNumbers
 from cooc.counts.rules import ScoreRows
 from cooc.counts.stored import StoredCounts
 from cooc.counts.text.segment import Segment
-from cooc.query.concordance.kept import in_each_segment
-from cooc.query.concordance.matching import find_hits
+from cooc.counts.view import ViewSettings
+from cooc.errors import CoocError
+from cooc.measures.window import CollocationWindow
+from cooc.query.concordance.kept import hits_in_view, in_each_segment
 from cooc.query.concordance.meetings import InWindow
 from cooc.query.concordance.steps import Query
 from cooc.query.concordance.time_limit import check_time
@@ -65,7 +68,7 @@ class HitFinder:
     def _count_in(self, segment: Segment) -> _Counted | None:
         view, window = self._view, self._view.window
         assert window is not None
-        hits = find_hits(segment, self._query, view.chosen)
+        hits = hits_in_view(view, segment, self._query)
         if not len(hits.starts):
             return None
         subcorpus = self._subcorpora.of_rows({"group_id": segment.groups})[hits.documents]
@@ -84,6 +87,15 @@ class HitFinder:
         return _Counted(np.bincount(subcorpus, minlength=len(self.hits)), keys >> 32, words, amounts)
 
 
+def view_around_hits(counts: StoredCounts, settings: ViewSettings) -> StoredCounts:
+    """Returns the counts with the window that is named, or else with the one that a word would get."""
+    counts.require_kept_text("A `query`")
+    if settings.span:
+        raise CoocError("The collocates of a phrase or a query are counted in a `window`. Drop `span`.")
+    size = settings.window or (min(DEFAULT_WINDOW, counts.settings.positions or DEFAULT_WINDOW),)
+    return counts.within_text(CollocationWindow(size[0], size[-1], settings.weight or "flat"))
+
+
 def hits_by_subcorpus(view: StoredCounts, subcorpora: Subcorpora, query: Query) -> Array:
     return sum(
         in_each_segment(view, partial(_hits_in, view, subcorpora, query)), np.zeros(len(subcorpora.values), np.int64)
@@ -91,7 +103,7 @@ def hits_by_subcorpus(view: StoredCounts, subcorpora: Subcorpora, query: Query) 
 
 
 def _hits_in(view: StoredCounts, subcorpora: Subcorpora, query: Query, segment: Segment) -> Array:
-    documents = find_hits(segment, query, view.chosen).documents
+    documents = hits_in_view(view, segment, query).documents
     return np.bincount(subcorpora.of_rows({"group_id": segment.groups[documents]}), minlength=len(subcorpora.values))
 
 

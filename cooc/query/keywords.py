@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cooc.counts.choice import choose_view
+from cooc.counts.choice import DEFAULT_WINDOW, choose_view
 from cooc.counts.comparison import Side, focus_and_reference, reference_conditions
 from cooc.counts.same_words import require_same_words
 from cooc.counts.stored import StoredCounts, open_counts
@@ -15,10 +15,12 @@ from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
 from cooc.measures.keyness import KEYNESS_COLUMNS, keyness
 from cooc.query.answer import Answer, Row, describe_counting, describe_extent
+from cooc.query.concordance.parsing import parse_query
 from cooc.query.cooccurrences import PairFinder
 from cooc.query.hiding import hiding
+from cooc.query.hit_collocates import HitFinder, view_around_hits
 from cooc.query.settings import KeywordSettings
-from cooc.query.words import query_word, require_paired
+from cooc.query.words import needs_the_text, query_word, require_paired
 from cooc.store.environment import Environment, PathLike
 from cooc.store.location import Location
 
@@ -85,7 +87,8 @@ def _with_counts(counts: StoredCounts, other: StoredCounts | None, settings: Key
         tables = _comparable_collocates(views, settings.near)
         counting, about = describe_counting(views[0])
         kind = "Underused" if settings.reverse else "Typical"
-        title = f"{kind} collocates of {query_word(counts, settings.near).described()} {counting},"
+        node = settings.near if needs_the_text(counts, settings.near) else query_word(counts, settings.near).described()
+        title = f"{kind} collocates of {node} {counting},"
     else:
         tables = [_frequencies(part.view) for part in (focus, reference)]
     totals = [table["f"].to_numpy().sum() for table in tables]
@@ -100,6 +103,7 @@ def _with_list(
     focus = Side(" and ".join([str(counts.folder), *settings.where]), counts.where(settings.where))
     words = _frequencies(focus.view)
     listed = reference_list(environment, counts, words, file, settings)
+    words = words.filter(pc.invert(pc.is_in(words["word"], pa.array(listed.incomparable, pa.string()))))
     parts = [focus.described(), {"name": str(file), "tokens": listed.tokens, "where": []}]
     totals = [part["tokens"] for part in parts]
     return _Comparison([words, listed.words], totals, parts, _title_of(settings), {}, listed.unlisted)
@@ -169,14 +173,17 @@ def _frequencies(view: StoredCounts) -> pa.Table:
 def _views_near(focus: StoredCounts, reference: StoredCounts, settings: KeywordSettings) -> list[StoredCounts]:
     """Returns both parts with the same window or span. The one with fewer positions decides."""
     named = ViewSettings(window=settings.window, weight=settings.weight, span=settings.span)
+    for name in ("within_sentences", "has_baskets"):
+        if getattr(focus.settings, name) != getattr(reference.settings, name):
+            raise CoocError(f"{focus.folder} and {reference.folder} count their pairs differently. Count them alike.")
+    if needs_the_text(focus, str(settings.near)):
+        named = replace(named, window=settings.window or (DEFAULT_WINDOW,))
+        return [view_around_hits(view, named) for view in (focus, reference)]
     narrower = choose_view(min(focus, reference, key=lambda view: view.settings.positions or 0), named)
     if narrower.window:
         named = replace(named, window=(narrower.window.left, narrower.window.right))
     else:
         named = replace(named, span=narrower.span)
-    for name in ("within_sentences", "has_baskets"):
-        if getattr(focus.settings, name) != getattr(reference.settings, name):
-            raise CoocError(f"{focus.folder} and {reference.folder} count their pairs differently. Count them alike.")
     return [choose_view(view, named) for view in (focus, reference)]
 
 
@@ -198,11 +205,15 @@ def _comparable_collocates(views: list[StoredCounts], entry: str) -> list[pa.Tab
 
 
 def _collocates(view: StoredCounts, entry: str) -> pa.Table:
-    if view.scope.knows_its_pairs:
+    finder: PairFinder | HitFinder
+    if needs_the_text(view, entry):
+        finder = HitFinder(view, view.subcorpora, parse_query(entry, view.spelling))
+    elif view.scope.knows_its_pairs:
         raise CoocError(f"`near` needs a word's every collocate, and {view.folder} has listed pairs. Use `all_pairs`.")
-    word = query_word(view, entry)
-    require_paired(view, word)
-    finder = PairFinder(view, view.subcorpora, [word])
+    else:
+        word = query_word(view, entry)
+        require_paired(view, word)
+        finder = PairFinder(view, view.subcorpora, [word])
     pairs = finder.find(view.pair_table(view.span))
     pairs = pairs.take(pairs.joint_frequency() > 0)
     partners = pa.array(list(finder.names), pa.string()).take(pairs.keys.y)

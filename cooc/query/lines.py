@@ -16,7 +16,7 @@ from cooc.query.concordance.headline import headline_of
 from cooc.query.concordance.kept import on_threads
 from cooc.query.concordance.matches import column_of_matches
 from cooc.query.concordance.meetings import AtDistance, AtSpan, InBasket, InWindow, Nearness
-from cooc.query.concordance.parsing import parse_query
+from cooc.query.concordance.parsing import is_cql, parse_query
 from cooc.query.concordance.plain import words_in_a_row
 from cooc.query.concordance.search import Fields, Found, Line, Search
 from cooc.query.concordance.settings import BY_WORDS, ConcordanceSettings, LineSettings
@@ -63,7 +63,7 @@ def lines_of_counts(counts: StoredCounts, settings: ConcordanceSettings) -> Conc
     near = None
     if settings.near:
         near = _as_counted(counts, settings.near, is_paired=True, is_partner=True), _nearness_in(counts, settings)
-    search = _search_for(settings, counts.spelling, query, near)
+    search = _search_for(settings, counts.spelling, query, near, counts.settings.within_sentences)
 
     groups = _fields_of_groups(counts, settings.sort)
     parts = segment_parts(counts)
@@ -105,7 +105,7 @@ def _lines_of_corpus(environment: Environment, locations: list[Location], settin
             nearness = InBasket()
         usual = InWindow(DEFAULT_WINDOW, DEFAULT_WINDOW, settings.within_sentences)
         near = _as_typed(settings.near, spelling), nearness or usual
-    search = _search_for(settings, spelling, query, near)
+    search = _search_for(settings, spelling, query, near, settings.within_sentences)
     return _answer(search, *FileSearch(search, settings, spelling).run(files_with_fields(environment, files, settings)))
 
 
@@ -125,7 +125,8 @@ def holds_counts(location: Location) -> bool:
 
 def _as_typed(entry: str, spelling: Spelling) -> Query:
     """Returns the query for a word or a phrase. Where a token may hold any sign, none but a wildcard is special."""
-    words = words_in_a_row(entry, spelling) if spelling.on_whitespace else None
+    has_query_syntax = not spelling.on_whitespace and (is_cql(entry) or "|" in entry)
+    words = None if has_query_syntax else words_in_a_row(entry, spelling)
     return words or parse_query(entry, spelling)
 
 
@@ -166,9 +167,16 @@ def _nearness_in(counts: StoredCounts, settings: ConcordanceSettings) -> Nearnes
 
 
 def _search_for(
-    settings: ConcordanceSettings, spelling: Spelling, query: Query, near: tuple[Query, Nearness] | None
+    settings: ConcordanceSettings,
+    spelling: Spelling,
+    query: Query,
+    near: tuple[Query, Nearness] | None,
+    within_sentences: bool,
 ) -> Search:
-    return Search(settings, query, near, column_of_forms(spelling), column_of_matches(settings.query or "", spelling))
+    if near and isinstance(near[1], AtSpan):  # spans know no sentences
+        within_sentences = False
+    columns = column_of_forms(spelling), column_of_matches(settings.query or "", spelling)
+    return Search(settings, query, near, within_sentences, *columns)
 
 
 def _fields_of_groups(counts: StoredCounts, sort: str | None) -> list[Fields]:
@@ -182,7 +190,10 @@ def _fields_of_groups(counts: StoredCounts, sort: str | None) -> list[Fields]:
         return [{}]
     columns = dict(counts.groups.fields)
     if is_by_field:
-        columns[str(sort)] = counts.groups.values_of(str(sort))
+        try:
+            columns[str(sort)] = counts.groups.values_of(str(sort))
+        except CoocError as error:
+            raise CoocError(f"`sort` takes left, right, node, or a field. {error}") from None
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 

@@ -15,13 +15,14 @@ from cooc.measures.window import CollocationWindow
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, number_at
 from cooc.query.cooccurrences import Cooccurrences, PairFinder
 from cooc.query.settings import PairSettings
-from cooc.query.words import QueryWord, occurrences, query_word, require_paired, unknown_word
+from cooc.query.words import QueryWord, occurrences, query_word, require_paired, require_stored_pair, unknown_word
 from cooc.store.tables import POSITION_PAIRS, SLIDING_WINDOW_PAIRS
 
 
 def pair(counts: StoredCounts, first: str, second: str, settings: PairSettings) -> Answer:
     """Returns one row with a pair's counts and measures, or with `by_distance` a row for each distance."""
     counts.require_text()
+    require_stored_pair(counts, first, second)
     x = query_word(counts, first)
     y = query_word(counts, second, is_partner=True)
     if settings.by_distance:

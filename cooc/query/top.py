@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT, DEFAULT_WINDOW, choose_view, default_measure
+from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT, choose_view, default_measure
 from cooc.counts.rules import count_columns, reaches_minimum
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
-from cooc.measures.catalog import MEASURES
-from cooc.measures.window import CollocationWindow
+from cooc.measures.catalog import LRC, MEASURES
 from cooc.query.answer import (
     Answer,
     Row,
@@ -106,13 +105,9 @@ def _rank_around_word(environment: Environment, counts: StoredCounts, entry: str
 
 
 def _rank_around_hits(environment: Environment, counts: StoredCounts, text: str, settings: TopSettings) -> _Ranked:
-    from cooc.query.hit_collocates import HitFinder  # deferred: a word does without it
+    from cooc.query.hit_collocates import HitFinder, view_around_hits  # deferred: a word does without it
 
-    counts.require_kept_text("A `query`")
-    if settings.span:
-        raise CoocError("The collocates of a phrase or a query are counted in a `window`. Drop `span`.")
-    size = settings.window or (min(DEFAULT_WINDOW, counts.settings.positions or DEFAULT_WINDOW),)
-    view = counts.where(settings.where).within_text(CollocationWindow(size[0], size[-1], settings.weight or "flat"))
+    view = view_around_hits(counts.where(settings.where), settings)
     view = view.apart(settings.per, settings.bin)
     finder = HitFinder(view, view.subcorpora, parse_query(text, counts.spelling))
     ranking = rank_partners(view, finder, settings, hiding(environment, view, settings))
@@ -139,6 +134,11 @@ def rank_partners(
         return Ranking([], [], [], least, 0)
 
     scored = finder.score_rows(pairs)
+    if measure == LRC:  # all pairs without evidence tie at 0
+        pairs = pairs.take(scored.measure(LRC, settings.delta) > 0)
+        if not len(pairs.keys.x):
+            return Ranking([], [], [], least, 0)
+        scored = finder.score_rows(pairs)
     scores = scored.measure(measure, settings.delta)
     strengths = scored.ranking(measure, settings.delta)
     best = _best_indices(pairs, strengths, spelled, settings.n)
@@ -191,6 +191,10 @@ def _best_indices(pairs: Cooccurrences, strengths: Array, spelled: list[str], li
 
 def _extent(ranking: Ranking, settings: RankingSettings) -> str:
     seen = "seen at least once" if ranking.least == 1 else f"seen at least {plural(ranking.least, 'time')}"
+    if settings.measure == LRC:
+        if not ranking.rows:
+            return f"none that was {seen} is reliably attracted"
+        return f"{describe_extent(len(ranking.rows), ranking.total)} that are reliably attracted and were {seen}"
     if not ranking.rows:
         advice = ". Lower `min_pair_count`" if ranking.least > 1 else ""
         return f"none was {seen}{advice}"

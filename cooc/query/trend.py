@@ -12,15 +12,23 @@ from cooc.counts.conditions import Ordinal, ordinals_of, shown
 from cooc.counts.groups import Subcorpora
 from cooc.counts.rules import count_columns
 from cooc.counts.stored import StoredCounts
-from cooc.counts.word_rows import word_rows
 from cooc.errors import CoocError
 from cooc.measures.catalog import MEASURES
 from cooc.measures.trend import mann_kendall_p, poisson_growth
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, number_at, plural, sizes_of
-from cooc.query.concordance.parsing import is_cql, parse_query
+from cooc.query.concordance.parsing import parse_query
 from cooc.query.pair import has_phrase, require_counted, score_pair, with_all_occurrences
 from cooc.query.settings import TrendSettings
-from cooc.query.words import QueryWord, needs_the_text, occurrences, query_word, require_summable, unknown_word
+from cooc.query.words import (
+    QueryWord,
+    entries_in,
+    needs_the_text,
+    occurrences,
+    query_word,
+    require_stored_pair,
+    require_summable,
+    unknown_word,
+)
 from cooc.store.buffers import Array
 
 _FEWEST_PERIODS = 3
@@ -64,10 +72,11 @@ def trend(counts: StoredCounts, words: Sequence[str], partner: str | None, setti
     counts.require_text()
     if not settings.per:
         raise CoocError(f"Say what the trend runs over with `per`. The fields are {', '.join(counts.groups.fields)}.")
-    entries = list(dict.fromkeys(entry for typed in words for entry in _entries_in(counts, typed)))
+    entries = entries_in(counts, words)
     if not entries:
         raise CoocError("Give a word, or several.")
-    titles, trends = zip(*(_trend_of(counts, entry, partner, settings) for entry in entries), strict=True)
+    by_title = dict(_trend_of(counts, entry, partner, settings) for entry in entries)  # two forms may have one lemma
+    titles, trends = list(by_title), list(by_title.values())
     if len(trends) == 1:
         return trends[0]
     if len({one.about.get("counted_by") for one in trends}) > 1:
@@ -88,13 +97,6 @@ def trend(counts: StoredCounts, words: Sequence[str], partner: str | None, setti
     return Trend(columns, rows, headline, about | {"word_column": columns[fields]}, remarks, series)
 
 
-def _entries_in(counts: StoredCounts, typed: str) -> list[str]:
-    """Returns the words of a list with commas. A comma may also be part of a word, as in 1,000, or of CQL."""
-    if "," not in typed or is_cql(typed) or word_rows(counts.parts["words"], {counts.spelling.word(typed.strip()): 0}):
-        return [typed]
-    return [entry.strip() for entry in typed.split(",") if entry.strip()]
-
-
 def _trend_of(counts: StoredCounts, first: str, second: str | None, settings: TrendSettings) -> tuple[str, Trend]:
     """Tests each series over numbers or dates for a trend. It also returns what the headline calls the word."""
     if second is None:
@@ -109,6 +111,7 @@ def _trend_of(counts: StoredCounts, first: str, second: str | None, settings: Tr
         title = f"The rate of {x.described()}"
         about: dict[str, Any] = {"occurrences": int(measured.counts.sum())}
     else:
+        require_stored_pair(counts, first, second)
         x, y = query_word(counts, first), query_word(counts, second, is_partner=True)
         view = choose_view(counts, settings, settings.named_measures, prefers_spans=has_phrase(counts, x, y))
         view = view.apart(settings.per, settings.bin)

@@ -83,7 +83,30 @@ def is_query(counts: StoredCounts, entry: str) -> bool:
         return not word_rows(counts.parts["words"], {spelling.word(entry.strip()): 0})
     if has_wildcards(entry) and len(entry.split()) > 1:
         return not spelling.has_items
+    if counts.has_kept_text and spelling.loses_clitic(spelling.word(entry.strip())):
+        return True
     return spelling.is_phrase(_term_of(counts, entry)) and not has_wildcards(entry)
+
+
+def entries_in(counts: StoredCounts, typed: Sequence[str]) -> list[str]:
+    """Returns the different words of lists with commas. A comma may also be part of a word, as in 1,000, or of CQL."""
+    entries = []
+    for text in typed:
+        if "," not in text or is_cql(text) or word_rows(counts.parts["words"], {counts.spelling.word(text.strip()): 0}):
+            entries.append(text)
+        else:
+            entries += [entry.strip() for entry in text.split(",") if entry.strip()]
+    return list(dict.fromkeys(entries))
+
+
+def require_stored_pair(counts: StoredCounts, *entries: str) -> None:
+    """Refuses to score one pair with a phrase that only the kept text knows."""
+    for entry in entries:
+        if counts.spelling.is_phrase(_term_of(counts, entry)) and needs_the_text(counts, entry):
+            raise CoocError(
+                f"{entry!r} is a phrase that was not listed. `top()` scores its collocates, and `lines()` with `near` "
+                "counts its meetings with one."
+            )
 
 
 def needs_the_text(counts: StoredCounts, entry: str) -> bool:

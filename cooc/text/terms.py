@@ -84,6 +84,10 @@ class Spelling:
         """Returns what each word is counted under: its lemma, or itself where no dictionary is used."""
         return list(map(_lemmatizer(self.lemma_language, self.keep_case, self.has_dotless_i), words))
 
+    def loses_clitic(self, word: str) -> bool:
+        """Returns whether a word is counted without its English clitic, as `can't` is under `can`."""
+        return self.lemma_language == "en" and "'" in word and "'" not in self.lemmas([word])[0]
+
     def cleaned(self, text: str) -> str:
         """Returns the text as it is when its tokens are cut: normalised, and with broken words joined."""
         if self.rules == FIRST_RULES:

@@ -7,8 +7,8 @@ _IN_URL = "://"  # there, a question mark opens the query
 
 
 def has_wildcards(entry: str) -> bool:
-    """Returns whether an entry has a wildcard. A question mark at the end of a word or in a URL is none."""
-    return "*" in entry or any(re.search(r"\?\w", word) for word in entry.split() if _IN_URL not in word)
+    """Returns whether an entry has a wildcard. A word's one final question mark is none, and nor is one in a URL."""
+    return "*" in entry or any(re.search(r"\?\w|\w\?\?", word) for word in entry.split() if _IN_URL not in word)
 
 
 def pattern_of(word: str) -> str:

@@ -68,7 +68,7 @@ def test_a_corpus_without_a_token_is_refused(cooc, content):
 
 def test_measures_are_listed_with_formula_and_source(cooc):
     listed = json.loads(cooc("measures", "--format", "json").out)
-    assert len(listed) == 28 + 10 + 4
+    assert len(listed) == 28 + 11 + 4
     assert listed[0] == {"measure": "pmi", "formula": "ln(c/E)", "source": "Church & Hanks 1989"}
 
 

@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+import cooc as api
 from tests.harness import write
 
 LISTS = {
@@ -59,8 +60,36 @@ def test_a_list_that_is_cut_off_makes_no_keywords_of_the_words_that_it_lacks(coo
         ("the,30,12\ntea,1,1\nwar,9,4\n", "unclear which columns"),
         ("word,frequency\nthe,0.75\ntea,0.25\n", "whole number"),
         ("the\tabout 3000\nwar\t999\ntea\t1\n", "whole number"),
+        ("the\t1\nof\t2\nand\t3\ntea\t4\n", "ranks"),
         ("word,frequency\n", "no word"),
     ],
 )
 def test_an_unclear_list_is_refused(cooc, keywords, content, said):
     assert said in cooc.refuses("keywords", "counts", write("list.csv", content))
+
+
+@pytest.mark.parametrize(
+    ("options", "content", "said"),
+    [
+        ("--keep-case", "the,900\nis,400\nw1,1\n", "--keep-case"),
+        ("--phrases phrases.txt", "the,900\nis,400\nw1,1\n", "--phrases"),
+        ("", "the,900\nbe,400\nw1,1\n", "--lemma"),
+        ("", "tea,900\nw1,1\n", "function words"),
+    ],
+)
+def test_a_list_by_other_rules_is_refused(cooc, options, content, said):
+    write("c.txt", "The cup of hot tea is on a tray by it. " * 9 + " ".join(f"w{number}" for number in range(1000)))
+    write("phrases.txt", "hot tea\n")
+    cooc("count", "c.txt", "--all-pairs", *options.split(), "--out", "counts")
+    assert said in cooc.refuses("keywords", "counts", write("list.csv", content))
+
+
+def test_words_that_a_list_has_cut_in_two_are_no_keywords(cooc):
+    cooc("count", write("c.txt", "don't spill the tea\n" * 50), "--all-pairs", "--out", "counts")
+    write("list.csv", "the,9000\ndo,900\nn't,500\nspill,1\n")
+    assert sorted(row["word"] for row in cooc.json("keywords", "counts", "list.csv")) == ["spill", "tea"]
+
+
+def test_a_frame_of_frequencies_is_a_list_too():
+    focus, other = (api.count([text], all_pairs=True) for text in ("the tea " * 50, "the war " * 50))
+    assert focus.keywords(other.frequencies(all=True)).equals(focus.keywords(other))

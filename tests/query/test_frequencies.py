@@ -75,6 +75,16 @@ def test_lrc_of_a_collocate_is_the_near_end_of_an_exact_interval():
     assert counts.pair("green", "tea", window=(0, 1))["lrc"] == pytest.approx(expected)
     ranked = counts.top("green", window=(0, 1), measure="lrc")
     assert dict(zip(ranked.y, ranked.lrc, strict=True))["tea"] == pytest.approx(expected)
+    assert counts.top("hot", window=(0, 1), measure="lrc").y.tolist() == ["milk"]  # `tea` is no evidence of anything
+
+
+def test_a_phrases_collocates_are_compared_between_parts(cooc):
+    write("c.jsonl", '{"text": "cold war ends", "year": 1}\n{"text": "cold war begins begins, war ends", "year": 2}\n')
+    cooc("count", "c.jsonl", "--all-pairs", "--min-count", 1, "--group-by", "year", "--keep-text", "--out", "counts")
+    found = cooc.json("keywords", "counts", "--where", "year=1", "--near", "cold war", "--window", 2, "--all-words")
+    assert [(row["word"], row["f_focus"], row["f_reference"]) for row in found] == [("ends", 1, 0), ("begins", 0, 2)]
+    assert "cooc lines" in cooc.refuses("pair", "counts", "cold war", "ends")
+    assert [row["f"] for row in cooc.json("frequencies", "counts", "war,ends")] == [3, 2]
 
 
 def test_a_trend_takes_several_words_and_phrases(cooc):

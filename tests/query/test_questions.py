@@ -293,7 +293,7 @@ def test_similar_finds_the_like_items_of_a_small_vocabulary(cooc):
 def test_an_answer_tells_of_the_words_that_were_not_paired(cooc):
     cooc("count", write("c.txt", "north carolina\n" * 4 + "north sea\n" * 5), "--all-pairs", "--out", "own")
     assert "all 1 seen at least 3 times. Words that occur fewer than 5 times" in cooc("top", "own", "north").out
-    assert "Give the corpus" in cooc.refuses("lines", "own", "--word", "north")
+    assert "give the corpus" in cooc.refuses("lines", "own", "--word", "north")
     stop_words = write("stop.txt", "the\nnorth sea\n")
     assert "the phrase 'north sea'" in cooc.refuses("top", "own", "north", "--stop-words", stop_words)
 

@@ -63,6 +63,7 @@ _EXPECTED = {
 }
 _EXAMPLE = 'A query looks like "freedom" "of" [] or [word="free.*" & tag="NOUN"].'
 _SPECIAL = re.compile(r"\\\w|[.^$*+?()\[\]{}|]")
+_FINAL_STOP = re.compile(r"\\\.\)?($|\|)")
 _ESCAPED_SIGN = re.compile(r"\\(\W)")
 _CLASS_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]\\])*\]")
 # To Arrow's engine, \w and \d are ASCII only.
@@ -107,7 +108,23 @@ class _Translation:
         self._text, self._spelling = text, spelling
 
     def query(self, tree: Tree) -> Query:
-        return tuple(self._step(*step.children) for step in tree.children)
+        steps = tuple(self._step(*step.children) for step in tree.children)
+        if self._spelling.phrases:
+            self._refuse_joined_phrases(tree, steps)
+        return steps
+
+    def _refuse_joined_phrases(self, tree: Tree, steps: Query) -> None:
+        """Refuses the words of a listed phrase one by one, since the text has them as one token."""
+        words: list[str] = []
+        for branch, (condition, _, most) in zip(tree.children, steps, strict=True):
+            if not (isinstance(condition, Test) and condition.values and most == 1):
+                words = []
+                continue
+            words += condition.values
+            if len(self._spelling.with_phrases_joined(self._spelling.lemmas(words))) < len(words):
+                string = next(branch.scan_values(lambda token: isinstance(token, Token)))
+                advice = 'Join its words, as in "health_care", or write plain words without quotes.'
+                raise self._error(string, "this ends a phrase that was counted as one token", advice)
 
     def _step(self, token: Tree, repetition: Token | None = None) -> Step:
         condition: Condition = ANY_TOKEN
@@ -145,11 +162,23 @@ class _Translation:
 
         if " " in _CLASS_OR_SET.sub("", pattern) and not spelling.has_items:
             raise self._error(string, "a pattern matches one word, and this has a space", _EXAMPLE)
+        if attribute != "tag":
+            self._refuse_signs_between_words(string, pattern)
+            if not spelling.keep_case:  # the engine's own folding of case knows nothing of Turkish
+                pattern = (pattern.replace("I", "ı") if spelling.has_dotless_i else pattern).replace("İ", "i")
         pattern = _CLASS_OR_SET.sub(_in_any_script, unicodedata.normalize("NFC", pattern))
         if spelling.has_word_boundaries:
             pattern = pattern.replace("’", "'")
         self._require_valid(string, pattern)
         return Test(column, pattern=pattern if spelling.keep_case and attribute != "tag" else f"(?i){pattern}")
+
+    def _refuse_signs_between_words(self, string: Token, pattern: str) -> None:
+        if self._spelling.on_whitespace or "http" in pattern:
+            return
+        if "-" in _CLASS_OR_SET.sub("", pattern.replace("\\-", "-")):
+            raise self._error(string, "a hyphen parts two words", 'Give each its own token, as in "self" [].')
+        if _FINAL_STOP.search(pattern):
+            raise self._error(string, "a last full stop is no part of its word", "Leave it out.")
 
     def _word_of(self, string: Token, written: str) -> str:
         """Returns a word as the tokens are spelled. It refuses one that no token could be."""

@@ -10,6 +10,8 @@ import pyarrow as pa
 
 from cooc.counts.stored import StoredCounts
 from cooc.counts.text.segment import Segment, segment_parts
+from cooc.query.concordance.matching import Hits, find_hits
+from cooc.query.concordance.steps import Query
 from cooc.query.concordance.time_limit import check_time
 
 T = TypeVar("T")
@@ -20,6 +22,10 @@ _MOST_THREADS = 8
 def in_each_segment(counts: StoredCounts, work: Callable[[Segment], R]) -> Iterator[R]:
     """Yields what `work` makes of each segment. Each is dropped afterwards, with all that has been read of it."""
     return on_threads(lambda parts: work(Segment(*parts)), segment_parts(counts))
+
+
+def hits_in_view(view: StoredCounts, segment: Segment, query: Query) -> Hits:
+    return find_hits(segment, query, view.chosen, view.settings.within_sentences)
 
 
 def on_threads(work: Callable[[T], R], values: Iterable[T]) -> Iterator[R]:

@@ -30,13 +30,18 @@ class Hits(NamedTuple):
         return Hits(*(column[places] for column in self))
 
 
-def find_hits(segment: Segment, query: Query, chosen: Array | None = None) -> Hits:
-    """Returns each start's shortest hit, if that lies within one document. `chosen` says of each group if it counts."""
+def find_hits(segment: Segment, query: Query, chosen: Array | None, within_sentences: bool) -> Hits:
+    """Returns each start's shortest hit, if that lies within one document, or with `within_sentences` one sentence.
+
+    `chosen` says of each group whether it counts.
+    """
     starts, ends = _Matcher(segment, query).shortest_matches()
     if not len(starts):
         return Hits(starts, ends, starts)
     documents = stretch_of(starts, segment.bounds)
     is_wanted = ends <= segment.bounds[1:][documents]
+    if within_sentences:
+        is_wanted &= ends <= segment.sentence_bounds[1:][stretch_of(starts, segment.sentence_bounds)]
     if chosen is not None:
         is_wanted &= chosen[segment.groups][documents]
     hits = Hits(starts, ends, documents)

@@ -57,12 +57,13 @@ class Search:
     settings: ConcordanceSettings
     query: Query
     near: tuple[Query, Nearness] | None
+    within_sentences: bool  # no hit crosses a sentence's end
     column_to_sort_by: str  # of the index
     column_of_matches: str
 
     def in_segment(self, segment: Segment, number: int, groups: Sequence[Fields], chosen: Array | None = None) -> Found:
         """`groups` has each group's fields, and `chosen` says of each whether it counts."""
-        hits = find_hits(segment, self.query, chosen)
+        hits = find_hits(segment, self.query, chosen, self.within_sentences)
         if self.settings.match:
             hits = hits_with_match(segment, hits, self.column_of_matches, self.settings.match)
         if not len(hits.starts):
@@ -71,7 +72,7 @@ class Search:
         places = np.arange(len(hits.starts))
         if self.near:
             query, nearness = self.near
-            partners = find_hits(segment, query)
+            partners = find_hits(segment, query, None, self.within_sentences)
             meetings = nearness.meetings(segment, hits, partners)
             places = distinct(meetings.hits)
             hits = hits.take(places)

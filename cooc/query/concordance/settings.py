@@ -84,7 +84,7 @@ class LineSettings(ConcordanceSettings, ReadSettings):
     """Counts know how their text was read. For a corpus, that has to be said."""
 
     phrases: str | None = option(None, "join each phrase in this list into one token, as a count does", metavar="FILE")
-    within_sentences: bool = option(False, "a window does not cross a sentence's end", bool)
+    within_sentences: bool = option(False, "no window and no hit crosses a sentence's end", bool)
 
     @property
     def fields_to_sort_by(self) -> tuple[str, ...]:

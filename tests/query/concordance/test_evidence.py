@@ -93,7 +93,7 @@ def test_a_basket_is_one_line_however_far_apart_and_however_often(cooc):
 def test_the_collocates_of_a_words_hits_are_those_of_the_counts(tmp_path, within_sentences):
     file = write_corpus(tmp_path / "c.jsonl", reference.random_corpus(seed=4))
     counts = count(file, min_count=8, within_sentences=within_sentences)
-    for options in ({}, {"window": (2, 7), "weight": "harmonic", "where": "part=odd"}, {"measure": "lrc"}):
+    for options in ({}, {"window": (2, 7), "weight": "harmonic", "where": "part=odd"}, {"measure": "mi"}):
         stored, found = counts.top("é1", n=99, **options), counts.top(query='"é1"', n=99, **options)
         assert len(stored) > 5 and list(found.y) == list(stored.y)
         assert found.iloc[:, 2:].to_numpy() == pytest.approx(stored.iloc[:, 2:].to_numpy())

@@ -151,11 +151,14 @@ def test_the_collocates_of_hits_equal_brute_force(counts):
         ('"peace" "then"', []),
         ('"u\\.s"', ["U.S"]),
         ('"\\w+ž"', ["Muž"]),
+        ("pea?? and", ["peace and"]),
+        ('"İn.*"', ["İngiliz"]),
+        ('"[a-c]n."', ["and", "and"]),
         ("war | peace and", ["war and", "peace and"]),
     ],
 )
 def test_queries_worked_by_hand(query, nodes):
-    corpus = api.Corpus(["War, war and peace and peace", "Then a U.S. Muž."])
+    corpus = api.Corpus(["War, war and peace and peace", "Then a U.S. Muž, İngiliz."])
     assert corpus.lines(query=query).node.tolist() == nodes
 
 
@@ -180,6 +183,18 @@ def test_queries_worked_by_hand(query, nodes):
         ('"united states"', '▶"united', 'Write "united" "states"'),
         ('"war" ","', '▶","', "Punctuation takes no position"),
         ("free.* speech", "free▶.*", "plain words take no regular expression"),
+        ("{go}", "▶{go}", "lemma"),
+        ("govern+", "govern▶+", "Write *"),
+        ("the (cold)? war", "▶(cold", "optional word"),
+        ("war <<5>> peace", "▶<<", "a gap"),
+        ("!war", "▶!war", "any other word"),
+        ("wa?", "wa▶?", "one more letter"),
+        ("war,peace", "war▶,", "go|went"),
+        ("10%", "10▶%", "Leave it out"),
+        ("war_NN", "war▶_", "no tag"),
+        ("cold war|civil war", "war▶|", "single words"),
+        ('"self-.*"', '▶"self', "a hyphen parts"),
+        ('"(Mr|Mrs)\\."', '▶"(Mr', "last full stop"),
         ("go| ", "go|▶", "a word is missing"),
     ],
 )
@@ -197,7 +212,7 @@ def test_a_mistake_is_pointed_at(cooc, query, place, said):
         ("[" + "(" * 3000 + 'word="war"' + ")" * 3000 + "]", "parentheses"),
         ('[lemma="war"]', "no lemmas"),
         ('[tag="N"]', "no tags"),
-        ("!?", "needs a word"),
+        ("...", "needs a word"),
     ],
     ids=lambda value: value[:20],
 )
@@ -217,3 +232,29 @@ def test_a_query_that_would_run_away_is_stopped(counts, monkeypatch):
 @pytest.mark.timeout(60)
 def test_a_pattern_does_not_backtrack():
     assert api.Corpus(["a" * 900 + " aab"]).lines(query='"(a*)*(a|aa)+b"').node.tolist() == ["aab"]
+
+
+def test_a_negation_is_not_found_under_its_lemma():
+    texts = ["We can go", "we can’t stay", "We could go"]
+    counts = api.count(texts, language="en", lemma=True, all_pairs=True, min_count=1, keep_text=True)
+    for source in (counts, api.Corpus(texts, language="en", lemma=True)):
+        assert source.lines("can't").node.tolist() == ["can’t"]
+        assert source.lines(query="we can't").node.tolist() == ["we can’t"]
+    assert counts.top("we can't").y.tolist() == ["stay"]
+    assert counts.frequencies("can't").f.tolist() == [1]
+
+
+def test_cql_is_told_that_a_phrase_is_one_token():
+    counts = api.count(["our health care plan"], phrases=["health care"], all_pairs=True, keep_text=True)
+    with pytest.raises(CoocError, match="counted as one token"):
+        counts.lines(query='"our" "health" "care"')
+    assert counts.lines(query='"health_care" "plan"').node.tolist() == ["health care plan"]
+
+
+def test_where_the_count_stays_within_sentences_so_do_the_hits():
+    texts = ["For America. We stand.", "In America we stand."]
+    counts = api.count(texts, within_sentences=True, all_pairs=True, min_count=1, keep_text=True)
+    assert counts.lines("america we").document.tolist() == [2]
+    assert api.Corpus(texts).lines("america we", within_sentences=True).document.tolist() == [2]
+    assert counts.frequencies("america we").f.tolist() == [1] == counts.top("america we").f_x.unique().tolist()
+    assert api.Corpus(texts).lines("america we").document.tolist() == [1, 2]
