@@ -8,13 +8,15 @@ from bench import corpora
 from bench.results import against_rival, ratios, seconds_of
 from bench.workbench import AT_SPAN_11, RIVALS, Workbench
 
-_SCORING = {"top": ("--top-k", 20, "--by", "log_dice"), "every": ("--measures", "pmi,log_dice")}
+_BEST_PARTNERS = ("--top-k", 20, "--by", "log_dice")
+_SCORING = {"top": (*_BEST_PARTNERS, "--measures", "log_dice"), "every": ("--measures", "pmi,log_dice")}
 
 
 def partners(bench: Workbench) -> None:
-    """each word's 20 best partners at span 11 against DuckDB"""
+    """each word's 20 best partners at span 11 against DuckDB, which writes one measure; and with all of cooc's"""
     bench.span_11(bench.engine)
     _score(bench, "each word's 20 best partners", "span-11", "top", "at least 2")
+    bench.run("span-11-top-with-all-measures", "score", [Path("span-11")], _BEST_PARTNERS, keep=False)
 
 
 def measures(bench: Workbench) -> None:
