@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
-from cooc.kernels.layout import RowGroupSplitter, WordEncoder
+from cooc.kernels.layout import ENCODED_WORDS, RowGroupSplitter, WordEncoder
 from cooc.kernels.pair_index import PairIndex
 from cooc.kernels.row_keys import are_composite, composite_keys, distances_in, groups_in, words_in
 from cooc.kernels.rows import Entries
@@ -97,9 +97,8 @@ class PairTableEncoder:
     def __init__(self, words: pa.Array, table: str) -> None:
         self._encoder = WordEncoder(words)
         self._splitter = RowGroupSplitter(len(words), ROW_GROUP_ROWS, with_documents="d_xy" in SCHEMAS[table].names)
-        encoded = pa.dictionary(pa.int32(), pa.string())
         x, y, *numbers = SCHEMAS[table]
-        self._schema = pa.schema([x.with_type(encoded), y.with_type(encoded), *numbers])
+        self._schema = pa.schema([x.with_type(ENCODED_WORDS), y.with_type(ENCODED_WORDS), *numbers])
 
     def row_groups(self, entries: Entries, span: int | None = None) -> Iterator[pa.RecordBatch]:
         """Yields the entries as row groups, which the next call overwrites. Only the span tables need `span`."""

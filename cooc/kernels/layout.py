@@ -6,12 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from cooc.kernels.arrays import Array, offsets_of
+from cooc.kernels.arrays import Array, buffers_of, offsets_of
+from cooc.kernels.copying import concatenated
 from cooc.kernels.jit import kernel, prefetch
 from cooc.kernels.positions import tally
 from cooc.kernels.rows import Entries
 
 _LOOKAHEAD = 16
+ENCODED_WORDS = pa.dictionary(pa.int32(), pa.string())
 
 
 class RowGroupSplitter:
@@ -52,17 +54,19 @@ class WordEncoder:
     """Spells out ids as Arrow dictionary arrays, which Parquet stores without touching a string per row."""
 
     def __init__(self, words: pa.Array) -> None:
-        self._words = words
+        self._text, self._bounds = buffers_of(words)
         self._codes = np.full(len(words), -1, np.int32)
 
     def encode(self, ids: Array) -> pa.DictionaryArray:
-        used, indexes = np.empty(len(ids) + 1, np.int32), np.empty(len(ids), np.int32)
+        used, indexes = np.empty(len(ids) + 1, np.int64), np.empty(len(ids), np.int32)
         size = _number_distinct(ids, self._codes, used, indexes)
         return self.spell(indexes, used[:size])
 
     def spell(self, indexes: Array, ids: Array) -> pa.DictionaryArray:
-        """Returns the words of ids[indexes]. The ids must differ, and all be used."""
-        return pa.DictionaryArray.from_arrays(indexes, self._words.take(ids).cast(pa.string()), safe=False)
+        """Returns the words of ids[indexes]. The ids must differ, and all be used. The indexes have 32 bits."""
+        text, offsets = concatenated(self._text, self._bounds, ids)
+        words = pa.StringArray.from_buffers(len(ids), pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(text))
+        return pa.DictionaryArray.from_buffers(ENCODED_WORDS, len(indexes), [None, pa.py_buffer(indexes)], words)
 
 
 @kernel
