@@ -54,6 +54,15 @@ def renumber(tokens: Array, new_ids: Array, in_place: bool = False) -> Array:
     return renumbered
 
 
+def join_renumbered(stretches: list[tuple[Array, Array]]) -> Array:
+    """Several stretches of tokens one after another, each renumbered by the new ids that come with it."""
+    offsets = offsets_of(np.array([len(tokens) for tokens, _ in stretches]))
+    joined = np.empty(offsets[-1], np.int32)
+    for (tokens, new_ids), first, end in zip(stretches, offsets, offsets[1:], strict=False):
+        _renumber(tokens, new_ids, joined[first:end])
+    return joined
+
+
 @kernel
 def _renumber(tokens: Array, new_ids: Array, renumbered: Array) -> None:
     for at in range(len(tokens)):

@@ -7,7 +7,7 @@ import numpy as np
 
 from cooc.counts.paired import PairedVocabulary
 from cooc.kernels.arrays import Array
-from cooc.kernels.chunk import Chunk, join_bounds, renumber
+from cooc.kernels.chunk import Chunk, join_bounds, join_renumbered
 from cooc.kernels.row_keys import RowKeys
 from cooc.kernels.vocabulary import Vocabulary
 
@@ -23,8 +23,9 @@ class Batch(NamedTuple):
     row_keys: RowKeys
 
 
-class _RenumberedChunk(NamedTuple):
+class _HeldChunk(NamedTuple):
     tokens: Array
+    paired_ids: Array  # of the chunk's own words
     bounds: Array
     documents: Array
     groups: Array | None
@@ -33,21 +34,21 @@ class _RenumberedChunk(NamedTuple):
 def batches_of(chunks: Iterator[Chunk], paired: PairedVocabulary, bounds_of: BoundsOf) -> Iterator[Batch]:
     """Yields the batches, and holds no other copy of their tokens meanwhile."""
     vocabulary = Vocabulary.of(paired.words)
-    held: list[_RenumberedChunk] = []
+    held: list[_HeldChunk] = []
     for chunk in chunks:
-        tokens = renumber(chunk.tokens, vocabulary.find(chunk.words))
-        held.append(_RenumberedChunk(tokens, bounds_of(chunk), chunk.documents, paired.groups_of(chunk)))
-        is_full = len(held) == CHUNKS_PER_BATCH or len(tokens) > _HUGE_CHUNK_TOKENS
-        del chunk, tokens
+        paired_ids = vocabulary.find(chunk.words)
+        held.append(_HeldChunk(chunk.tokens, paired_ids, bounds_of(chunk), chunk.documents, paired.groups_of(chunk)))
+        is_full = len(held) == CHUNKS_PER_BATCH or len(chunk.tokens) > _HUGE_CHUNK_TOKENS
+        del chunk
         if is_full:
             yield _take_batch(held, paired)
     if held:
         yield _take_batch(held, paired)
 
 
-def _take_batch(held: list[_RenumberedChunk], paired: PairedVocabulary) -> Batch:
+def _take_batch(held: list[_HeldChunk], paired: PairedVocabulary) -> Batch:
     """Joins the chunks, and empties their list."""
-    tokens = np.concatenate([chunk.tokens for chunk in held])
+    tokens = join_renumbered([(chunk.tokens, chunk.paired_ids) for chunk in held])
     bounds = join_bounds([chunk.bounds for chunk in held])
     documents = join_bounds([chunk.documents for chunk in held])
     groups = [chunk.groups for chunk in held if chunk.groups is not None]
