@@ -51,6 +51,12 @@ def ordinal(value: str | None) -> Ordinal | None:
     return (int(season[1]), int(season[2])) if season else None
 
 
+def _is_range_of_years(text: str) -> bool:
+    """Returns whether a text is like 1990-2000, and neither a season such as 1998-99 nor a month."""
+    years = _SEASON.fullmatch(text)
+    return years is not None and not iso_date(text) and (int(years[2]) - int(years[1])) % 100 != 1
+
+
 def ordinals_of(values: Collection[str | None]) -> list[Ordinal | None]:
     """Returns the ordinals of a field's values. If all are like 20261201, they are days and not numbers."""
     if all(len(value) == 8 and compact_date(value) for value in values if value):
@@ -201,6 +207,11 @@ class Condition:
             return OneValue(cell)
         low, dots, high = (part.strip() for part in cell.partition(".."))
         if dots:
+            for end in (low, high):
+                if known and end not in known and _is_range_of_years(end):
+                    raise CoocError(
+                        f"{end!r} is a range by itself, and no end of one. Give its first or its last year."
+                    )
             return ValueRange(self._in_unit(low), self._in_unit(high))
         is_missing = low == MISSING or (low in ("", "null") and None in known)
         return OneValue(None if is_missing else self._in_unit(low))

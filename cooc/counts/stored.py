@@ -158,9 +158,10 @@ class StoredCounts(Stored):
         needed = max(window.left, window.right)
         if needed > counted:
             held = f"has them up to {counted}" if counted else "has none"
+            from_text = " A word's collocates can also come from the text, as a `query`." if self.has_kept_text else ""
             raise CoocError(
                 f"{purpose} needs positions up to {needed}, and {self.folder} {held}. "
-                f"Count it with `positions={needed}`."
+                f"Count it with `positions={needed}`.{from_text}"
             )
         return self._changed(window=window, span=None)
 

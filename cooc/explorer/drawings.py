@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from matplotlib.ticker import MaxNLocator
@@ -82,18 +83,20 @@ def _on_ring(angle: float) -> tuple[int, int]:
 
 
 def curve(points: Sequence[tuple[float, float]]) -> dict[str, Any]:
-    """Places the points of a trend, with the axes' ticks."""
+    """Places the points of a trend, with the axes' ticks. The line breaks at a period without a score."""
     across = [x for x, _ in points]
     low, high = min(across), max(across)
-    place_y, levels = _vertical([y for _, y in points])
+    place_y, levels = _vertical([y for _, y in points if not math.isnan(y)])
 
     def place_x(x: float) -> float:
         share = (x - low) / (high - low) if high > low else 0.5
         return round(_LEFT + (_RIGHT - _LEFT) * share, 1)
 
     ticks = [x for x in MaxNLocator(6, steps=[1, 2, 5, 10], integer=True).tick_values(low, high) if low <= x <= high]
+    runs = groupby(points, key=lambda point: math.isnan(point[1]))
     return {
-        "points": [(place_x(x), place_y(y)) for x, y in points],
+        "stretches": [[(place_x(x), place_y(y)) for x, y in run] for is_gap, run in runs if not is_gap],
+        "gaps": [(place_x(x), _BOTTOM) for x, y in points if math.isnan(y)],
         "levels": levels,
         "ticks": [(place_x(x), f"{x:g}") for x in ticks],
     }

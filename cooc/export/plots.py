@@ -24,7 +24,7 @@ def write_trend_plot(trend: Trend, file: Location, overwrite: bool) -> None:
         warnings.filterwarnings("ignore", "Glyph")
         figure = Figure(figsize=(7, 3.6), layout="constrained")
         axes = figure.subplots()
-        if any(series.points for series in trend.series):
+        if any(series.has_scores for series in trend.series):
             _draw_lines(axes, trend)
         else:
             _draw_bars(axes, trend)
@@ -50,8 +50,10 @@ def _format_of(file: Location) -> str:
 
 
 def _draw_lines(axes: Axes, trend: Trend) -> None:
+    """A period in which a pair never meets is a gap in its line, and keeps its place on the axis."""
     for series in trend.series:
-        if series.points:
+        if series.has_scores:
+            axes.update_datalim([(time, 0) for time, _ in series.points], updatey=False)
             axes.plot(*zip(*series.points, strict=True), marker="o", markersize=3, label=printable(series.name))
     if len(trend.series) > 1:
         axes.legend(frameon=False)

@@ -46,7 +46,8 @@ MEANINGS = {
     "relatedness": "How alike the words around the two are, raised if the two also meet.",
 }
 KEYNESS_MEANINGS = {
-    "lrc": "How many doublings commoner a word is in one part, at the least. 0 means that it could be chance.",
+    "lrc": "How many doublings commoner a word is in the first part, or below 0 in the second, at the least. "
+    "0 means that it could be chance.",
     "llr_signed": "How strong the evidence for a difference is (G²). It favours frequent words.",
     "log_ratio": "How many doublings commoner a word is in one part. It favours rare words.",
     "simple_maths": "The ratio of a word's rates in the two parts, with a constant added that tempers rare words.",

@@ -63,6 +63,7 @@ def lines_of_counts(counts: StoredCounts, settings: ConcordanceSettings) -> Conc
     near = None
     if settings.near:
         near = _as_counted(counts, settings.near, is_paired=True, is_partner=True), _nearness_in(counts, settings)
+    settings = replace(settings, word=_lemma_of(counts, settings.word), near=_lemma_of(counts, settings.near))
     search = _search_for(settings, counts.spelling, query, near, counts.settings.within_sentences)
 
     groups = _fields_of_groups(counts, settings.sort)
@@ -138,6 +139,13 @@ def _as_counted(counts: StoredCounts, entry: str, is_paired: bool, is_partner: b
     if not word.name:
         return _as_typed(entry, counts.spelling)
     return (Step(Test("word", frozenset(word.forms if is_paired else word.all_forms))),)
+
+
+def _lemma_of(counts: StoredCounts, entry: str | None) -> str | None:
+    """Returns what the headline has to call an entry, since the hits of `better` are those of `good`."""
+    if entry is None or not counts.spelling.lemma_language or is_query(counts, entry):
+        return entry
+    return query_word(counts, entry).name or entry
 
 
 def _named_nearness(

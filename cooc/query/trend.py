@@ -41,9 +41,13 @@ class Series(NamedTuple):
     """The periods that differ only in the field of numbers or dates."""
 
     name: str  # its values in the other fields, or ""
-    points: list[tuple[float, float]]  # the time and the score, where that is finite
+    points: list[tuple[float, float]]  # the time and the score, which is NaN where there is no finite one
     p_value: float | None
     growth: float | None
+
+    @property
+    def has_scores(self) -> bool:
+        return any(not math.isnan(score) for _, score in self.points)
 
 
 @dataclass(frozen=True)
@@ -226,8 +230,7 @@ def _tested(name: str, members: list[int], times: Sequence[float | None], measur
     points = []
     for member, time in zip(timed.tolist(), when.tolist(), strict=True):
         score = measured.rows[member][measured.measure]
-        if score is not None and math.isfinite(score):
-            points.append((time, score))
+        points.append((time, score if score is not None and math.isfinite(score) else math.nan))
     takes_part = ~np.isnan(measured.ranks[timed])
     if len(set(when[takes_part].tolist())) < _FEWEST_PERIODS:
         return Series(name, points, None, None)

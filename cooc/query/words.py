@@ -13,6 +13,7 @@ from cooc.counts.word_rows import word_rows
 from cooc.errors import CoocError
 from cooc.query.answer import plural
 from cooc.query.concordance.parsing import is_cql
+from cooc.query.concordance.steps import Test
 from cooc.store.buffers import Array
 from cooc.text.wildcards import has_wildcards, pattern_of
 
@@ -61,6 +62,8 @@ def query_word(counts: StoredCounts, entry: str, is_partner: bool = False) -> Qu
     spelling = counts.spelling
     term = _term_of(counts, entry)
     is_pattern = has_wildcards(entry)
+    if spelling.has_lemmas and not (spelling.lemma_language or is_pattern):
+        _refuse_other_form(counts, term)
     if not (is_pattern or spelling.has_tags):
         return QueryWord.plain(term)
     # A stored word that is spelt just so wins: it may come with its tag, or a tokenizer may keep * and ? in words.
@@ -130,6 +133,17 @@ def _term_of(counts: StoredCounts, entry: str) -> str:
     if depends_on_dictionary and word_rows(counts.parts["words"], {word: 0}):
         return word
     return spelling.term(entry)
+
+
+def _refuse_other_form(counts: StoredCounts, term: str) -> None:
+    """Refuses a word that the kept text has, but only under another lemma of its tagged files."""
+    if not counts.has_kept_text or word_rows(counts.parts["words"], {term: 0}) or _matching_words(counts, term, 1):
+        return
+    from cooc.query.concordance.kept import in_each_segment  # deferred: a word that is found does without it
+
+    form = Test("form", frozenset([term]))
+    if any(in_each_segment(counts, lambda segment: len(segment.positions(form)))):
+        raise CoocError(f'These counts hold lemmas, and {term!r} is a form. Give its lemma, or the query "{term}".')
 
 
 def _sum_of_forms(counts: StoredCounts, name: str, matching: list[str], is_partner: bool) -> QueryWord:

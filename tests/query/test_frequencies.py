@@ -1,14 +1,21 @@
 """Frequency lists and dispersion, `lrc` among the collocates, and the trends of several words."""
 
+import json
 import math
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from scipy.stats import binomtest
 
 import cooc as api
+from cooc.counts.stored import open_counts
+from cooc.explorer.drawings import curve
+from cooc.query.settings import TrendSettings
+from cooc.query.trend import trend
+from cooc.store.local import LocalPath
 from tests import reference
-from tests.harness import divide_finely, write
+from tests.harness import ROOT, divide_finely, write
 from tests.query.concordance.kept import count, write_corpus
 
 CORPUS = reference.random_corpus(seed=11, documents=15, words=14)
@@ -114,3 +121,28 @@ def test_figures_of_an_independent_implementation_on_the_speeches(data):
     matches = counts.frequencies(query='"freedom" "of" []', n=2)
     assert matches[["word", "f"]].values.tolist() == [["freedom of the", 22], ["freedom of speech", 9]]
     assert counts.lines("health", near="insurance").attrs["cooccurrences"] == 84
+
+
+def test_a_period_in_which_a_pair_never_meets_is_a_gap_in_its_trend(cooc):
+    texts = ["war terror", "war terror", "war", "war terror", "terror"]
+    write("c.jsonl", "\n".join(json.dumps({"text": text, "year": year}) for year, text in enumerate(texts, 1)))
+    cooc("count", "c.jsonl", "--all-pairs", "--min-count", 1, "--group-by", "year", "--out", "counts")
+    (series,) = trend(open_counts(LocalPath("counts"), print), ["war"], "terror", TrendSettings(per=("year",))).series
+    drawn = curve(series.points)
+    assert [len(stretch) for stretch in drawn["stretches"]] == [2, 1] and len(drawn["gaps"]) == 2
+    assert [label for _, label in drawn["ticks"]] == ["1", "2", "3", "4", "5"]
+    cooc("trend", "counts", "war", "terror", "--per", "year", "--plot", "trend.svg")
+    assert ">5</text>" in Path("trend.svg").read_text()
+
+
+def test_a_range_of_years_is_no_end_of_a_range(cooc):
+    write("c.jsonl", '{"text": "war", "year": 1995}\n{"text": "war", "year": 2020}\n')
+    cooc("count", "c.jsonl", "--all-pairs", "--group-by", "year", "--out", "counts")
+    assert "a range by itself" in cooc.refuses("frequencies", "counts", "--where", "year=1990-2000..")
+
+
+def test_on_lemmas_a_form_is_neither_absent_nor_taken_for_its_lemma(cooc):
+    stored = ROOT / "tests/fixtures/format-2-text"
+    assert 'the query "went"' in cooc.refuses("frequencies", stored / "tagged", "went")
+    assert [row["f"] for row in cooc.json("frequencies", stored / "tagged", "go", '"went"', "gone")] == [1, 1, 0]
+    assert "2 hits of 'tea'" in cooc("lines", stored / "plain", "--word", "teas").err

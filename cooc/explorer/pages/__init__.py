@@ -9,6 +9,7 @@ from cooc.explorer.pages.page import Page
 from cooc.explorer.pages.pair import PairPage
 from cooc.explorer.pages.word import WordPage
 from cooc.explorer.site import Site
+from cooc.query.words import needs_the_text
 
 
 def page_for(site: Site, address: Address) -> Page:
@@ -21,4 +22,8 @@ def page_for(site: Site, address: Address) -> Page:
         return FrontPage(site, address)
     if view == "lines":
         return LinesPage(site, address)
-    return PairPage(site, address) if "with" in address else WordPage(site, address)
+    if "with" not in address:
+        return WordPage(site, address)
+    if any(needs_the_text(site.counts, address.text(name)) for name in ("word", "with")):
+        return LinesPage(site, address)  # a pair with a phrase has lines, but no stored counts
+    return PairPage(site, address)
