@@ -17,7 +17,7 @@ from bench.results import ratio
 from bench.timing import timed
 from bench.workbench import AT_SPAN_11, ROOT, Workbench
 
-_ZIPFIAN_TOKENS = (50_000_000, 150_000_000, 500_000_000)
+_ZIPFIAN_TOKENS = (50_000_000, 500_000_000)
 _PAIRS = "distinct pairs"
 _BOUND_BY_PAIRS = ("bytes shuffled", "bytes of the Python driver")
 

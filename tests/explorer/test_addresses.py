@@ -142,3 +142,8 @@ def test_counts_of_listed_pairs_take_their_corpus_until_the_explorer_stops(tmp_p
     finally:
         explorer.stop()
     assert not list(scratch.rglob("*.parquet"))
+
+
+def test_a_pair_with_a_phrase_leads_to_its_lines(client):
+    page = client.get("/?word=hot tea&with=of")
+    assert page.status_code == 200 and 'id="lines"' in page.text and 'id="measures"' not in page.text
