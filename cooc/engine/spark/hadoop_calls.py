@@ -18,9 +18,10 @@ import org.apache.hadoop.fs.Path;
 
 public class FileCalls {
     /** Each file's URI and, after a zero, whether it is a folder, its size and its time. A zero ends that too. */
-    public String describe(FileStatus[] files) {
+    public String describe(Object files) {
+        // py4j would not pass an array of a subclass, which S3A gives, as a FileStatus[].
         StringBuilder described = new StringBuilder();
-        for (FileStatus file : files) {
+        for (FileStatus file : (FileStatus[]) files) {
             described.append(file.getPath().toString() + "\0" + file.isDirectory() + " ");
             described.append(file.getLen() + " " + file.getModificationTime() + "\0");
         }
