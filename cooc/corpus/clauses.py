@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
+from cooc.kernels.arrays import shared_buffers_of, strings_of
 from cooc.text.documents import Documents
 from cooc.text.terms import Spelling
 
@@ -27,11 +28,8 @@ def with_clauses_on_lines(corpus: Iterator[Documents], spelling: Spelling) -> It
 
 def _broken_at_marks(texts: pa.Array, spelling: Spelling) -> pa.Array:
     """Only overwrites bytes, so that each text keeps its place."""
-    texts = texts.cast(pa.large_binary()).fill_null(b"")
-    _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    joined = original = data[offsets[0] : offsets[-1]].to_pybytes() if data else b""
-    offsets = offsets - offsets[0]
+    data, offsets = shared_buffers_of(texts)
+    joined = original = data.tobytes()
     cuts_words = not spelling.on_whitespace
     if cuts_words:
         for mark in map(str.encode, _OTHER_MARKS):
@@ -52,8 +50,7 @@ def _broken_at_marks(texts: pa.Array, spelling: Spelling) -> pa.Array:
     if spelling.has_word_boundaries:
         for start, end in _words_near_marks(original, offsets):
             text[start + 1 : end + 1] = np.frombuffer(original[start:end], np.uint8)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(text[1:-1])]
-    return pa.Array.from_buffers(pa.large_binary(), len(texts), buffers)
+    return strings_of(text[1:-1], offsets).view(pa.large_binary())
 
 
 def _words_near_marks(joined: bytes, offsets: np.ndarray) -> Iterator[tuple[int, int]]:

@@ -56,7 +56,7 @@ def compact_date(text: str) -> Date | None:
     return None
 
 
-def epoch_date(text: str) -> Date | None:
+def _epoch_date(text: str) -> Date | None:
     """Returns the date of an epoch in seconds, milliseconds, microseconds or nanoseconds, or else None."""
     with suppress(ValueError, OverflowError):
         number = int(text) if text.isdecimal() else float(text)
@@ -73,7 +73,7 @@ def date_of(text: str) -> Date | None:
         return found
     compact = compact_date(text)
     if compact is None:
-        return epoch_date(text)
+        return _epoch_date(text)
     could_be_an_epoch = len(text) in (10, 12)  # 2026120108 is an hour of 2026, or a second of 2034
     return None if could_be_an_epoch else compact
 

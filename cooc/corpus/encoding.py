@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pyarrow as pa
 
+from cooc.corpus.line_ends import with_plain_line_ends
 from cooc.errors import CoocError, Notify
 from cooc.text.repair import decode_leniently
 
@@ -43,7 +44,6 @@ _DECLARATION = re.compile(
     rb"""\s*<(?:\?xml[^>]*encoding|(?:.*?<)?meta[^<>]*charset)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.DOTALL
 )
 _DECLARED_WITHIN_BYTES = 4096
-_UNDECIDED_END = re.compile(rb"(\r\n?|\n)(\xef\xbb?)?\Z")  # the next chunk may complete a CRLF or a byte order mark
 
 # What another encoding cannot decode becomes invalid UTF-8, to be repaired and tallied with the rest.
 codecs.register_error("cooc-invalid", lambda error: ("\udcff" * (error.end - error.start), error.end))
@@ -205,33 +205,7 @@ def _likely_encoding(data: bytes) -> str:
 
 
 def as_utf8(chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
-    """Transcodes, turns CRLF and CR into LF, and drops the byte order marks that joined files have at line starts."""
+    """Returns the chunks in UTF-8, with LF for every line end."""
     if encoding != "utf-8":
         chunks = (text.encode(errors="surrogateescape") for text in codecs.iterdecode(chunks, encoding, "cooc-invalid"))
-    # The stream gets a line break in front, so that its first line is like any other. That is not passed on.
-    held = b"\n"
-    added_bytes = len(held)
-    for chunk in chunks:
-        chunk = held + chunk
-        held = b""
-        if undecided := _UNDECIDED_END.search(chunk, max(0, len(chunk) - 4)):
-            chunk, held = chunk[: undecided.start()], undecided[0]
-        if chunk:
-            yield _with_plain_lines(chunk)[added_bytes:]
-            added_bytes = 0
-    yield _with_plain_lines(held)[added_bytes:]
-
-
-def _with_plain_lines(data: bytes) -> bytes:
-    # Looking for one byte is much faster than replacing several.
-    if b"\r" in data:
-        data = data.replace(b"\r", b"") if _has_only_crlf(data) else data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if b"\xef" in data:
-        data = data.replace(b"\n" + codecs.BOM_UTF8, b"\n")
-    return data
-
-
-def _has_only_crlf(data: bytes) -> bool:
-    codes = np.frombuffer(data, np.uint8)
-    is_lone_return = (codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))
-    return not (is_lone_return.any() or data.endswith(b"\r"))
+    return with_plain_line_ends(chunks)

@@ -15,7 +15,7 @@ from cooc.corpus.encoding import NotText, as_utf8, encoding_of, refuse_other_enc
 from cooc.corpus.formats import FORMATS, format_named
 from cooc.corpus.formats.delimited_layout import is_table
 from cooc.corpus.formats.jsonl import has_an_object_on_each_line
-from cooc.corpus.formats.line_ends import DOUBLED_RETURN, with_single_returns
+from cooc.corpus.line_ends import DOUBLED_RETURN, with_single_returns
 from cooc.corpus.markup import ELEMENTS
 from cooc.corpus.records import LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings

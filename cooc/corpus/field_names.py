@@ -1,5 +1,6 @@
 """How a field is named: `year`, a path into nested values such as `metadata.lang`, or a unit such as `dt:month`."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -53,6 +54,11 @@ class FieldName(NamedTuple):
 def folded(name: str) -> str:
     """Returns what the spellings of one name have in common, such as DATE and date."""
     return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def bare_names(header: Iterable[str]) -> list[str]:
+    """Returns a header's cells as they are compared with usual names: lowered, and with only letters and digits."""
+    return [re.sub(r"[\W_]", "", cell.lower()) for cell in header]
 
 
 def path_of(field: str) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from cooc.kernels.arrays import as_bytes, shared_buffers_of
+from cooc.kernels.arrays import Array, as_bytes, offsets_of, shared_buffers_of
 
 # These may stand within a word. Every other element separates words.
 _INLINE = """a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q rb ruby s samp small span
@@ -80,8 +80,14 @@ def texts_without_markup(texts: pa.Array) -> pa.Array:
     pieces.append(joined[copied_up_to:])
     rebuilt = pa.allocate_buffer(int(sizes.sum()))  # Arrow's pool has memory at hand, where a new bytes object has not
     pa.FixedSizeBufferWriter(rebuilt).writelines(pieces)
-    buffers = [None, pa.py_buffer(np.append(0, np.cumsum(sizes))), rebuilt]
+    buffers = [None, pa.py_buffer(offsets_of(sizes)), rebuilt]
     return pa.Array.from_buffers(pa.large_binary(), len(texts), buffers)
+
+
+def texts_with(sign: str, texts: pa.Array) -> Array:
+    """Returns the positions of the texts that hold a sign of ASCII. Arrow's own search takes many times as long."""
+    data, offsets = shared_buffers_of(texts)
+    return np.unique(offsets.searchsorted(np.flatnonzero(data == ord(sign)), side="right") - 1)
 
 
 def _is_small_and_plain(texts: pa.Array) -> bool:
@@ -93,7 +99,7 @@ def _is_small_and_plain(texts: pa.Array) -> bool:
     return not any(sign in joined for sign in _SIGNS)
 
 
-def _marked_texts(joined: memoryview, offsets: np.ndarray) -> Iterator[int]:
+def _marked_texts(joined: memoryview, offsets: Array) -> Iterator[int]:
     """Yields the position of each text that may hold markup. Finding one byte is far faster than any pattern."""
     for start in range(0, len(joined), _WINDOW_BYTES):
         window = joined[start : start + _WINDOW_BYTES].tobytes()

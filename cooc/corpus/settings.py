@@ -81,7 +81,7 @@ class ReadSettings(Settings):
     lemma_column: int | None = option(
         None, "the lemma's column in vertical files (default: as declared, or detected)", int, low=1, needs_files=True
     )
-    tags: bool = option(False, "count word/TAG in vertical and CoNLL-U files", bool, must_agree=True, needs_files=True)
+    tags: bool = option(False, "count word/TAG in tagged files", bool, must_agree=True, needs_files=True)
     tag_column: int | None = option(
         None, "the tag's column in vertical files (default: as declared, or detected)", int, low=1, needs_files=True
     )
@@ -104,7 +104,7 @@ class ReadSettings(Settings):
     )
     tokenizer: str = option(
         "auto",
-        "auto is tagger for vertical and CoNLL-U files, items for baskets and lists of tokens, and else unicode, "
+        "auto is tagger for tagged files, items for baskets and lists of tokens, and else unicode, "
         "which finds the words of any script; letters takes runs of letters; whitespace suits tokenized text",
         choices=("auto", "unicode", "letters", "whitespace", "tagger", "items"),
         must_agree=True,
@@ -155,7 +155,7 @@ class ReadSettings(Settings):
             keep_case=self.keep_case,
             is_tagged=self.tokenizer == "tagger",
             has_dotless_i=self.turkish,
-            rules=TOKEN_RULES if self.tokenizer in ("auto", "unicode") else LETTER_RULES,
+            rules=TOKEN_RULES if self.tokenizer in ("auto", "unicode", "tagger") else LETTER_RULES,
             has_lemmas=self.lemma,
             has_tags=self.tags,
             has_items=self.tokenizer == "items",

@@ -12,7 +12,7 @@ from cooc.corpus.compression import READ_BYTES, damaged, decompressed
 from cooc.corpus.encoding import as_utf8, refuse_other_encoding
 from cooc.corpus.examine import examine, examine_member
 from cooc.corpus.formats import format_named
-from cooc.corpus.formats.line_ends import with_single_returns
+from cooc.corpus.line_ends import with_single_returns
 from cooc.corpus.records import separated_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Input, Reading, Source

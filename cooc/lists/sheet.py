@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from cooc.corpus.field_names import bare_names
 from cooc.errors import CoocError, Notify
 from cooc.lists.decoding import read_lines
 from cooc.store.location import Location
@@ -30,8 +31,7 @@ class Row(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """Returns the cells as a header's are compared: lowered, and with only letters and digits left."""
-        return [re.sub(r"[\W_]", "", cell.lower()) for cell in self.cells]
+        return bare_names(self.cells)
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def parse_sheet(name: str, lines: list[str], is_list: bool = True) -> Sheet:
     delimiter = declared[1] if declared else _delimiter_of(lines)
     rows = list(_rows(name, lines, delimiter, is_list))
     if not rows:
-        raise CoocError(f"{name} has no entries. Put one on each line.")
+        raise no_entries(name)
     empty_columns = min(map(_first_filled_column, rows))
     return Sheet(name, [Row(row.line, row.cells[empty_columns:]) for row in rows], delimiter)
 
@@ -156,6 +156,10 @@ def _rows(name: str, lines: list[str], delimiter: str | None, is_list: bool) -> 
             cells.pop()
         if cells:
             yield Row(number, cells)
+
+
+def no_entries(name: str) -> CoocError:
+    return CoocError(f"{name} has no entries. Put one on each line.")
 
 
 def _open_quote(name: str, line: int) -> CoocError:

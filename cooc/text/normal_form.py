@@ -3,9 +3,10 @@
 import re
 import unicodedata
 
-from cooc.text.characters import APOSTROPHES, TATWEEL, ZERO_WIDTH_JOINERS
+from cooc.text.characters import TATWEEL, ZERO_WIDTH_JOINERS
 
-_TYPESET_APOSTROPHE = re.compile(rf"[{APOSTROPHES}‘]|(?<=\w)ʼ(?=\w)")  # the last is a letter, as Ukrainian has it
+# The last is a letter, as Ukrainian has it. Each kind starts with its sign, which makes a search fast.
+_TYPESET_APOSTROPHE = re.compile(r"’|‘|ʼ(?<=\wʼ)(?=\w)")
 
 
 def normal_form(word: str) -> str:
@@ -16,7 +17,11 @@ def normal_form(word: str) -> str:
     if not word.isalpha():
         word = "".join(filter(_is_kept, word)).strip(ZERO_WIDTH_JOINERS)
         word = "_".join(word.split())  # a few Arabic ligatures stand for several words
-    return unicodedata.normalize("NFKC", _TYPESET_APOSTROPHE.sub("'", word))
+    return unicodedata.normalize("NFKC", with_plain_apostrophes(word))
+
+
+def with_plain_apostrophes(word: str) -> str:
+    return _TYPESET_APOSTROPHE.sub("'", word)
 
 
 def _is_kept(character: str) -> bool:

@@ -17,13 +17,13 @@ from cooc.text.characters import (
     is_mark,
     is_word_character,
 )
-from cooc.text.normal_form import normal_form
+from cooc.text.normal_form import normal_form, with_plain_apostrophes
 from cooc.text.repair import mended, with_am_composed, with_broken_words_joined
 
 # Goes up with any change to what a token is. Counts record it, and are looked up by the rules that made them.
-TOKEN_RULES = 3
+TOKEN_RULES = 3  # Unicode's words, and plain apostrophes in a tagger's tokens
 FIRST_RULES = 1  # runs of letters, in text that is only normalised to NFC
-LETTER_RULES = 2  # runs of letters in mended text. The tokenizers that take tokens as given have not changed since
+LETTER_RULES = 2  # runs of letters in mended text. `letters`, `whitespace` and `items` have not changed since
 PHRASE_JOINT = "_"
 _LETTER_OR_NUMBER = re.compile(r"[^\W_]")
 _BETWEEN_SPACES = re.compile(r"\S+")
@@ -54,6 +54,11 @@ class Spelling:
         """Returns whether tokens are Unicode's words, rather than runs of letters or given ones."""
         return self.rules > LETTER_RULES and not self.on_whitespace
 
+    @cached_property
+    def has_plain_apostrophes(self) -> bool:
+        """Returns whether `don’t` is counted as `don't`."""
+        return self.has_word_boundaries or (self.is_tagged and self.rules > LETTER_RULES)
+
     @property
     def has_other_forms(self) -> bool:
         """Returns whether a token may be counted as something else than its form: as a lemma, or with a tag."""
@@ -65,6 +70,8 @@ class Spelling:
             token = normal_form(token)
         elif token.strip(SOFT_HYPHEN):
             token = token.replace(SOFT_HYPHEN, "")
+        if self.is_tagged and self.has_plain_apostrophes:
+            token = with_plain_apostrophes(token)
         if self.has_items:
             token = " ".join(token.replace(BYTE_ORDER_MARK, " ").split())
         if self.keep_case:

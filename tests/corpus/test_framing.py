@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import cooc as api
 from cooc.corpus import splits
-from cooc.corpus.formats.wikitext import attributes_of, plain_text
+from cooc.corpus.formats.loose_xml import attributes_of
+from cooc.corpus.formats.wikitext import plain_text
 from cooc.corpus.markup import texts_without_markup, without_markup
 from cooc.corpus.preview import preview
 from cooc.corpus.settings import ReadSettings

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from cooc.corpus import records, splits
 from cooc.corpus.compression import zstd
-from cooc.corpus.formats import delimited, tagged
+from cooc.corpus.formats import delimited, joiner
 from cooc.corpus.formats.wikitext import plain_text
 from cooc.corpus.preview import preview
 from cooc.corpus.settings import ReadSettings
@@ -146,10 +146,10 @@ def test_a_layout_that_could_mean_two_things_names_its_option(tmp_path, content,
 def test_the_document_limit_counts_a_taggers_tokens_and_not_its_columns(tmp_path, monkeypatch):
     path = write(tmp_path / "c", conllu(("a", "a"), ("b", "b")) * 1000)
     monkeypatch.setattr(splits, "READ_BYTES", 100)
-    for module in (records, tagged):
+    for module in (records, joiner):
         monkeypatch.setattr(module, "MAX_DOCUMENT_BYTES", 6000)
     assert read(path) == [[["a", "b"]] * 1000]
-    monkeypatch.setattr(tagged, "MAX_DOCUMENT_BYTES", 4000)
+    monkeypatch.setattr(joiner, "MAX_DOCUMENT_BYTES", 4000)
     with pytest.raises(CoocError, match="# newdoc"):
         read(path)
 

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cooc.corpus.formats.tagged import SENTENCE_END, Memo, decoded, encoded
+from cooc.corpus.formats.snippets import SENTENCE_END
+from cooc.corpus.formats.tagged_cells import Memo, decoded, encoded
 from cooc.kernels.arrays import Array
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.text.annotation import NEW_LINE, NO_VALUE, SPACE

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from cooc.corpus.field_names import bare_names
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings
 from cooc.errors import CoocError
@@ -74,25 +75,36 @@ def examine(name: str, head: str, settings: ReadSettings) -> Findings:
         raise CoocError(f"{name} starts with a sep= line, which would be counted as a basket. Remove that line.")
     delimiter = max(",;\t", key=re.sub(r'"[^"\n]*"', "", head).count)
     rows = _first_rows(head, delimiter)
-    layout = None
-    if rows and not settings.text_column:
-        layout = _below_numbered_columns(rows, delimiter)
-    if rows and not layout:
-        layout = _one_hot(rows, delimiter) or _long(name, rows, delimiter, settings.text_column)
-    layout = layout or _in_brackets(rows, delimiter) or _listed(rows, delimiter)
-    skipped = " and ".join(str(at + 1) for at in layout.not_items)
-    described = (layout.basket, layout.item, *layout.fields)
-    varying = ", ".join(name for at, name in enumerate(layout.header) if name and at not in described)
-    no_fields = f" What differs within a basket is no field: {varying[:200]}." if varying else ""
-    notices = {
-        Shape.LONG: f"has an item on each line. Those that agree in column {layout.basket + 1} are a basket."
-        + no_fields,
-        Shape.ONE_HOT: "has a column for each item, and a basket on each line.",
-        Shape.LISTED: f"has the baskets' ids or the like in column {skipped}. They are no items." if skipped else None,
-    }
+    layout = _layout_of(name, rows, delimiter, settings.text_column)
     # The lines of one long basket may lie far apart.
     separator = None if layout.shape is Shape.LONG else b"\n"
-    return Findings(layout, separator, notices[layout.shape], has_items=True)
+    return Findings(layout, separator, _notice_for(layout), has_items=True)
+
+
+def _layout_of(name: str, rows: Rows, delimiter: str, text_column: str | None) -> Layout:
+    if not rows:
+        return Layout(Shape.LISTED, delimiter, [])
+    if not text_column and (layout := _below_numbered_columns(rows, delimiter)):
+        return layout
+    return (
+        _one_hot(rows, delimiter)
+        or _long(name, rows, delimiter, text_column)
+        or _in_brackets(rows, delimiter)
+        or _listed(rows, delimiter)
+    )
+
+
+def _notice_for(layout: Layout) -> str | None:
+    if layout.shape is Shape.ONE_HOT:
+        return "has a column for each item, and a basket on each line."
+    if layout.shape is Shape.LISTED:
+        skipped = " and ".join(str(at + 1) for at in layout.not_items)
+        return f"has the baskets' ids or the like in column {skipped}. They are no items." if skipped else None
+    notice = f"has an item on each line. Those that agree in column {layout.basket + 1} are a basket."
+    described = (layout.basket, layout.item, *layout.fields)
+    if varying := ", ".join(name for at, name in enumerate(layout.header) if name and at not in described):
+        notice += f" What differs within a basket is no field: {varying[:200]}."
+    return notice
 
 
 def _first_rows(head: str, delimiter: str) -> Rows:
@@ -106,10 +118,6 @@ def _first_rows(head: str, delimiter: str) -> Rows:
     return list(filter(any, rows))
 
 
-def _names_in(row: list[str]) -> list[str]:
-    return [re.sub(r"[\W_]", "", cell.lower()) for cell in row]
-
-
 def _is_id_name(name: str) -> bool:
     return bool(_BASKET_COLUMN.fullmatch(name) or _OTHER_ID_COLUMN.fullmatch(name))
 
@@ -117,7 +125,7 @@ def _is_id_name(name: str) -> bool:
 def _refuse_other_tables(name: str, rows: Rows, delimiter: str) -> None:
     """Refuses a table that has a title, or cells that do not fit, since its rows would pass for baskets."""
     for at in range(1, min(len(rows), 4)):
-        names = _names_in(rows[at])
+        names = bare_names(rows[at])
         if any(map(_BASKET_COLUMN.fullmatch, names)) and _item_column(names) is not None:
             raise CoocError(f"{name} has lines above its header, {delimiter.join(rows[at])[:60]!r}. Remove them.")
     flags_by_row = [[cell.lower() for cell in row if cell.lower() in _BINARY] for row in rows]
@@ -140,7 +148,7 @@ def _one_hot(rows: Rows, delimiter: str) -> Layout | None:
     flags = list(map(has_item, cells))
     if len(items) < 2 or None in flags or all(item.lower() in _MARKS for item in items):
         return None
-    if _item_column(_names_in(items)) is not None:  # order_id,product_id,reordered
+    if _item_column(bare_names(items)) is not None:  # order_id,product_id,reordered
         return None
     # Items may themselves be numbers or letters, but then no basket has one twice, and few have the item 0.
     repeats_a_flag = any(len(set(row)) < len(row) for row in body)
@@ -153,7 +161,7 @@ def _one_hot(rows: Rows, delimiter: str) -> Layout | None:
 
 def _holds_ids(header: list[str], body: Rows, column: int) -> bool:
     """Returns whether a column that stands among those of the items holds ids. An item may be called `ticket`."""
-    (name,) = _names_in([header[column]])
+    (name,) = bare_names([header[column]])
     if column > 1 and not _is_id_name(name):
         return False
     cells = {row[column].lower() for row in body if column < len(row)}
@@ -175,7 +183,7 @@ def _item_column(names: list[str]) -> int | None:
 
 def _long(name: str, rows: Rows, delimiter: str, text_column: str | None) -> Layout | None:
     header, *body = rows
-    names = _names_in(header)
+    names = bare_names(header)
     if text_column and text_column not in header:
         raise CoocError(f"{name} has no column {text_column!r} of items. Its first line has {', '.join(header)[:200]}.")
     item = header.index(text_column) if text_column else _item_column(names)
@@ -245,12 +253,12 @@ def _below_numbered_columns(rows: Rows, delimiter: str) -> Layout | None:
     header, *body = rows
     if body and all(len(row) == len(header) + 1 and row[0] == str(at) for at, row in enumerate(body, 1)):
         header = ["", *header]  # R leaves the column of row names unnamed
-    found = list(map(_NUMBERED_COLUMN.fullmatch, _names_in(header)))
+    found = list(map(_NUMBERED_COLUMN.fullmatch, bare_names(header)))
     numbers = [int(column[2]) for column in found if column]
     if len(numbers) < 2 or numbers not in (list(range(len(numbers))), list(range(1, len(numbers) + 1))):
         return None
-    below = {cell for row in body if row != rows[0] for cell in _names_in(row) if cell}
-    if not below.isdisjoint(_names_in(header)):  # the first line is a basket
+    below = {cell for row in body if row != rows[0] for cell in bare_names(row) if cell}
+    if not below.isdisjoint(bare_names(header)):  # the first line is a basket
         return None
     stems = {column[1] for column in found if column}
     if len(stems) > 1 or any(column[1] in stems for column in map(_NUMBERED_COLUMN.fullmatch, below) if column):
@@ -263,11 +271,9 @@ def _below_numbered_columns(rows: Rows, delimiter: str) -> Layout | None:
 
 def _in_brackets(rows: Rows, delimiter: str) -> Layout | None:
     """Recognises baskets such as `{tea,whole milk}`, as arules writes them, which may follow their ids."""
-    if not rows:
-        return None
     for first in (0, 1):
         are_lists = [len(row) > first and row[first][:1] + row[-1][-1:] in ("{}", "[]") for row in rows]
-        is_named = _names_in(rows[0])[first:] == ["items"] and all(len(row) == first + 1 for row in rows)
+        is_named = bare_names(rows[0])[first:] == ["items"] and all(len(row) == first + 1 for row in rows)
         if (is_named and not any(rows[0][:first])) or (any(are_lists) and all(are_lists[1:])):
             header = [] if are_lists[0] else rows[0]
             return Layout(Shape.LISTED, delimiter, header, lists_items=True, not_items=tuple(range(first)))
@@ -278,10 +284,10 @@ def _listed(rows: Rows, delimiter: str) -> Layout:
     """Tells a header such as `item1,item2`, and a first column that numbers the baskets, from the items."""
     if len(rows) < 2:
         return Layout(Shape.LISTED, delimiter, [])
-    first, *others = _names_in(rows[0])
+    first, *others = bare_names(rows[0])
     numbers_the_items = bool(others) and all(map(_NUMBERED_ITEM.fullmatch, others))
     has_only_numbers = all(_ID.fullmatch(cell) for row in rows[1:] for cell in row if cell)
-    has_header = numbers_the_items and not has_only_numbers and not all(map(str.isdecimal, _names_in(rows[1])[1:]))
+    has_header = numbers_the_items and not has_only_numbers and not all(map(str.isdecimal, bare_names(rows[1])[1:]))
     if has_header and (_is_id_name(first) or _NUMBERED_ITEM.fullmatch(first)):
         return Layout(Shape.LISTED, delimiter, rows[0], not_items=(0,) if _is_id_name(first) else ())
     are_numbered = all(row[0].isdecimal() for row in rows) and len({row[0] for row in rows}) == len(rows)

@@ -12,6 +12,7 @@ from cooc.corpus.formats.items import joined_item_lists
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Reading, choose_text_column
 from cooc.errors import CoocError
+from cooc.kernels.arrays import shared_buffers_of
 from cooc.text.documents import Documents
 
 BATCH_BYTES = 4 << 20
@@ -69,10 +70,9 @@ def documents_in(batch: pa.RecordBatch, reading: Reading) -> Documents:
 
 def _without_licences(texts: pa.Array) -> pa.Array | list[str]:
     """Cuts Project Gutenberg's books to their own text. Only the starts of long texts are looked at, for speed."""
-    _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64)[texts.offset : texts.offset + len(texts) + 1]
+    data, offsets = shared_buffers_of(texts)
     starts = offsets[:-1][np.diff(offsets) >= _SHORTEST_BOOK_BYTES]
-    if not any(b"project gutenberg" in data[start : start + 200].to_pybytes().lower() for start in starts.tolist()):
+    if not any(b"project gutenberg" in data[start : start + 200].tobytes().lower() for start in starts.tolist()):
         return texts
     return [without_licence((text or b"").decode(errors="replace")) for text in texts.to_pylist()]
 

@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cooc.corpus.formats.annotator import Annotator, Rows
-from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo, encoded
-from cooc.corpus.records import BLANK_LINE, whole_records
+from cooc.corpus.formats.joiner import Joiner
+from cooc.corpus.formats.snippets import NOTHING, SENTENCE_END
+from cooc.corpus.formats.tagged_cells import Lines, Memo, encoded, lines_of, other_columns
+from cooc.corpus.records import BLANK_LINE
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
 from cooc.errors import CoocError
@@ -106,9 +108,9 @@ class _Reader:
         self._form_column = self._columns.index("FORM" if "FORM" in self._columns else "LEMMA")
         self.joiner = Joiner(reading, marks_sentences=True, way_out="Start each of its texts with the line # newdoc.")
         self._numbers = Memo.of_each(_number_of)
-        self._spaced = Memo(self.joiner.snippets_for)
-        self._glued = Memo(lambda forms: self.joiner.snippets_for(forms, gap=""))
-        self._tags = Memo(self.joiner.tags_for)
+        self._spaced = self.joiner.memo(self.joiner.snippets_for)
+        self._glued = self.joiner.memo(lambda forms: self.joiner.snippets_for(forms, gap=""))
+        self._tags = self.joiner.memo(self.joiner.tags_for)
         self._is_blank = Memo.of_each(lambda lemma: lemma in ("_", ""))
         self._goes_with = Memo.of_each(lambda relation: relation == _GOES_WITH)
         self._has_no_space = Memo.of_each(lambda remark: "SpaceAfter=No" in remark)
@@ -226,14 +228,13 @@ class _Reader:
             elif b"global.columns" in comment:
                 declared = comment.partition(b"=")[2].decode(errors="replace").split()
                 if declared != self._columns:
-                    raise CoocError(f"{self._reading.source.name} declares other columns half-way. Split it there.")
+                    raise other_columns(self._reading.source)
         return openings
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
     reader = _Reader(reading)
-    for records in whole_records(chunks, BLANK_LINE, reading.source):
-        yield reader.read(Lines(records))
+    yield from map(reader.read, lines_of(chunks, BLANK_LINE, reading.source))
     yield reader.joiner.finish()
 
 

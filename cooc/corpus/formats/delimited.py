@@ -15,9 +15,10 @@ import pyarrow.compute as pc
 from cooc.corpus.encoding import as_valid_utf8
 from cooc.corpus.formats.delimited_layout import Layout, examine, is_table
 from cooc.corpus.formats.gutenberg import notice_for, without_licence
+from cooc.corpus.markup import texts_with
 from cooc.corpus.records import LINE_END, too_long, whole_records
 from cooc.corpus.source import Format, Reading
-from cooc.kernels.arrays import Array, shared_buffers_of
+from cooc.kernels.arrays import Array
 from cooc.kernels.delimited import Cut, cut_records
 from cooc.limits import MAX_DOCUMENT_BYTES
 from cooc.text.documents import Documents
@@ -77,8 +78,7 @@ def _documents_of(cells: pa.Array, rows: Array, reading: Reading) -> Documents:
 
 def _without_licences(texts: pa.Array) -> pa.Array | list[str]:
     """Cuts Project Gutenberg's books to their own text. Python sees only the texts that have a star."""
-    joined, offsets = shared_buffers_of(texts)
-    starred = np.unique(offsets.searchsorted(np.flatnonzero(joined == ord("*")), side="right") - 1)
+    starred = texts_with("*", texts)
     if not any(notice_for(text.decode()) for text in texts.take(starred).to_pylist()):
         return texts
     return [without_licence(text.decode()) for text in texts.to_pylist()]

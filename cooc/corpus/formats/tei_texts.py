@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from cooc.corpus.formats.tagged import final_snippet, tag_snippet
+from cooc.corpus.formats.snippets import final_snippet, tag_snippet
 from cooc.corpus.formats.tei_annotation import EDGE, TeiAnnotator, Token, joins_of
 from cooc.corpus.source import Reading
 from cooc.text.documents import Documents, Fields

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from cooc.corpus.formats.annotator import Annotator, Rows
-from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Joiner, Lines, Memo, decoded, encoded
+from cooc.corpus.formats.joiner import Joiner
+from cooc.corpus.formats.loose_xml import attributes_of, decode_entities
+from cooc.corpus.formats.snippets import NOTHING, SENTENCE_END
+from cooc.corpus.formats.tagged_cells import Lines, Memo, decoded, encoded, lines_of, other_columns
 from cooc.corpus.formats.vertical_layout import (
     DECLARATION,
     LEMMA_SUFFIX,
@@ -20,10 +22,9 @@ from cooc.corpus.formats.vertical_layout import (
     is_vertical,
     lemma_in,
 )
-from cooc.corpus.formats.wikitext import attributes_of, decode_entities
-from cooc.corpus.records import LINE_END, whole_records
+from cooc.corpus.markup import texts_with
+from cooc.corpus.records import LINE_END
 from cooc.corpus.source import Format, Reading
-from cooc.errors import CoocError
 from cooc.kernels.arrays import Array
 from cooc.text.annotation import NO_SPACE, NO_VALUE
 from cooc.text.documents import Documents, Fields
@@ -40,7 +41,7 @@ class _AnnotationReader:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._annotator = annotator = Annotator()
-        self._forms = Memo(lambda cells: annotator.ids_for(_without_entities(cells)))
+        self._forms = Memo(lambda cells: _form_ids(cells, annotator.ids_for))
         self._lemmas = Memo(lambda cells: _lemma_ids(cells, layout, annotator.ids_for))
 
     def columns(self, lines: Lines, roles: Array, tokens: Array, snippets: Array) -> Iterable[pa.Array]:
@@ -70,9 +71,9 @@ class _Reader:
         self._counted_tag = self._layout.tag if reading.settings.tags else None
         self.joiner = Joiner(reading, self._layout.marks_sentences, "Name a smaller `document_element`.")
         self._roles = Memo.of_each(self._role_of)
-        self._forms = Memo(lambda cells: self.joiner.snippets_for(_without_entities(cells)))
-        self._lemmas = Memo(lambda cells: _lemma_ids(cells, self._layout, self.joiner.snippets_for))
-        self._tags = Memo(self.joiner.tags_for)
+        self._forms = self.joiner.memo(lambda cells: _form_ids(cells, self.joiner.snippets_for))
+        self._lemmas = self.joiner.memo(lambda cells: _lemma_ids(cells, self._layout, self.joiner.snippets_for))
+        self._tags = self.joiner.memo(self.joiner.tags_for)
         self._open_elements: dict[str, dict[str, str]] = {}  # with their attributes, the outermost first
         # Where a file may be split, a document has only its own attributes, so that its name depends on no split.
         self._inherits_fields = reading.keeps_fields is True or not reading.source.findings.separator
@@ -82,19 +83,20 @@ class _Reader:
         roles = np.full(len(lines.starts), _TOKEN, np.int32)
         maybe_no_token = np.flatnonzero((lines.first_bytes == ord("<")) | (lines.first_bytes <= ord(" ")))
         roles[maybe_no_token] = self._roles(lines.whole(maybe_no_token))
-        tokens = self._complete_lines(lines, roles == _TOKEN)
+        is_token = self._without_short_lines(lines, roles == _TOKEN)
+        tokens = np.flatnonzero(is_token)
         snippets = np.maximum(roles, NOTHING)
-        snippets[tokens] = self._token_snippets(lines, tokens)
+        snippets[is_token] = self._token_snippets(lines, tokens)
         columns = self._annotation.columns(lines, roles, tokens, snippets) if self._annotation else ()
         return self.joiner.add(snippets, self._openings(lines, roles), columns)
 
-    def _complete_lines(self, lines: Lines, is_token: Array) -> Array:
-        """Returns the tokens' lines that have all the needed columns. The others are bad records."""
+    def _without_short_lines(self, lines: Lines, is_token: Array) -> Array:
+        """Returns which lines are tokens with all the needed columns. A shorter one is a bad record."""
         last_column = max(self._layout.word, self._counted_lemma or 0, self._counted_tag or 0)
         is_short = is_token & (lines.widths <= last_column)
         for line in np.flatnonzero(is_short):
             self._reading.bad_record(f"no column {last_column + 1}", lines[line])
-        return np.flatnonzero(is_token & ~is_short)
+        return is_token & ~is_short
 
     def _token_snippets(self, lines: Lines, tokens: Array) -> Array:
         snippets = self._forms(lines.cells(tokens, self._layout.word))
@@ -144,7 +146,7 @@ class _Reader:
             return _TOKEN if line.strip() else SENTENCE_END
         declaration = DECLARATION.search(line)
         if declaration and declaration[1].split() != self._layout.declared:
-            raise CoocError(f"{self._reading.source.name} declares other columns half-way. Split it there.")
+            raise other_columns(self._reading.source)
         element = tag[1].lstrip("/")
         if element == self._layout.document_element:
             return _DOCUMENT_BOUND
@@ -163,15 +165,17 @@ def _lemma_ids(cells: pa.Array, layout: Layout, ids_for: Callable[[pa.Array], Ar
     return np.where(is_unknown, _UNKNOWN_LEMMA, ids_for(encoded(lemmas)))
 
 
-def _without_entities(cells: pa.Array) -> pa.Array:
-    has_entity = pc.match_substring(cells, "&")
-    return pc.replace_with_mask(cells, has_entity, encoded(map(decode_entities, decoded(cells.filter(has_entity)))))
+def _form_ids(cells: pa.Array, ids_for: Callable[[pa.Array], Array]) -> Array:
+    """Python sees only the forms that may hold an entity."""
+    ids = ids_for(cells)
+    escaped = texts_with("&", cells)
+    ids[escaped] = ids_for(encoded(map(decode_entities, decoded(cells.take(escaped)))))
+    return ids
 
 
 def _read(chunks: Iterator[bytes], reading: Reading) -> Iterator[Documents]:
     reader = _Reader(reading)
-    for records in whole_records(chunks, LINE_END, reading.source):
-        yield reader.read(Lines(records))
+    yield from map(reader.read, lines_of(chunks, LINE_END, reading.source))
     yield reader.joiner.finish()
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import nullcontext, suppress
 from typing import NamedTuple
 
-from cooc.corpus.formats.wikitext import decode_entities
+from cooc.corpus.formats.loose_xml import decode_entities
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings
 from cooc.errors import CoocError

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from cooc.corpus.formats.wikitext import HTML_TAG, attributes_of, decode_entities, without_directives
+from cooc.corpus.formats.loose_xml import attributes_of, decode_entities
+from cooc.corpus.formats.wikitext import HTML_TAG, without_directives
 from cooc.corpus.records import separated_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading

@@ -4,10 +4,10 @@ Full parsers manage about a megabyte a second and slow down sharply on deep or u
 the nesting in one pass, and leaves the few templates and links that need a rule between two marks.
 """
 
-import html
 import re
 from collections.abc import Callable
 
+from cooc.corpus.formats.loose_xml import decode_entities
 from cooc.kernels import markup
 
 _NOT_PROSE = "ref|references|math|chem|ce|gallery|timeline|imagemap|score|graph|hiero|syntaxhighlight|source|table"
@@ -21,12 +21,6 @@ HTML_TAG = re.compile(rf"</?(?:{_NOT_PROSE}|{_INLINE}|{_BLOCK})(?:[\s/][^<>]*)?>
 _LEFT_TO_RULES = re.compile("\x01([^\x01\x02]*)\x02")
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z-]+)?|simple")
 _PICTURE = re.compile(r"\.(jpe?g|png|gif|svg|tiff?|webp|og[gv]|webm|pdf)\s*$", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,10};")
-# A value may hold quotes that nobody escaped, so it ends only before the next attribute or the end of the tag.
-_VALUE_END = r"(?=\s+[\w:.-]+\s*=|\s*/?>)"
-_ATTRIBUTE = re.compile(
-    rf"""\s([\w:.-]+)\s*=\s*(?:"(.*?)(?:"{_VALUE_END}|$)|'(.*?)(?:'{_VALUE_END}|$)|([^\s>]*[^\s>/]))"""
-)
 _SWITCH = re.compile(r"__([^\W\d_]+(?:_[^\W\d_]+){0,5})__")  # as __NOTOC__, in any language
 _CONVERSION = re.compile(r"-\{([^{}]*)\}-")
 _VARIANT = re.compile(r"(?:[^;:]*=>)?\s*(?:zh|sr|kk|ku|uz|tg|iu|gan|shi|crh)(?:-[a-zA-Z]+)?\s*:([^;]*)")
@@ -97,15 +91,6 @@ def _shown_by_conversion(conversion: re.Match[str]) -> str:
         return ""
     variant = None if flags.strip() == "R" else _VARIANT.match(rule)
     return variant[1].strip() if variant else rule
-
-
-def decode_entities(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
-
-
-def attributes_of(tag: str) -> dict[str, str]:
-    """Returns the attributes of an opening tag, whose values may be in double quotes, single quotes or none."""
-    return {name: decode_entities("".join(spellings)) for name, *spellings in _ATTRIBUTE.findall(tag)}
 
 
 def _shown_by_template(content: str) -> str:

@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.corpus.formats.annotator import Annotator, Rows
+from cooc.corpus.formats.joiner import Joiner
 from cooc.corpus.formats.shapes import refuse_hard_wrapped
+from cooc.corpus.formats.snippets import NOTHING, SENTENCE_END
 from cooc.corpus.formats.tag_layout import (
     JOINTS,
     LINE_REFERENCE,
@@ -17,7 +19,7 @@ from cooc.corpus.formats.tag_layout import (
     has_line_references,
     tag_layout_of,
 )
-from cooc.corpus.formats.tagged import NOTHING, SENTENCE_END, Cells, Joiner, Memo, decoded, encoded
+from cooc.corpus.formats.tagged_cells import Cells, decoded, encoded
 from cooc.corpus.records import BLANK_LINE, LINE_END, whole_records
 from cooc.corpus.settings import ReadSettings
 from cooc.corpus.source import Findings, Format, Reading
@@ -104,8 +106,8 @@ class _Reader:
         self._layout, self._has_references = reading.layout
         self._annotation = _AnnotationReader(self._layout) if self._settings.needs_annotation else None
         self.joiner = Joiner(reading, marks_sentences=False, way_out="Choose a smaller `document`.")
-        self._words = Memo(lambda tokens: self.joiner.snippets_for(self._part_of_each(tokens, _WORD)))
-        self._tags = Memo(lambda tokens: self.joiner.tags_for(self._part_of_each(tokens, _TAG)))
+        self._words = self.joiner.memo(lambda tokens: self.joiner.snippets_for(self._part_of_each(tokens, _WORD)))
+        self._tags = self.joiner.memo(lambda tokens: self.joiner.tags_for(self._part_of_each(tokens, _TAG)))
 
     def _part_of_each(self, tokens: pa.Array, part: int) -> pa.Array:
         return encoded(_parts_of(token, self._layout, self._settings.lemma)[part] for token in decoded(tokens))

@@ -6,7 +6,7 @@ from typing import Any
 
 from cooc.errors import CoocError, Notify
 from cooc.lists.decoding import read_lines
-from cooc.lists.sheet import SPACES, Row, Sheet, parse_sheet
+from cooc.lists.sheet import SPACES, Row, Sheet, no_entries, parse_sheet
 from cooc.lists.topics.tables import topics_of_sheet
 from cooc.lists.topics.topic import WEIGHTED_WORD, Topics
 from cooc.lists.topics.values import topics_in
@@ -71,10 +71,9 @@ def _are_parted_by_spaces(lines: list[str]) -> bool:
     if "\t" in text or '","' in text or ',"' in text or len(re.findall(r"[,;|] ", text)) > text.count(" ") / 4:
         return False
     spaces = len(re.findall(" +", text))
+    delimiters = len(re.findall("[,;|]", text))
     has_even_lines = len({len(line.split()) for line in text.split("\n") if line}) == 1
-    return len(re.findall("[,;|]", text)) < spaces / 4 or (
-        has_even_lines and len(re.findall("[,;|]", text)) <= spaces / 2
-    )
+    return delimiters < spaces / 4 or (has_even_lines and delimiters <= spaces / 2)
 
 
 def _spaced_sheet(name: str, lines: list[str]) -> Sheet:
@@ -85,7 +84,7 @@ def _spaced_sheet(name: str, lines: list[str]) -> Sheet:
             terms = _SPACED_TERM.findall(line.partition(" # ")[0])
             rows.append(Row(number, [phrase or word for phrase, word in terms]))
     if not rows:
-        raise CoocError(f"{name} has no entries. Put one on each line.")
+        raise no_entries(name)
     return Sheet(name, rows, SPACES)
 
 
