@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cooc.counts.settings import meaningless_for_baskets
 from cooc.counts.stored import StoredCounts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
@@ -44,15 +45,23 @@ def named_view(counts: StoredCounts, settings: ViewSettings) -> StoredCounts:
     if counts.settings.has_baskets:
         for name in ("window", "weight", "span"):
             if getattr(settings, name) is not None:
-                raise CoocError(f"A basket's items have no order, so baskets are counted whole. Drop `{name}`.")
+                raise meaningless_for_baskets(name)
         return view
     if settings.span is not None:
         return view.at_span(settings.span)
     if settings.window:
-        return view.within(CollocationWindow(settings.window[0], settings.window[-1], settings.weight or "flat"))
+        return view.within(window_of(view, settings))
     if settings.weight:
-        return view.within(default_window(view, settings.weight), "`weight`")
+        return view.within(window_of(view, settings), "`weight`")
     return view
+
+
+def window_of(counts: StoredCounts, settings: ViewSettings) -> CollocationWindow:
+    """Returns the window that the settings name, or else the usual one, with their weight."""
+    weight = settings.weight or "flat"
+    if settings.window:
+        return CollocationWindow(settings.window[0], settings.window[-1], weight)
+    return default_window(counts, weight)
 
 
 def default_window(counts: StoredCounts, weight: str = "flat") -> CollocationWindow:

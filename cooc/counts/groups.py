@@ -44,8 +44,7 @@ class Subcorpora(NamedTuple):
         return cls((), [()], of_group, {name: np.array([total or 0]) for name, total in totals.items()})
 
     def columns_beside(self, others: Sequence[str]) -> list[str]:
-        """Returns the names of the fields' columns. One that another column already bears gets a suffix."""
-        return [f"{name}_value" if name.lower() in others else name for name in self.fields]
+        return [column_of_field(name, others) for name in self.fields]
 
     def of_rows(self, rows: Mapping[str, Array]) -> Array:
         """Returns the subcorpus of each stored row, or -1."""
@@ -167,6 +166,11 @@ class Groups:
             except CoocError as error:
                 values.append(error)
         return values
+
+
+def column_of_field(name: str, others: Sequence[str]) -> str:
+    """Returns the name of a field's column. It gets a suffix if one of the other columns already bears it."""
+    return f"{name}_value" if name.lower() in others else name
 
 
 def _refuse_unordered_dates(field: str, values: Values) -> None:

@@ -11,6 +11,7 @@ from cooc.counts.rules import ScoreRows, strongest
 from cooc.counts.stored import StoredCounts
 from cooc.counts.vocabulary import alphabetical
 from cooc.kernels.arrays import Array
+from cooc.kernels.chunk import gathered
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.measures.arrays import NUMPY
 from cooc.measures.contingency import Value
@@ -68,13 +69,13 @@ class Lexicon:
 
     def rows(self, x: Array, y: Array, pair_counts: dict[str, Array]) -> ScoreRows:
         """Returns the score rows of pairs that some table holds. `pair_counts` has NaN where a table lacks one."""
-        ids = {"x": x.astype(np.intp), "y": y.astype(np.intp)}  # or `take` would widen them for each column
+        ids = {"x": x, "y": y}
 
         @cache
         def stored(name: str) -> Value:
             column, _, side = name.partition("_")
             if column in self._columns and side in ids:
-                return self._columns[column].take(ids[side])
+                return gathered(self._columns[column], ids[side])
             return (_TRUE_OF_STORED_PAIRS | pair_counts).get(name, NUMPY.number(None))
 
         subcorpora = self.subcorpora_of(x)

@@ -32,8 +32,13 @@ class _RowsWithLrc(ScoreRows):
     """Adds the one measure that only arrays can give. It compares y's share of the windows with its share elsewhere."""
 
     def measure(self, name: str, delta: float) -> Array:
-        if name != LRC:
-            return super().measure(name, delta)
+        return self._lrc if name == LRC else super().measure(name, delta)
+
+    def ranking(self, name: str, delta: float) -> Array:
+        return self._lrc if name == LRC else super().ranking(name, delta)
+
+    @cached_property
+    def _lrc(self) -> Array:
         from cooc.measures.keyness import ALPHA, conservative_log_ratio  # deferred: SciPy is slow to import
 
         assert self.window is not None
@@ -43,9 +48,6 @@ class _RowsWithLrc(ScoreRows):
             return conservative_log_ratio(
                 near, np.maximum(of_y - near, 0), places, in_all - places, ALPHA / self["words"]
             )
-
-    def ranking(self, name: str, delta: float) -> Array:
-        return self.measure(name, delta) if name == LRC else super().ranking(name, delta)
 
 
 class PairLookUp:
@@ -59,7 +61,7 @@ class PairLookUp:
         keys: PairKeys,
         forms: Mapping[int, Sequence[str]] | None = None,
     ) -> None:
-        """Reads the words' counts. `forms` has the stored words behind a name such as `govern*`."""
+        """`forms` has the stored words behind a name such as `govern*`."""
         self._counts, self._subcorpora, self._keys = counts, subcorpora, keys
         self._forms = forms or {}
         self._spelled = list(names)

@@ -12,7 +12,7 @@ import pyarrow as pa
 from cooc.counts.pair_keys import pair_keys
 from cooc.counts.word_rows import FEW_WORDS, Columns, concatenated
 from cooc.store.buffers import Array, numbers, positions_of, strings_at
-from cooc.store.parts import Part, PartReader
+from cooc.store.parts import READING_THREADS, Part, PartReader
 
 _OTHER_SIDE = {"x": "y", "y": "x"}
 
@@ -57,16 +57,22 @@ class _RowGroup:
     def __init__(self, reader: PartReader, number: int) -> None:
         self._reader, self._number = reader, number
         self._columns: dict[str, pa.Array] = {}
+        self._numbers: dict[tuple[SoughtWords, str], Array] = {}
         self.count_columns = reader.columns[2:]
 
-    def __getitem__(self, name: str) -> pa.Array:
-        if name not in self._columns:
-            self._columns[name] = self._reader.read(self._number, [name]).column(0).chunk(0)
-        return self._columns[name]
+    def read(self, names: list[str]) -> list[pa.Array]:
+        """Reads those that are new in one call, since threads lose time at each return to Python."""
+        if unread := [name for name in names if name not in self._columns]:
+            rows = self._reader.read(self._number, unread)
+            self._columns |= {name: rows[name].chunk(0) for name in unread}
+        return [self._columns[name] for name in names]
 
     def numbers_of(self, words: SoughtWords, side: str) -> Array:
         """Returns the number of each word in that column's dictionary, or -1."""
-        return words.numbers_in(self[side].dictionary, self._reader.bounds(self._number, side))
+        if (words, side) not in self._numbers:
+            (column,) = self.read([side])
+            self._numbers[words, side] = words.numbers_in(column.dictionary, self._reader.bounds(self._number, side))
+        return self._numbers[words, side]
 
 
 class _Found(NamedTuple):
@@ -86,8 +92,10 @@ class PairSearch:
 
     def rows_in(self, table: list[Part], names: WordNumbers) -> Columns:
         """Returns the rows with the sought word as x, and distances from its side. x and y are numbers of `names`."""
-        with ThreadPoolExecutor(min(8, pa.cpu_count())) as pool:
-            found = [some for in_part in pool.map(self._search_part, table) for some in in_part]
+        with ThreadPoolExecutor(READING_THREADS) as pool:
+            # A word has most work in the last file that holds it, where it stands as x. So that should start first.
+            last_to_first = list(pool.map(self._search_part, reversed(table)))
+        found = [some for in_part in reversed(last_to_first) for some in in_part]
         for rows, partners in found:
             if partners is not None:
                 rows["y"] = names.numbers_of(partners)[rows["y"]]
@@ -113,21 +121,20 @@ class PairSearch:
         )
 
     def _search_row_group(self, stored: _RowGroup, side: str, may_be_x: bool) -> _Found:
-        """Reads each column only if the earlier ones leave a row."""
-        own_words = stored[side]
+        """Reads the other columns only if a word stands on that side."""
+        other_side = _OTHER_SIDE[side]
+        (own_words,) = stored.read([side])
         number_of_code = stored.numbers_of(self.words, side)
-        places = np.flatnonzero((number_of_code >= 0).take(numbers(own_words.indices)))
+        places = _places_of(number_of_code >= 0, numbers(own_words.indices))
         if not len(places):
             return _Found({}, None)
-        other_words = stored[_OTHER_SIDE[side]]
+        other_words, *counts = stored.read([other_side, *stored.count_columns])
         y = numbers(other_words.indices)[places]
         if self.partners:
-            y = stored.numbers_of(self.partners, _OTHER_SIDE[side])[y]
+            y = stored.numbers_of(self.partners, other_side)[y]
             places, y = places[y >= 0], y[y >= 0]
-            if not len(places):
-                return _Found({}, None)
         rows = {"x": number_of_code[numbers(own_words.indices)[places]], "y": y}
-        rows |= {name: numbers(stored[name])[places] for name in stored.count_columns}
+        rows |= {name: numbers(column)[places] for name, column in zip(stored.count_columns, counts, strict=True)}
 
         is_wanted = self._are_wanted(rows)
         if side == "y" and "distance" in rows:
@@ -150,6 +157,14 @@ class PairSearch:
             keys = pair_keys(rows["x"], rows["y"])
             is_wanted &= self.pairs.take(np.searchsorted(self.pairs, keys), mode="clip") == keys
         return is_wanted
+
+
+def _places_of(is_sought: Array, codes: Array) -> Array:
+    """Returns the rows with a sought word. Most row groups have just one, and to compare is quicker than to look up."""
+    sought = np.flatnonzero(is_sought)
+    if len(sought) == 1:
+        return np.flatnonzero(codes == int(sought[0]))
+    return np.flatnonzero(is_sought.take(codes))
 
 
 def _are_same_word(own_words: pa.DictionaryArray, other_words: pa.DictionaryArray, places: Array) -> Array:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from cooc.counts.choice import DEFAULT_MIN_PAIR_COUNT
 from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import Chunk
 from cooc.kernels.layout import ENCODED_WORDS, RowGroupSplitter, WordEncoder
@@ -91,12 +92,15 @@ class PairTableEncoder:
     """Spells entries out as row groups of a pair table.
 
     The entries of one call cover a narrow range of x. They are cut by ranges of y, so each row group covers a narrow
-    range of both, and Parquet's statistics lead a reader to one word's partners in either column.
+    range of both, and Parquet's statistics lead a reader to one word's partners in either column. Where a row holds a
+    pair's whole count, the rare pairs stand apart: they are most of the rows, and a ranking skips them.
     """
 
     def __init__(self, words: pa.Array, table: str) -> None:
         self._encoder = WordEncoder(words)
-        self._splitter = RowGroupSplitter(len(words), ROW_GROUP_ROWS, with_documents="d_xy" in SCHEMAS[table].names)
+        with_documents = "d_xy" in SCHEMAS[table].names
+        rare_below = DEFAULT_MIN_PAIR_COUNT if table in ("span_pairs", "window_pairs") else 0
+        self._splitter = RowGroupSplitter(len(words), ROW_GROUP_ROWS, with_documents, rare_below)
         x, y, *numbers = SCHEMAS[table]
         self._schema = pa.schema([x.with_type(ENCODED_WORDS), y.with_type(ENCODED_WORDS), *numbers])
 

@@ -9,10 +9,10 @@ import numpy as np
 from cooc.counts.range_reader import RangeReader
 from cooc.counts.row_groups import WordRange, row_groups_of, word_ranges
 from cooc.counts.stored import StoredCounts
-from cooc.kernels.alignment import Alignment
+from cooc.kernels.alignment import Alignment, known_counts_at
 from cooc.kernels.arrays import Array
+from cooc.kernels.chunk import gathered
 from cooc.kernels.rows import Entries
-from cooc.measures.arrays import NUMPY
 from cooc.measures.window import CollocationWindow
 from cooc.store.tables import POSITION_PAIRS, ROW_GROUP_ROWS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
 
@@ -33,8 +33,8 @@ class Pairs(NamedTuple):
         return self.counts["f_xy" if self.span else "w_xy"]
 
     def take(self, places: Array) -> "Pairs":
-        counts = {name: values.take(places) for name, values in self.counts.items()}
-        return Pairs(self.span, self.x.take(places), self.y.take(places), counts)
+        counts = {name: gathered(values, places) for name, values in self.counts.items()}
+        return Pairs(self.span, gathered(self.x, places), gathered(self.y, places), counts)
 
     def where(self, is_kept: Array) -> "Pairs":
         return self if is_kept.all() else self.take(np.flatnonzero(is_kept))
@@ -98,12 +98,13 @@ def aligned_pairs_in(words: WordRange, counts: StoredCounts, reader: RangeReader
             # The rules, the formulas and the writer are all quicker where the pairs that met stand apart.
             for places in (np.flatnonzero(f_xy > 0), np.flatnonzero(f_xy == 0)):
                 for first in range(0, len(places), ROW_GROUP_ROWS):
-                    yield _with_absent_counts_unknown(pairs.take(places[first : first + ROW_GROUP_ROWS]))
+                    yield _with_absent_counts_unknown(pairs, places[first : first + ROW_GROUP_ROWS])
 
 
-def _with_absent_counts_unknown(pairs: Pairs) -> Pairs:
-    counts = {name: NUMPY.where(values > 0, values.astype(np.float64), np.nan) for name, values in pairs.counts.items()}
-    return pairs._replace(counts=counts)
+def _with_absent_counts_unknown(pairs: Pairs, places: Array) -> Pairs:
+    """Returns the pairs at these places."""
+    counts = {name: known_counts_at(values, places) for name, values in pairs.counts.items()}
+    return Pairs(pairs.span, gathered(pairs.x, places), gathered(pairs.y, places), counts)
 
 
 def _as_pairs(table: PairTable, entries: Entries) -> Pairs:

@@ -95,14 +95,16 @@ class RangeReader:
 
     def _read(self, reader: PartReader, row_group: RowGroup, least_count: int) -> Iterator[TableEntries]:
         """Yields the wanted entries of a row group, apart for each span that it holds."""
+        if least_count > 1 and not reader.may_reach(row_group.number, _count_column(reader.columns), least_count):
+            return
         only_span = _only_span(reader, row_group)
         names = list(reader.columns)
         if only_span is not None:
             names.remove("span")
         rows = reader.read(row_group.number, names)
         stored = {name: _numbers_in(rows[name].chunk(0)) for name in names}
-        if least_count > 1:
-            frequent = np.flatnonzero(_counts_in(stored) >= least_count)
+        if least_count > 1 and (counts := stored[_count_column(stored)]).min() < least_count:
+            frequent = np.flatnonzero(counts >= least_count)
             stored = {name: values.take(frequent) for name, values in stored.items()}
         of_group = self._subcorpora_in(row_group.part)
         subcorpora = np.int64(0) if of_group is None else of_group.take(stored["group_id"])
@@ -134,7 +136,7 @@ class RangeReader:
         if self._keyed_by:
             distances = stored.get("distance", 0) if "distance" in self._keyed_by else 0
             x = composite_keys(x, distances, subcorpora if "subcorpus" in self._keyed_by else 0)
-        counts = _counts_in(stored)
+        counts = stored[_count_column(stored)]
         return Entries(x, y, counts, stored.get("d_xy", stored.get("distance", counts)))
 
     def _ids(self, dictionary: pa.Array, codes: Array, is_wanted: Array | np.bool_, part: Part) -> Array:
@@ -155,8 +157,8 @@ def _numbers_in(column: pa.Array) -> Array:
     return numbers(column.indices if isinstance(column, pa.DictionaryArray) else column)
 
 
-def _counts_in(stored: dict[str, Array]) -> Array:
-    return next(stored[name] for name in ("f_xy", "n", "w_xy") if name in stored)
+def _count_column(columns: Collection[str]) -> str:
+    return next(name for name in ("f_xy", "n", "w_xy") if name in columns)
 
 
 def _only_span(reader: PartReader, row_group: RowGroup) -> int | None:

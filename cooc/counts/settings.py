@@ -120,7 +120,7 @@ class CountSettings(TextSettings):
         if self.format == "baskets" or self.has_baskets:
             for name in ("spans", "positions", "within_sentences", "sentence_window", "token_window", "max_doc_tokens"):
                 if getattr(self, name):
-                    raise CoocError(f"A basket's items have no order, so baskets are counted whole. Drop `{name}`.")
+                    raise meaningless_for_baskets(name)
             return replace(settings, spans=(), positions=0, sentence_window=0, document_window=True)
 
         if self.spans == ():
@@ -167,3 +167,7 @@ class CountSettings(TextSettings):
         if self.all_pairs:
             return AllPairs()
         return ListedWords() if self.words else ListedPairs()
+
+
+def meaningless_for_baskets(setting: str) -> CoocError:
+    return CoocError(f"A basket's items have no order, so baskets are counted whole. Drop `{setting}`.")

@@ -32,9 +32,7 @@ def selected_words(parts: list[Part], min_count: int, chosen: Array) -> Iterator
 def _row_groups_reaching(reader: PartReader, column: str, min_count: int) -> Iterator[pa.Table]:
     """Yields the row groups in which the column may be as high as `min_count`."""
     for row_group in reader.row_groups:
-        bounds = reader.bounds(row_group, column)
-        may_reach = bounds is None or bounds[1] >= min_count
-        if may_reach and reader.rows_in(row_group):
+        if reader.may_reach(row_group, column, min_count) and reader.rows_in(row_group):
             yield reader.read(row_group)
 
 

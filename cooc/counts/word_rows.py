@@ -58,15 +58,12 @@ def concatenated(tables: list[Columns]) -> Columns:
     return {name: np.concatenate([columns[name] for columns in filled]) for name in filled[0]}
 
 
-def taken(rows: Columns, places: Array) -> Columns:
-    return concatenated([{name: values[places] for name, values in rows.items()}])
-
-
 def _rows_in(row_group: _RowGroup, held: Mapping[str, int], words: Mapping[str, int]) -> Columns:
     number_of_code = np.full(len(row_group.dictionary), -1)
     number_of_code[list(held.values())] = [words[word] for word in held]
     numbered = number_of_code[row_group.words]
-    return taken({"word": numbered} | row_group.counts, numbered >= 0)
+    places = np.flatnonzero(numbered >= 0)
+    return {name: values[places] for name, values in ({"word": numbered} | row_group.counts).items()}
 
 
 def _read_row_group(part: Part, number: int) -> _RowGroup | None:

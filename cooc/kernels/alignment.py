@@ -60,6 +60,13 @@ class Alignment:
             first = end
 
 
+def known_counts_at(sums: Array, places: Array) -> Array:
+    """Returns some of a table's sums as doubles, with NaN for a pair that the table lacks."""
+    counts = np.empty(len(places))
+    _known_counts_at(sums, places, counts)
+    return counts
+
+
 class _Runs(NamedTuple):
     """Stretches of neighbouring entries of one row. Those of the i-th row are bounds[firsts[i] : firsts[i + 1]]."""
 
@@ -149,3 +156,10 @@ def _add_at(places: Array, counts: Array, documents: Array, count_sums: Array, d
 def _add_weighted_at(places: Array, amounts: Array, distances: Array, weights: Array, sums: Array) -> None:
     for i, place in enumerate(places):
         sums[place] += amounts[i] * weights[distances[i]]
+
+
+@kernel
+def _known_counts_at(sums: Array, places: Array, counts: Array) -> None:
+    for i, place in enumerate(places):
+        count = sums[np.uint64(place)]
+        counts[i] = count if count > 0 else np.nan

@@ -54,6 +54,13 @@ def renumber(tokens: Array, new_ids: Array, in_place: bool = False) -> Array:
     return renumbered
 
 
+def gathered(values: Array, places: Array) -> Array:
+    """values[places], in half the time that NumPy takes. No place may be negative."""
+    found = np.empty(len(places), values.dtype)
+    _gather(values, places, found)
+    return found
+
+
 def join_renumbered(stretches: list[tuple[Array, Array]]) -> Array:
     """Several stretches of tokens one after another, each renumbered by the new ids that come with it."""
     offsets = offsets_of(np.array([len(tokens) for tokens, _ in stretches]))
@@ -67,3 +74,9 @@ def join_renumbered(stretches: list[tuple[Array, Array]]) -> Array:
 def _renumber(tokens: Array, new_ids: Array, renumbered: Array) -> None:
     for at in range(len(tokens)):
         renumbered[at] = new_ids[tokens[at]]
+
+
+@kernel
+def _gather(values: Array, places: Array, found: Array) -> None:
+    for at, place in enumerate(places):
+        found[at] = values[np.uint32(place)]

@@ -7,22 +7,28 @@ import numpy as np
 import pyarrow as pa
 
 from cooc.kernels.arrays import Array, buffers_of, offsets_of
+from cooc.kernels.chunk import renumber
 from cooc.kernels.copying import concatenated
 from cooc.kernels.jit import kernel, prefetch
-from cooc.kernels.positions import tally
 from cooc.kernels.rows import Entries
 
 _LOOKAHEAD = 16
+_PLACE_BITS = 16  # a destination is a row group, and in its lowest bits a place among that one's columns
 ENCODED_WORDS = pa.dictionary(pa.int32(), pa.string())
 
 
 class RowGroupSplitter:
-    """Splits entries by ranges of columns into row groups of about `size`, keeping their order within each."""
+    """Splits entries by ranges of columns into row groups of about `size`, keeping their order within each.
 
-    def __init__(self, words: int, size: int, with_documents: bool) -> None:
+    Entries whose count is below `rare_below` get row groups of their own. So they are split by a sort key, which is
+    the column for the frequent ones, and the column plus the number of words for the rare ones.
+    """
+
+    def __init__(self, words: int, size: int, with_documents: bool, rare_below: int = 0) -> None:
         """Unless `with_documents`, the row groups have any numbers in that field."""
-        self._words, self._size, self._with_documents = words, size, with_documents
-        self._destinations = np.empty((words, 2), np.int32)  # each column's row group, and its place among that one's
+        assert size <= 1 << _PLACE_BITS
+        self._words, self._size, self._with_documents, self._rare_below = words, size, with_documents, rare_below
+        self._destination_of_key = np.empty(2 * words if rare_below else words, np.int32)
         self._room: Entries | None = None  # reused, since fresh memory costs more than the sorting does
 
     def split(self, entries: Entries) -> Iterator[tuple[Entries, Array]]:
@@ -30,18 +36,24 @@ class RowGroupSplitter:
 
         The next call overwrites the row groups.
         """
-        per_column = tally(entries.columns, self._words)
-        used = np.flatnonzero(per_column)
-        before = offsets_of(per_column[used])
-        row_group_of = before[:-1] // self._size
-        cuts = np.searchsorted(row_group_of, np.arange(len(entries.columns) // self._size + 2))
-        self._destinations[used, 0] = row_group_of
-        self._destinations[used, 1] = np.arange(len(used)) - cuts[row_group_of]
+        keys = np.empty_like(entries.columns)
+        per_key = np.zeros_like(self._destination_of_key)
+        _find_keys(entries, self._words, self._rare_below, keys, per_key)
+        used = np.flatnonzero(per_key != 0)
+        before = offsets_of(per_key[used])
+        is_rare = used >= self._words
+        starts_row_group = np.diff(before[:-1] // self._size + is_rare, prepend=-1) > 0
+        cuts = np.append(np.flatnonzero(starts_row_group), len(used))
+        row_group_of = np.cumsum(starts_row_group) - 1
+        self._destination_of_key[used] = row_group_of << _PLACE_BITS | np.arange(len(used)) - cuts[row_group_of]
+
+        # Looking the destinations up in a loop of its own lets the processor wait for many of them at once.
+        destinations = renumber(keys, self._destination_of_key, in_place=True)
         ordered = self._room_for(entries)
-        _scatter(entries, self._destinations, before[cuts], self._with_documents, ordered)
+        _scatter(entries, destinations, before[cuts], self._with_documents, ordered)
+        columns = used - self._words * is_rare
         for first, end in pairwise(cuts):
-            if first < end:
-                yield Entries(*(field[before[first] : before[end]] for field in ordered)), used[first:end]
+            yield Entries(*(field[before[first] : before[end]] for field in ordered)), columns[first:end]
 
     def _room_for(self, entries: Entries) -> Entries:
         """All entries of one table have the same types."""
@@ -70,10 +82,17 @@ class WordEncoder:
 
 
 @kernel
+def _find_keys(entries: Entries, words: int, rare_below: int, keys: Array, per_key: Array) -> None:
+    for i in range(len(keys)):
+        keys[i] = entries.columns[i] + words * (entries.counts[i] < rare_below)
+    for key in keys:
+        per_key[np.uint32(key)] += 1
+
+
+@kernel
 def _scatter(entries: Entries, destinations: Array, next_free: Array, with_documents: bool, ordered: Entries) -> None:
-    for i in range(len(entries.columns)):
-        column = np.uint32(entries.columns[i])
-        row_group, place = destinations[column, 0], destinations[column, 1]
+    for i, destination in enumerate(destinations):
+        row_group, place = destination >> _PLACE_BITS, destination & (1 << _PLACE_BITS) - 1
         at = np.uint32(next_free[np.uint32(row_group)])
         next_free[np.uint32(row_group)] += 1
         ordered.rows[at], ordered.columns[at], ordered.counts[at] = entries.rows[i], place, entries.counts[i]

@@ -114,10 +114,12 @@ def apply_measure(ops: Operations, name: str, column_of: Callable[[str], Value],
     measure = MEASURES[name]
     # Doubles from the start: a product of two corpus counts overflows a long.
     both, x, y, total, *extras = (ops.number(column_of(key)) for key in measure.inputs)
-    conditions = [both >= 0, x > 0, y > 0, total > 0, *map(ops.is_known, extras)]
+    conditions = [both >= 0, x > 0, y > 0, *map(ops.is_known, extras)]
     with ops.quietly():
         value = measure.formula(Contingency(ops, delta, both, x, y, total, *extras))
-    return ops.where(reduce(operator.and_, conditions), value, ops.number(None))
+    null = ops.number(None)
+    # The total is usually one number for all rows, and NumPy is slow to combine such a condition with the others.
+    return ops.where(total > 0, ops.where(reduce(operator.and_, conditions), value, null), null)
 
 
 def checked_measure(name: str, known: Collection[str] = (*MEASURES, *CONTEXT_MEASURES)) -> str:

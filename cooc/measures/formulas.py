@@ -6,7 +6,8 @@ from cooc.measures.contingency import Contingency, Operations, Value
 
 
 def lift(t: Contingency) -> Value:
-    return t.both / t.expected
+    """Rounds only once, so that pairs with equal ratios tie."""
+    return t.both * t.total / (t.x * t.y)
 
 
 def pmi(t: Contingency) -> Value:

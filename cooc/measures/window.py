@@ -34,6 +34,11 @@ class CollocationWindow:
         return weights
 
     @property
+    def distances(self) -> list[int]:
+        """From the farthest on the left, which is negative, to the farthest on the right."""
+        return [*range(-self.left, 0), *range(1, self.right + 1)]
+
+    @property
     def total_weight(self) -> float:
         """The sum of all weights, which the formulas call k."""
         return float(self.weights("left").sum() + self.weights("right").sum())

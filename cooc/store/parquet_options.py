@@ -38,7 +38,7 @@ def _options_of_pair_counts(schema: pa.Schema) -> dict[str, Any]:
     keys = ("x", "y", "span", "distance", "group_id")
     return {
         "compression": {name: "snappy" if name in keys else "none" for name in schema.names},
-        "write_statistics": ["x", "y", "span", "group_id"],
+        "write_statistics": ["x", "y", "span", "group_id", "f_xy", "w_xy"],
     }
 
 
@@ -47,7 +47,7 @@ def _options_of_scores(schema: pa.Schema) -> dict[str, Any]:
     in_runs = ("span", "f_x", "d_x", "w_x")
     packed = [field.name for field in schema if field.type == pa.int64() and field.name not in in_runs]
     return {
-        "compression": "snappy",
+        "compression": {name: "none" if name in packed else "snappy" for name in schema.names},
         "column_encoding": dict.fromkeys(packed, "DELTA_BINARY_PACKED"),
         "write_statistics": ["x", "span"],
     }

@@ -23,6 +23,7 @@ from cooc.store.parquet_options import writer_options
 _Bounds = dict[tuple[int, str], tuple[Any, Any] | None]  # by row group and column
 _TRAILER_BYTES = 8  # the footer's length, and PAR1
 
+READING_THREADS = min(8, pa.cpu_count())  # for a table's files, which pyarrow decodes without Python's lock
 DIGEST_LENGTH = 16  # in hexadecimal digits
 ATTEMPT_PART = re.compile(r"part-\d+-(?P<attempt>[0-9a-f]{12})-[0-9a-f]{8}\.parquet")  # as a task names its file
 
@@ -124,6 +125,11 @@ class PartReader:
             return True
         bounds = self.bounds(row_group, column)
         return bounds is None or bounds[0] <= value <= bounds[1]
+
+    def may_reach(self, row_group: int, column: str, least: int) -> bool:
+        """Returns whether the row group's bounds allow a value this high in the column."""
+        bounds = self.bounds(row_group, column)
+        return bounds is None or bounds[1] >= least
 
 
 @lru_cache(maxsize=256)

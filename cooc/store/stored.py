@@ -9,7 +9,7 @@ import pyarrow as pa
 from cooc.errors import CoocError, Notify
 from cooc.store.location import Location
 from cooc.store.manifest import MADE_BY, Manifest, read_manifest
-from cooc.store.parts import ATTEMPT_PART, Part
+from cooc.store.parts import ATTEMPT_PART, READING_THREADS, Part
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Stored:
             with part.open() as reader:
                 return reader.read_all(columns)
 
-        with ThreadPoolExecutor(min(8, pa.cpu_count())) as pool:
+        with ThreadPoolExecutor(READING_THREADS) as pool:
             return pa.concat_tables(pool.map(read_part, self.parts[table]))
 
 

@@ -156,3 +156,12 @@ def test_a_symmetric_measure_is_the_same_to_the_last_bit(name):
         for margins in ((x, y), (y, x))
     )
     assert forwards.tolist() == backwards.tolist()
+
+
+@pytest.mark.parametrize("name", ["lift", "pmi"])
+def test_pairs_with_equal_ratios_tie(name):
+    """Each y occurs only with x, so each lift is 10593/39."""
+    f_y = np.arange(1, 40)
+    counts = {"f_xy": f_y, "f_x": 39, "f_y": f_y, "tokens": 10593, "w_xy": f_y, "w_x": 39, "w_y": f_y, "windows": 10593}
+    scores = measure_array(name, counts, 0.9)
+    assert len(set(scores)) == 1

@@ -1,5 +1,6 @@
 """Worker processes. loky starts them afresh without importing the caller's script, so that needs no guard."""
 
+import gc
 import os
 import shutil
 import signal
@@ -8,6 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from importlib import import_module
 from multiprocessing import resource_tracker
 from typing import Any
 
@@ -16,8 +18,13 @@ from loky.backend.context import get_context
 
 from cooc.errors import CoocError
 
-# loky takes a worker that has grown for one that leaks, and would replace it between two tasks with a warning.
-_WORKER_VARIABLES = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
+_WORKER_VARIABLES = {
+    # loky takes a worker that has grown for one that leaks, and would replace it between two tasks with a warning.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",
+    # NumPy's threads for linear algebra would spin as they start, on cores that the other workers need.
+    "OPENBLAS_THREAD_TIMEOUT": "16",
+}
+_LIBRARIES = ("numba", "pandas", "pyarrow.compute", "pyarrow.parquet")  # pyarrow imports pandas whenever it converts
 
 
 class WorkerPool:
@@ -28,7 +35,7 @@ class WorkerPool:
         self._executor = loky.ProcessPoolExecutor(
             size,
             context=get_context("loky"),
-            initializer=_follow_driver,
+            initializer=_start_worker,
             initargs=(os.getpid(), scratch),
             env=_WORKER_VARIABLES,
         )
@@ -56,6 +63,16 @@ def explaining_workers() -> Iterator[None]:
             "A worker process ran out of memory or was killed. An earlier output is unchanged. "
             "Allow 2 GB for each core: lower `cores` or free some memory, and run again."
         ) from error
+
+
+def _start_worker(driver: int, scratch: str | None) -> None:
+    _follow_driver(driver, scratch)
+    # What imports make is never garbage, so searching it for cycles would only delay the start.
+    gc.disable()
+    for library in _LIBRARIES:
+        import_module(library)
+    gc.freeze()
+    gc.enable()
 
 
 def _follow_driver(driver: int, scratch: str | None) -> None:

@@ -25,7 +25,7 @@ from cooc.engine.spark.hadoop_calls import compiled_calls
 _JVM_OPTIONS = ["-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xshare:auto", "-XX:-UsePerfData"]
 # Closing an HDFS file waits until a datanode has reported, and by default asks again only after 0.4 s. These
 # values, beside the defaults, ask sooner and wait as long in all.
-_QUICK_CLOSE = {
+QUICK_CLOSE = {
     "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": ("400", "25"),
     "dfs.client.block.write.locateFollowingBlock.retries": ("5", "9"),
 }
@@ -55,8 +55,8 @@ class HadoopClient:
     @classmethod
     def of_session(cls, spark: Any) -> "HadoopClient":
         client = cls(spark.sparkContext._gateway, spark._jsparkSession.sessionState().newHadoopConf())
-        if all(client.setting(name) in ("", usual) for name, (usual, _) in _QUICK_CLOSE.items()):
-            for name, (_, quick) in _QUICK_CLOSE.items():
+        if all(client.setting(name) in ("", usual) for name, (usual, _) in QUICK_CLOSE.items()):
+            for name, (_, quick) in QUICK_CLOSE.items():
                 client.configuration.set(name, quick)
         return client
 

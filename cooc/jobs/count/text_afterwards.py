@@ -36,8 +36,7 @@ def with_text_of(runtime: Runtime, counts: StoredCounts, paths: Sequence[PathLik
         partitions=None,
     )
     text = TextInput.of_inputs(runtime, paths, settings)
-    spelling = replace(text.spelling, phrases=counts.spelling.phrases)
-    scan = Scan(text.settings, spelling, CHUNK_TOKENS, word_buckets=0, keeps_chunks=False)
+    scan = Scan(text.settings, counts.spelling, CHUNK_TOKENS, word_buckets=0, keeps_chunks=False)
     output = Output(folder, "counts", False, [], runtime.notify)
     with output.draft() as draft, first_pass.scanned(runtime, text, text.corpus(), scan) as (blocks, summary):
         _require_same_sizes(counts, summary)

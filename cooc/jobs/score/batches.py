@@ -1,6 +1,7 @@
 """The score table, made of arrays."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,7 @@ from cooc.counts.rules import STATUSES, ScoreRows, count_columns
 from cooc.counts.stored import StoredCounts
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.store.buffers import Array
+from cooc.store.tables import ROW_GROUP_ROWS
 
 _TYPES = {int: pa.int64(), float: pa.float64()}
 
@@ -59,14 +61,18 @@ def score_batch(
 
 def ranks_by_word(words: Array) -> Array:
     """Numbers the rows of each word from 1. The word ids are sorted."""
-    first_rows = np.searchsorted(words, words)
-    return np.arange(len(words)) - first_rows + 1
+    first_rows = np.flatnonzero(np.diff(words, prepend=-1))
+    return np.arange(len(words)) - np.repeat(first_rows, np.diff(first_rows, append=len(words))) + 1
 
 
 def _column(values: Array, size: int, kind: pa.DataType) -> pa.Array:
     """Returns the values with null in place of NaN."""
     is_null = np.isnan(values)
-    if is_null.all():
-        return pa.nulls(size, kind)
+    nulls = np.count_nonzero(is_null)
+    if nulls == np.size(values):
+        return _nulls(max(size, 2 * ROW_GROUP_ROWS), kind).slice(0, size)
     with np.errstate(invalid="ignore"):
-        return pa.array(values.astype(kind.to_pandas_dtype(), copy=False), mask=is_null if is_null.any() else None)
+        return pa.array(values.astype(kind.to_pandas_dtype(), copy=False), mask=is_null if nulls else None)
+
+
+_nulls = lru_cache(maxsize=2)(pa.nulls)  # many a column is null throughout, and making it anew would clear its memory

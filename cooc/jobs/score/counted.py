@@ -24,7 +24,7 @@ from cooc.kernels.layout import WordEncoder
 from cooc.measures.arrays import NUMPY
 from cooc.measures.catalog import SYMMETRIC
 
-_MOST_HELD = 6_000_000  # candidates that a task keeps over all spans; each takes 40 bytes, and weeding doubles that
+_MOST_HELD = 6_000_000  # slots for candidates that a task fills over all spans; each takes up to 40 bytes
 _CANDIDATES_PER_BLOCK = 100_000
 BestBySpan = dict[int | None, BestPartners]
 
@@ -64,17 +64,27 @@ def _find_candidates(
 ) -> Iterator[Block]:
     """Sends the best partners of each word among this task's pairs."""
     lexicon = lexicon_of(counts)
-    best = _best_by_span(lexicon, settings)
+    best = _best_by_span(counts, lexicon, settings)
     most_held = max(_MOST_HELD - len(lexicon), _MOST_HELD // 4)  # a large lexicon leaves less room
     for stored in _pairs_in(next(ranges), counts, lexicon, settings.min_pair_count or 1):
-        scores = None
-        for pairs in stored.both_ways():
-            if scores is None or settings.by not in SYMMETRIC:
-                scores = _scores_to_rank(pairs, lexicon, settings)
-            _offer(pairs, scores, best[pairs.span], lexicon)
-        if sum(partners.kept for partners in best.values()) > most_held:
+        for candidates in _candidates_in(stored, lexicon, settings):
+            best[stored.span].add(candidates)
+        if sum(partners.used_slots for partners in best.values()) > most_held:
             yield from _drained_blocks(best, len(lexicon), buckets, block_size)
     yield from _drained_blocks(best, len(lexicon), buckets, block_size)
+
+
+def _candidates_in(stored: Pairs, lexicon: Lexicon, settings: ScoreSettings) -> Iterator[Candidates]:
+    """Offers each pair to both of its words. Where words are listed, only those have all their partners."""
+    counts = np.column_stack(list(stored.counts.values()))
+    scores = None
+    for pairs in stored.both_ways():
+        if scores is None or settings.by not in SYMMETRIC:
+            scores = _scores_to_rank(pairs, lexicon, settings)
+        if lexicon.is_listed is None:
+            yield Candidates(pairs.x, pairs.y, scores, counts)
+        else:
+            yield Candidates(pairs.x, pairs.y, np.where(lexicon.is_listed[pairs.x], scores, np.nan), counts)
 
 
 def _scores_to_rank(pairs: Pairs, lexicon: Lexicon, settings: ScoreSettings) -> Array:
@@ -84,24 +94,14 @@ def _scores_to_rank(pairs: Pairs, lexicon: Lexicon, settings: ScoreSettings) -> 
     return NUMPY.where(rows.are_frequent(settings.by, settings.min_pair_count or 1), scores, np.nan)
 
 
-def _offer(pairs: Pairs, scores: Array, best: BestPartners, lexicon: Lexicon) -> None:
-    """Adds those of the pairs that may be among their word's best."""
-    may_win = scores >= best.floor.take(pairs.x)
-    if lexicon.is_listed is not None:
-        may_win &= lexicon.is_listed[pairs.x]
-    places = np.flatnonzero(may_win)
-    chosen = pairs.take(places)
-    best.add(Candidates(chosen.x, chosen.y, scores[places], np.column_stack(list(chosen.counts.values()))))
-
-
 def _drained_blocks(best: BestBySpan, words: int, buckets: int, block_size: int) -> Iterator[Block]:
     """Empties `best` into blocks. A bucket is a range of words."""
     for span, partners in best.items():
-        for found in partners.drain(ranked=False):
-            bounds = np.searchsorted(found.words, np.linspace(0, words, buckets + 1))
-            for bucket, (start, end) in enumerate(pairwise(bounds)):
-                for first in range(start, end, block_size):
-                    yield Block("best", bucket, (span, found.take(slice(first, min(end, first + block_size)))))
+        found = partners.drain(ranked=False)
+        bounds = np.searchsorted(found.words, np.linspace(0, words, buckets + 1).astype(np.int32))
+        for bucket, (start, end) in enumerate(pairwise(bounds)):
+            for first in range(start, end, block_size):
+                yield Block("best", bucket, (span, found.between(first, min(end, first + block_size))))
 
 
 def _score_the_best(
@@ -109,19 +109,20 @@ def _score_the_best(
 ) -> Batches:
     lexicon = lexicon_of(counts)
     encoder = WordEncoder(lexicon.words)
-    best = _best_by_span(lexicon, settings)
+    best = _best_by_span(counts, lexicon, settings)
     for span, candidates in received:
         best[span].add(candidates)
     for span in counts.spans or [None]:
-        for x, y, _, stored in best[span].drain():
-            ranks = ranks_by_word(x)
-            winners = Pairs(span, x, y, dict(zip(_count_names(counts), stored.T, strict=True)))
-            done = 0
-            for pairs in winners.in_slices():
-                own_ranks = pa.array(ranks[done : done + len(pairs.x)])
-                yield _batch_of(pairs, counts, lexicon, encoder, settings).append_column("rank", own_ranks)
-                done += len(pairs.x)
-        del best[span]
+        if span not in best:
+            continue
+        x, y, _, stored = best.pop(span).drain()
+        ranks = ranks_by_word(x)
+        winners = Pairs(span, x, y, dict(zip(_count_names(counts), stored.T, strict=True)))
+        done = 0
+        for pairs in winners.in_slices():
+            own_ranks = pa.array(ranks[done : done + len(pairs.x)])
+            yield _batch_of(pairs, counts, lexicon, encoder, settings).append_column("rank", own_ranks)
+            done += len(pairs.x)
 
 
 def _pairs_in(words: WordRange, counts: StoredCounts, lexicon: Lexicon, least_count: int | None) -> Iterator[Pairs]:
@@ -156,8 +157,8 @@ def _with_listed_word_first(pairs: Pairs, counts: StoredCounts, lexicon: Lexicon
     return pairs._replace(x=np.where(is_first, pairs.x, pairs.y), y=np.where(is_first, pairs.y, pairs.x))
 
 
-def _best_by_span(lexicon: Lexicon, settings: ScoreSettings) -> BestBySpan:
-    return defaultdict(partial(BestPartners, len(lexicon), settings.top_k or 1))
+def _best_by_span(counts: StoredCounts, lexicon: Lexicon, settings: ScoreSettings) -> BestBySpan:
+    return defaultdict(partial(BestPartners, len(lexicon), settings.top_k or 1, len(_count_names(counts))))
 
 
 def _batch_of(

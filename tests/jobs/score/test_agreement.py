@@ -99,18 +99,21 @@ def test_pairs_can_be_left_out_by_their_count(spark, tmp_path):
     st.dictionaries(
         st.tuples(st.integers(0, 4), st.integers(0, 30)), st.sampled_from([-math.inf, 0.0, 1.0, 2.5, math.inf])
     ),
-    st.integers(1, 6),
+    st.integers(1, 8),
     st.integers(1, 9),
 )
 def test_the_best_partners_of_a_stream_with_ties(scored, k, step):
-    partners, items = best.BestPartners(5, k), list(scored.items())
+    items = list(scored.items())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(best, "_LEAST_PENDING", 3)
+        patch.setattr(best, "_MOST_SLOTS_AT_FIRST", 1)
+        partners = best.BestPartners(5, k, counts_per_pair=2)
         for some in (items[at : at + step] for at in range(0, len(items), step)):
-            x, y = np.array([pair for pair, _ in some], np.int32).T.copy()
-            offered = best.Candidates(x, y, np.array([score for _, score in some]), np.zeros((len(x), 2)))
-            partners.add(offered.take(np.flatnonzero(offered.scores >= partners.floor[x])))
-    found = [(x, y) for kept in partners.drain() for x, y in zip(kept.words, kept.partners, strict=True)]
+            pairs = np.array([pair for pair, _ in some], np.int32)
+            x, y = pairs.T.copy()
+            partners.add(best.Candidates(x, y, np.array([score for _, score in some]), pairs.astype(float)))
+    kept = partners.drain()
+    found = list(zip(kept.words, kept.partners, strict=True))
+    assert found == list(map(tuple, kept.counts))
     assert found == [
         (x, y) for x in range(5) for _, y in sorted((-score, y) for (own, y), score in items if own == x)[:k]
     ]
@@ -157,3 +160,16 @@ def test_row_groups_of_any_size_align_to_the_stored_tables(tmp_path, monkeypatch
         if n
     ]
     assert (dict(found), len(found)) == (expected, len(expected))
+
+
+@pytest.mark.parametrize("table", ["span_pairs", "window_pairs"])
+def test_rare_pairs_have_row_groups_of_their_own(table):
+    import pyarrow as pa
+
+    from cooc.kernels.rows import Entries
+
+    counts = np.array([1, 3, 2, 9, 1])
+    entries = Entries(np.array([0, 0, 0, 1, 1], np.int32), np.array([1, 2, 3, 2, 3], np.int32), counts, counts)
+    encoded = paired.PairTableEncoder(pa.array(list("abcd")), table).row_groups(entries, span=5)
+    found = [[(row["x"], row["y"], row[rows.schema.names[-1]]) for row in rows.to_pylist()] for rows in encoded]
+    assert found == [[("a", "c", 3), ("b", "c", 9)], [("a", "b", 1), ("a", "d", 2), ("b", "d", 1)]]
