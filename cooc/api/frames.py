@@ -14,7 +14,7 @@ _FRACTION = re.compile(r"-?(0|[1-9][0-9]{0,7})\.[0-9]{0,6}[1-9]")
 
 def frame_of(answer: Answer) -> pd.DataFrame:
     frame = pd.DataFrame(answer.rows, columns=answer.columns)
-    for field in answer.columns[: len(answer.about.get("per", ()))]:
+    for field in answer.field_columns:
         frame[field] = _as_numbers_if_possible(frame[field])
     frame.attrs = attrs_of(answer)
     return frame

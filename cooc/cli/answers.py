@@ -3,12 +3,16 @@
 import os
 from collections.abc import Collection
 from itertools import groupby, islice, zip_longest
+from typing import TYPE_CHECKING
 
-from cooc.cli.terminal import as_cell, as_json, show, show_rows, tell, width_of
+from cooc.cli.terminal import as_cell, as_json, as_tally, show, show_rows, tell, width_of
 from cooc.counts.conditions import shown
 from cooc.query.answer import Answer, Row
 from cooc.settings.mentions import respelled
 from cooc.text.output import printable
+
+if TYPE_CHECKING:
+    from cooc.query.lines import Concordance
 
 _COLUMNS_AT_ONCE = 6
 _WIDEST_ALIGNED = 120
@@ -20,8 +24,7 @@ def show_answer(answer: Answer, style: str, said_in_remarks: Collection[str] = (
     if style != "table":
         show_rows(answer.rows, style, answer.columns)
         return
-    fields = answer.columns[: len(answer.about.get("per", ()))]
-    rows = [row | {name: shown(row[name]) for name in fields} for row in answer.rows]
+    rows = [row | {name: shown(row[name]) for name in answer.field_columns} for row in answer.rows]
     show_rows(rows, style, [name for name in answer.columns if name not in said_in_remarks])
     for remark in answer.remarks:
         show(respelled(remark))
@@ -43,10 +46,11 @@ def show_record(answer: Answer, style: str) -> None:
 def show_side_by_side(answer: Answer) -> None:
     """Shows the collocates of each subcorpus in a column."""
     _show_headline(answer, "table")
-    fields, measure = answer.about["per"], answer.about["measure"]
+    column_of = dict(zip(answer.about["per"], answer.field_columns, strict=True))
+    measure = answer.about["measure"]
     cells: dict[str, list[str]] = {}
     for row in answer.rows:
-        title = " ".join(f"{field}={shown(row[name])}" for field, name in zip(fields, answer.columns, strict=False))
+        title = " ".join(f"{field}={shown(row[column])}" for field, column in column_of.items())
         cells.setdefault(title, []).append(f"{row['y']} {row[measure]:,.1f}")
     titles = list(cells)
     for first in range(0, len(titles), _COLUMNS_AT_ONCE):
@@ -57,7 +61,7 @@ def show_side_by_side(answer: Answer) -> None:
         show_rows([dict(zip(some, line, strict=True)) for line in lines])
 
 
-def show_concordance(answer: Answer) -> None:
+def show_concordance(answer: "Concordance") -> None:
     """Shows the lines with the query word aligned. The headline goes to standard error, so that they can be counted."""
     tell(answer.headline)
     lefts = [printable(row["left"]) for row in answer.rows]
@@ -67,13 +71,13 @@ def show_concordance(answer: Answer) -> None:
     right_width = min(max(map(width_of, rights), default=0), _WIDEST_ALIGNED)
     paths = {row["source"] for row in answer.rows}
     names_suffice = len(set(map(os.path.basename, paths))) == len(paths)
-    for row, left, right in zip(answer.rows, lefts, rights, strict=True):
+    for row, fields, left, right in zip(answer.rows, answer.fields, lefts, rights, strict=True):
         file = os.path.basename(row["source"]) if names_suffice else row["source"]
         source = f"{file}:{row['document']}"
         if row["name"]:
             source += f" {row['name'][:40]}"
-        for field in answer.columns[answer.columns.index("right") + 1 :]:
-            source += f" {field}={shown(row[field])}"
+        if answer.sorted_by_field:
+            source += f" {answer.sorted_by_field}={shown(fields[answer.sorted_by_field])}"
         show(f"{' ' * (left_width - width_of(left))}{left}{right}{' ' * (right_width - width_of(right))}  {source}")
 
 
@@ -87,8 +91,7 @@ def show_inspection(answer: Answer) -> None:
         for document in documents:
             _show_document(document)
     if tally := answer.about["skipped_or_repaired"]:
-        reasons = (f"{reason.replace('_', ' ')} {number:,}" for reason, number in tally.items())
-        show(f"In the part read: {', '.join(reasons)}")
+        show(f"In the part read: {as_tally(tally)}")
 
 
 def _show_document(document: Row) -> None:

@@ -165,24 +165,31 @@ def _add_queries(commands: Any) -> None:
         return command
 
     top = query("top", "queries:top", "a word's strongest collocates", TopSettings)
-    pair = query("pair", "queries:pair", "every measure for one pair", PairSettings)
-    similar = query("similar", "queries:similar", "the words whose contexts are most like a word's", SimilarSettings)
-    keywords = query("keywords", "queries:keywords", "the words that are typical of one part", KeywordSettings)
-    trend = query("trend", "queries:trend", "a word's rate or a pair's score over a field", TrendSettings)
-    frequencies = query("frequencies", "queries:frequencies", "how often and how widely words occur", FrequencySettings)
-    export = query("export", "jobs:export", "write a matrix, embeddings, GloVe's files or a network", ExportSettings)
-    explore = query("explore", "explore:explore", "click through the counts in a browser")
     top.add_argument("word", nargs="?", metavar="WORD", help="* and ? are wildcards; on kept text also a phrase")
-    frequencies.add_argument("words", nargs="*", metavar="WORD", help="(default: the commonest)")
-    similar.add_argument("word", metavar="WORD")
+
+    pair = query("pair", "queries:pair", "every measure for one pair", PairSettings)
     pair.add_argument("x", metavar="X")
     pair.add_argument("y", metavar="Y")
+
+    similar = query("similar", "queries:similar", "the words whose contexts are most like a word's", SimilarSettings)
+    similar.add_argument("word", metavar="WORD")
+
+    keywords = query("keywords", "queries:keywords", "the words that are typical of one part", KeywordSettings)
+    keywords.add_argument("other", nargs="?", metavar="OTHER", help="counts or a frequency list to compare with")
+
+    trend = query("trend", "queries:trend", "a word's rate or a pair's score over a field", TrendSettings)
     trend.add_argument("x", metavar="X", help="a word, or several with commas between them")
     trend.add_argument("y", nargs="?", metavar="Y", help="a second word, for the score of the pair")
-    keywords.add_argument("other", nargs="?", metavar="OTHER", help="counts or a frequency list to compare with")
     trend.add_argument("--plot", metavar="FILE", help="also draw it, as .png, .svg or .pdf")
     trend.add_argument("--overwrite", action="store_true", help="replace that file")
+
+    frequencies = query("frequencies", "queries:frequencies", "how often and how widely words occur", FrequencySettings)
+    frequencies.add_argument("words", nargs="*", metavar="WORD", help="(default: the commonest)")
+
+    export = query("export", "jobs:export", "write a matrix, embeddings, GloVe's files or a network", ExportSettings)
     _add_output(export, "FOLDER")
+
+    explore = query("explore", "explore:explore", "click through the counts in a browser")
     explore.add_argument(
         "--corpus",
         nargs="+",
@@ -198,6 +205,8 @@ def _add_queries(commands: Any) -> None:
         commands, "lines", "queries:lines", "the lines in which a word or a query stands, from counts or a corpus"
     )
     _add_corpus(lines, LineSettings)
+    lines.add_argument("--output-format", choices=_STYLES, default="table", help="(--format is the corpus's)")
+
     inspect = _command(commands, "inspect", "queries:inspect", "show what would be read from a corpus")
     inspect.add_argument("-n", type=_positive, default=3, help="documents to show for each format (default: 3)")
     _add_corpus(inspect, ReadSettings)
@@ -205,7 +214,6 @@ def _add_queries(commands: Any) -> None:
     measures = _command(commands, "measures", "queries:measures", "list the measures, with formula and source")
     for command in (top, pair, similar, keywords, trend, frequencies, measures):
         command.add_argument("--format", choices=_STYLES, default="table")
-    lines.add_argument("--output-format", choices=_STYLES, default="table", help="(--format is the corpus's)")
 
     fetch = _command(commands, "fetch", "fetch:fetch", "download the openly available benchmark sets")
     fetch.add_argument("sets", nargs="*", metavar="SET", help="(default: all)")

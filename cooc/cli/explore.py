@@ -1,5 +1,7 @@
 """`cooc explore`: serves the explorer on this machine until it is interrupted."""
 
+import atexit
+import os
 import sys
 from argparse import Namespace
 from contextlib import suppress
@@ -22,3 +24,6 @@ def explore(runtime: Runtime, arguments: Namespace) -> None:
             explorer.open_in_browser()
         explorer.wait()
     explorer.stop()
+    if site.making_vectors.locked():
+        # OpenBLAS can deadlock if it is unloaded in mid-calculation, so the process ends before it would be.
+        atexit.register(os._exit, 0)

@@ -1,5 +1,7 @@
 """The entry point of the `cooc` command and of the spark-submit jobs."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -17,6 +19,7 @@ MISTAKE, FAULT, INTERRUPTED = 2, 1, 130
 
 def main(argv: Sequence[str] | None = None, default_engine: str = "auto") -> int:
     """Runs one command, and returns its exit code."""
+    atexit.register(gc.freeze)  # or Python would search all that was imported for cycles as it ends
     runtime = None
     try:
         arguments = parse(sys.argv[1:] if argv is None else argv)

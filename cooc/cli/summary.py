@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from cooc.cli.terminal import show, show_rows
+from cooc.cli.terminal import as_tally, show, show_rows
 from cooc.cli.terminal_runtime import TerminalRuntime
 from cooc.counts.stored import StoredCounts
-from cooc.query.answer import plural
+from cooc.query.answer import describe_window, plural
 from cooc.store.stored import Stored
 
 _SHOWN_MEASURES = ("pmi", "npmi", "log_dice", "spmid", "bcm")
@@ -77,7 +77,7 @@ def _show_comparison(stored: Stored) -> None:
     focus, reference = (f"{part['name']} ({part['tokens']:,} tokens)" for part in manifest["parts"])
     words, pairs = (sum(part.rows or 0 for part in stored.parts[table]) for table in ("words", "pairs"))
     if window := manifest["window"]:
-        counting = f"within {window['left']} words to the left and {window['right']} to the right"
+        counting = f"within {describe_window(window['left'], window['right'])}"
     else:
         counting = f"at span {manifest['span']}" if manifest["span"] else "in whole baskets"
     show(f"It compares {focus} with {reference}.")
@@ -93,8 +93,7 @@ def _show_orders(stored: Stored) -> None:
 def _show_counts(counts: StoredCounts) -> None:
     for what in ("skipped", "repaired"):
         if counts.manifest[what]:
-            reasons = (f"{reason.replace('_', ' ')} {number:,}" for reason, number in counts.manifest[what].items())
-            show(f"{what.capitalize()}: {', '.join(reasons)}.")
+            show(f"{what.capitalize()}: {as_tally(counts.manifest[what])}.")
     if dropped := counts.manifest.get("dropped_tokens"):
         show(f"Replaced or dropped: {dropped:,} tokens.")
     if counts.has("groups"):

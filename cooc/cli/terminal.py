@@ -50,6 +50,11 @@ def as_cell(value: Any) -> str:
     return printable(str(value))
 
 
+def as_tally(reasons: Mapping[str, int]) -> str:
+    """Lists how often something was skipped or repaired, for each reason."""
+    return ", ".join(f"{reason.replace('_', ' ')} {number:,}" for reason, number in reasons.items())
+
+
 def width_of(text: str) -> int:
     """Returns how many columns of a terminal the text takes."""
     wide = sum(unicodedata.east_asian_width(character) in ("W", "F") for character in text)

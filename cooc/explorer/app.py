@@ -15,7 +15,7 @@ from cooc.explorer.site import Site
 from cooc.explorer.templating import equip
 from cooc.query.concordance.steps import QueryError
 from cooc.query.concordance.time_limit import time_limit
-from cooc.query.words import UnknownWord
+from cooc.query.refusals import UnknownWord
 
 HOST = "127.0.0.1"
 PAGE_SECONDS, DOWNLOAD_SECONDS = 20, 180  # after which a search of the text is stopped

@@ -15,7 +15,7 @@ from cooc.engine.runtime import Runtime
 from cooc.explorer.fields import Field
 from cooc.measures.catalog import LRC, MEASURES, NEED_TRUE_EXPECTATION, uses_sliding_windows
 from cooc.query.commonest import commonest, language_of_function_words
-from cooc.query.hiding import tags_of
+from cooc.query.tags import tags_of
 from cooc.store.environment import Environment, PathLike
 from cooc.store.local import LocalPath
 

@@ -12,7 +12,8 @@ from cooc.export.settings import ExportSettings
 from cooc.lists.readers import read_words
 from cooc.query.answer import Answer
 from cooc.query.network import network
-from cooc.query.words import query_word, require_paired
+from cooc.query.refusals import require_paired
+from cooc.query.words import query_word
 from cooc.store.draft import Draft
 from cooc.store.environment import Environment
 from cooc.text.output import printable

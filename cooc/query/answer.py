@@ -23,6 +23,7 @@ class Answer:
     headline: str  # one line for a reader
     about: dict[str, Any] = field(default_factory=dict)  # the same facts for a program
     remarks: list[str] = field(default_factory=list)  # sentences that belong below the rows
+    field_columns: list[str] = field(default_factory=list)  # those of `columns` that hold the values of groups' fields
 
 
 def number_at(values: Value, index: int, kind: type) -> Any:

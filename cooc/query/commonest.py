@@ -3,16 +3,17 @@
 import pyarrow as pa
 
 from cooc.counts.stored import StoredCounts
-from cooc.query.words import least_of_frequent_words
 from cooc.text.stop_words import CODES_BY_NAME, has_stop_words, stop_words_of
 
+_ONCE_IN_TOKENS = 10_000_000  # a word that is rarer belongs to the long tail
 _TELLING_WORDS = 30
 _LEAST_SHARE = 0.3  # of their tokens. Running text has more than 0.8 on its language's list
 
 
 def commonest(counts: StoredCounts) -> pa.Table:
     """Returns the word table's rows from the most frequent down, without a large corpus's long tail."""
-    rows = pa.concat_tables(counts.terms("words", least_of_frequent_words(counts)))
+    least = max(1, counts.manifest["totals"]["tokens"] // _ONCE_IN_TOKENS)
+    rows = pa.concat_tables(counts.terms("words", least))
     return rows.sort_by([("f", "descending"), ("word", "ascending")])
 
 

@@ -12,14 +12,15 @@ from cooc.counts.stored import StoredCounts
 from cooc.counts.word_rows import word_rows
 from cooc.errors import CoocError
 from cooc.query.answer import Answer, describe_parts, plural, sizes_of
-from cooc.query.concordance.kept import in_each_segment
 from cooc.query.concordance.matches import column_of_matches
 from cooc.query.concordance.parsing import parse_query
-from cooc.query.concordance.steps import Query, Step, Test
+from cooc.query.concordance.steps import Query, one_token_among
 from cooc.query.dispersion import spread_of_hits, spread_of_matches, spread_of_words
-from cooc.query.hiding import IsHidden, hiding, matching_tags
+from cooc.query.hiding import IsHidden, hiding
+from cooc.query.refusals import require_summable
 from cooc.query.settings import FrequencySettings
-from cooc.query.words import entries_in, is_query, query_word, require_summable
+from cooc.query.tags import hint_on_tags, matching_tags, tags_in_text
+from cooc.query.words import entries_in, is_query, query_word
 from cooc.store.buffers import numbers, strings_at
 from cooc.store.environment import Environment
 
@@ -37,6 +38,7 @@ class _Listed(NamedTuple):
     entries: list[_Entry]
     total: int  # before the list was cut
     title: str
+    hint: str = ""  # on why it is empty
 
 
 def frequencies(
@@ -72,7 +74,7 @@ def frequencies(
             row["dp"] = None if math.isnan(entry.dp) else entry.dp
     corpus_label, parts = describe_parts(view, settings.where, view.subcorpora)
     extent = f"all {listed.total:,}" if len(rows) == listed.total else f"the first {len(rows):,} of {listed.total:,}"
-    headline = f"{listed.title}, in {corpus_label}: {extent if listed.total else 'there is none'}."
+    headline = f"{listed.title}, in {corpus_label}: {extent if listed.total else 'there is none'}.{listed.hint}"
     return Answer(columns, rows, headline, {"parts": parts, "total_rows": listed.total})
 
 
@@ -99,16 +101,16 @@ def _commonest(view: StoredCounts, is_hidden: IsHidden | None, limit: int | None
 
 def _matches(view: StoredCounts, text: str, limit: int | None) -> _Listed:
     view.require_kept_text("A `query`")
-    column = column_of_matches(text, view.spelling)
-    entries, hits = _ranked_matches(view, parse_query(text, view.spelling), column)
-    return _Listed(entries[:limit], len(entries), f"The different matches among {plural(hits, 'hit')} of {text}")
+    query = parse_query(text, view.spelling)
+    entries, hits = _ranked_matches(view, query, column_of_matches(text, view.spelling))
+    title = f"The different matches among {plural(hits, 'hit')} of {text}"
+    return _Listed(entries[:limit], len(entries), title, "" if hits else hint_on_tags(view, query))
 
 
 def _with_tags(view: StoredCounts, patterns: Sequence[str], is_hidden: IsHidden | None, limit: int | None) -> _Listed:
     """Counts each word where it has one of the tags, which only the kept text knows."""
-    known = sorted({tag for own in in_each_segment(view, lambda segment: segment.values_of("tag")) for tag in own})
-    tags = matching_tags(known, patterns)
-    entries, _ = _ranked_matches(view, (Step(Test("tag", frozenset(tags))),), "word")
+    tags = matching_tags(tags_in_text(view), patterns)
+    entries, _ = _ranked_matches(view, one_token_among("tag", tags), "word")
     if is_hidden:
         entries = [entry for entry in entries if not is_hidden(entry.word)]
     return _Listed(entries[:limit], len(entries), f"Words by their frequency as {', '.join(sorted(tags))}")
@@ -135,7 +137,7 @@ def _entry_from_text(view: StoredCounts, entry: str) -> _Entry:
         name, query = " ".join(entry.split()), parse_query(entry, view.spelling)
     else:
         name, forms = _forms_of(view, entry)
-        query = (Step(Test("word", frozenset(forms))),)
+        query = one_token_among("word", forms)
     (f,), (d,), (dp,) = (column.tolist() for column in spread_of_hits(view, query))
     return _Entry(name, d if view.settings.has_baskets else f, d, dp)
 

@@ -1,16 +1,18 @@
 """Hides words by their tag or by a stop list. That changes no count."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
-from fnmatch import fnmatchcase
+from functools import lru_cache
 from os.path import exists
 
 from cooc.counts.stored import StoredCounts
 from cooc.errors import CoocError
 from cooc.query.settings import HidingSettings
+from cooc.query.tags import matching_tags, tags_of
 from cooc.store.environment import Environment
 from cooc.text.languages import LANGUAGES, WITH_DOTLESS_I
 from cooc.text.stop_words import CODES_BY_NAME, stop_words_of
+from cooc.text.terms import Spelling
 
 IsHidden = Callable[[str], bool]
 
@@ -48,31 +50,13 @@ def stop_list_file(settings: HidingSettings) -> str | None:
     return given
 
 
-def tags_of(counts: StoredCounts) -> list[str]:
-    if not counts.spelling.has_tags:
-        return []
-    tables = counts.terms("words", counts.settings.min_count)
-    return sorted({word.rpartition("/")[2] for rows in tables for word in rows["word"].to_pylist()})
-
-
 def _tags_among(counts: StoredCounts, patterns: Sequence[str]) -> set[str]:
     if not counts.spelling.has_tags:
         raise CoocError(f"`tag` needs tags, which {counts.folder} lacks. Count a tagged corpus with `tags=True`.")
     return matching_tags(tags_of(counts), patterns)
 
 
-def matching_tags(known: Sequence[str], patterns: Sequence[str]) -> set[str]:
-    """Returns the tags that the patterns stand for. It refuses a pattern that stands for none."""
-    wanted = set()
-    for pattern in patterns:
-        found = {tag for tag in known if fnmatchcase(tag.upper(), pattern.upper())}
-        if not found:
-            raise CoocError(f"No word has the tag {pattern!r}. Choose from {', '.join(known[:100])}.")
-        wanted |= found
-    return wanted
-
-
-def _stop_words(environment: Environment, counts: StoredCounts, settings: HidingSettings) -> set[str]:
+def _stop_words(environment: Environment, counts: StoredCounts, settings: HidingSettings) -> Set[str]:
     """Returns the words of the user's list or of the named language, spelled as the counted words are."""
     if not settings.stop_words:
         return set()
@@ -81,9 +65,14 @@ def _stop_words(environment: Environment, counts: StoredCounts, settings: Hiding
         from cooc.lists.readers import read_stop_words  # deferred: most questions read no list
 
         return read_stop_words(environment.locate_list(file), spelling, environment.notify)
-    entries = stop_words_of(settings.stop_words.lower())
+    return _function_words(settings.stop_words.lower(), spelling)
+
+
+@lru_cache(maxsize=4)  # the explorer needs them for each table
+def _function_words(language: str, spelling: Spelling) -> frozenset[str]:
+    entries = stop_words_of(language)
     if spelling.on_whitespace:  # such tokens keep the apostrophe that they were written with
         entries |= {entry.replace("'", "’") for entry in entries}
     if spelling.keep_case:
         entries |= {entry.capitalize() for entry in entries}
-    return {word for entry in entries for word in spelling.words(entry)}
+    return frozenset(word for entry in entries for word in spelling.words(entry))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cooc.counts.choice import DEFAULT_WINDOW
+from cooc.counts.choice import window_of
 from cooc.counts.groups import Subcorpora
 from cooc.counts.look_up import PairKeys, PairLookUp
 from cooc.counts.pair_rows import WordNumbers
@@ -14,7 +14,6 @@ from cooc.counts.stored import StoredCounts
 from cooc.counts.text.segment import Segment
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
-from cooc.measures.window import CollocationWindow
 from cooc.query.concordance.kept import hits_in_view, in_each_segment
 from cooc.query.concordance.meetings import InWindow
 from cooc.query.concordance.steps import Query
@@ -40,18 +39,18 @@ class HitFinder:
 
     def __init__(self, view: StoredCounts, subcorpora: Subcorpora, query: Query) -> None:
         self._view, self._subcorpora, self._query = view, subcorpora, query
-        self.names = WordNumbers({_HITS: 0})
         self.hits = np.zeros(len(subcorpora.values), np.int64)  # in each subcorpus, once `find` has run
 
     def find(self, table: PairTable) -> Cooccurrences:
         """Returns the collocates that the count would have paired, which leaves out the rarest words."""
+        names = WordNumbers({_HITS: 0})
         keys, amounts = np.zeros(0, np.int64), np.zeros((2, 0))
         for counted in filter(None, in_each_segment(self._view, self._count_in)):
             self.hits += counted.hits
-            own_keys = counted.subcorpora << 32 | self.names.numbers_of(counted.words)
+            own_keys = counted.subcorpora << 32 | names.numbers_of(counted.words)
             keys, amounts = _summed(np.concatenate([keys, own_keys]), np.hstack([amounts, counted.amounts]))
         pair_keys = PairKeys(keys >> 32, np.zeros(len(keys), np.int64), keys & 0xFFFFFFFF)
-        pairs = Cooccurrences(pair_keys, {"n_left": amounts[0], "n_right": amounts[1]})
+        pairs = Cooccurrences(names, pair_keys, {"n_left": amounts[0], "n_right": amounts[1]})
         if not len(keys) or self._view.settings.min_count == 1:
             return pairs
         paired = {
@@ -59,10 +58,10 @@ class HitFinder:
             for rows in self._view.terms("words", self._view.settings.min_count)
             for word in rows["word"].to_pylist()
         }
-        return pairs.take(np.array([word in paired for word in self.names])[pair_keys.y])
+        return pairs.take(np.array([word in paired for word in names])[pair_keys.y])
 
     def score_rows(self, pairs: Cooccurrences) -> ScoreRows:
-        look_up = PairLookUp(self._view, self._subcorpora, self.names, pairs.keys, forms={self.names[_HITS]: ()})
+        look_up = PairLookUp(self._view, self._subcorpora, pairs.names, pairs.keys, forms={pairs.names[_HITS]: ()})
         return look_up.score_rows(pairs.counts | {"f_x": self.hits[pairs.keys.subcorpus].astype(np.float64)})
 
     def _count_in(self, segment: Segment) -> _Counted | None:
@@ -74,7 +73,7 @@ class HitFinder:
         subcorpus = self._subcorpora.of_rows({"group_id": segment.groups})[hits.documents]
         low, high = InWindow(window.left, window.right, view.settings.within_sentences).reach(segment, hits)
         keys, amounts = np.zeros(0, np.int64), np.zeros((2, 0))
-        for distance in (*range(-window.left, 0), *range(1, window.right + 1)):
+        for distance in window.distances:
             check_time()
             positions = hits.starts + distance if distance < 0 else hits.ends - 1 + distance
             is_in_reach = (positions >= low) & (positions < high)
@@ -92,8 +91,7 @@ def view_around_hits(counts: StoredCounts, settings: ViewSettings) -> StoredCoun
     counts.require_kept_text("A `query`")
     if settings.span:
         raise CoocError("The collocates of a phrase or a query are counted in a `window`. Drop `span`.")
-    size = settings.window or (min(DEFAULT_WINDOW, counts.settings.positions or DEFAULT_WINDOW),)
-    return counts.within_text(CollocationWindow(size[0], size[-1], settings.weight or "flat"))
+    return counts.within_text(window_of(counts, settings))
 
 
 def hits_by_subcorpus(view: StoredCounts, subcorpora: Subcorpora, query: Query) -> Array:

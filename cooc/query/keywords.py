@@ -1,5 +1,6 @@
 """The words, or one word's collocates, that are typical of one part of a corpus against another."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cooc.counts.choice import DEFAULT_WINDOW, choose_view
+from cooc.counts.choice import choose_view
 from cooc.counts.comparison import Side, focus_and_reference, reference_conditions
 from cooc.counts.same_words import require_same_words
 from cooc.counts.stored import StoredCounts, open_counts
@@ -19,8 +20,9 @@ from cooc.query.concordance.parsing import parse_query
 from cooc.query.cooccurrences import PairFinder
 from cooc.query.hiding import hiding
 from cooc.query.hit_collocates import HitFinder, view_around_hits
+from cooc.query.refusals import require_paired
 from cooc.query.settings import KeywordSettings
-from cooc.query.words import needs_the_text, query_word, require_paired
+from cooc.query.words import needs_the_text, query_word
 from cooc.store.environment import Environment, PathLike
 from cooc.store.location import Location
 
@@ -100,10 +102,10 @@ def _with_list(
 ) -> _Comparison:
     from cooc.query.reference_list import reference_list  # deferred: most questions read no list
 
-    focus = Side(" and ".join([str(counts.folder), *settings.where]), counts.where(settings.where))
+    focus = _side_of(counts, settings.where)
     words = _frequencies(focus.view)
     listed = reference_list(environment, counts, words, file, settings)
-    words = words.filter(pc.invert(pc.is_in(words["word"], pa.array(listed.incomparable, pa.string()))))
+    words = _without(words, pa.array(listed.incomparable, pa.string()))
     parts = [focus.described(), {"name": str(file), "tokens": listed.tokens, "where": []}]
     totals = [part["tokens"] for part in parts]
     return _Comparison([words, listed.words], totals, parts, _title_of(settings), {}, listed.unlisted)
@@ -161,13 +163,21 @@ def _parts_of_two_counts(counts: StoredCounts, other: StoredCounts, settings: Ke
             "Count the reference without it, or count all with `group_by` and choose with `where`."
         )
     conditions = reference_conditions(other, settings) if settings.against else []
-    focus = Side(" and ".join([str(counts.folder), *settings.where]), counts.where(settings.where))
-    return focus, Side(" and ".join([str(other.folder), *conditions]), other.where(conditions))
+    return _side_of(counts, settings.where), _side_of(other, conditions)
+
+
+def _side_of(counts: StoredCounts, conditions: Sequence[str]) -> Side:
+    """Returns some groups under the name of their folder, since the other side lies elsewhere."""
+    return Side(" and ".join([str(counts.folder), *conditions]), counts.where(conditions))
 
 
 def _frequencies(view: StoredCounts) -> pa.Table:
     words = pa.concat_tables(rows.select(["word", "f"]) for rows in view.terms("words", 1))
     return words.filter(pc.greater(words["f"], 0))
+
+
+def _without(rows: pa.Table, words: pa.Array) -> pa.Table:
+    return rows.filter(pc.invert(pc.is_in(rows["word"], words)))
 
 
 def _views_near(focus: StoredCounts, reference: StoredCounts, settings: KeywordSettings) -> list[StoredCounts]:
@@ -176,15 +186,13 @@ def _views_near(focus: StoredCounts, reference: StoredCounts, settings: KeywordS
     for name in ("within_sentences", "has_baskets"):
         if getattr(focus.settings, name) != getattr(reference.settings, name):
             raise CoocError(f"{focus.folder} and {reference.folder} count their pairs differently. Count them alike.")
-    if needs_the_text(focus, str(settings.near)):
-        named = replace(named, window=settings.window or (DEFAULT_WINDOW,))
-        return [view_around_hits(view, named) for view in (focus, reference)]
-    narrower = choose_view(min(focus, reference, key=lambda view: view.settings.positions or 0), named)
+    choose = view_around_hits if needs_the_text(focus, str(settings.near)) else choose_view
+    narrower = choose(min(focus, reference, key=lambda view: view.settings.positions or 0), named)
     if narrower.window:
         named = replace(named, window=(narrower.window.left, narrower.window.right))
     else:
         named = replace(named, span=narrower.span)
-    return [choose_view(view, named) for view in (focus, reference)]
+    return [choose(view, named) for view in (focus, reference)]
 
 
 def _comparable_collocates(views: list[StoredCounts], entry: str) -> list[pa.Table]:
@@ -195,9 +203,8 @@ def _comparable_collocates(views: list[StoredCounts], entry: str) -> list[pa.Tab
             if not view.window and view.settings.min_pair_count > 1:
                 raise CoocError(f"{view.folder} lacks its rarer pairs. Count it with `min_pair_count=1`.")
             paired = pa.concat_tables(view.terms("words", view.settings.min_count))["word"]
-            present = _frequencies(view)["word"]
-            unpaired = present.filter(pc.invert(pc.is_in(present, paired.combine_chunks()))).combine_chunks()
-            tables = [table.filter(pc.invert(pc.is_in(table["word"], unpaired))) for table in tables]
+            unpaired = _without(_frequencies(view), paired.combine_chunks())["word"]
+            tables = [_without(table, unpaired.combine_chunks()) for table in tables]
     for side, table in zip(("focus", "reference"), tables, strict=True):
         if not len(table):
             raise CoocError(f"{entry!r} has no collocates in the {side}. Choose a larger part, or another word.")
@@ -216,5 +223,5 @@ def _collocates(view: StoredCounts, entry: str) -> pa.Table:
         finder = PairFinder(view, view.subcorpora, [word])
     pairs = finder.find(view.pair_table(view.span))
     pairs = pairs.take(pairs.joint_frequency() > 0)
-    partners = pa.array(list(finder.names), pa.string()).take(pairs.keys.y)
+    partners = pa.array(list(pairs.names), pa.string()).take(pairs.keys.y)
     return pa.table({"word": partners, "f": pairs.joint_frequency()})

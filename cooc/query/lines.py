@@ -1,13 +1,15 @@
 """The lines in which a word or a query's hits stand, from kept text or from the corpus itself."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from cooc.counts.choice import DEFAULT_WINDOW, choose_view
+from cooc.counts.groups import column_of_field
+from cooc.counts.settings import meaningless_for_baskets
 from cooc.counts.stored import StoredCounts, open_counts
 from cooc.counts.text.segment import Segment, segment_parts
+from cooc.counts.text.tables import SegmentParts
 from cooc.counts.view import ViewSettings
 from cooc.errors import CoocError
 from cooc.query.answer import Answer
@@ -16,11 +18,12 @@ from cooc.query.concordance.headline import headline_of
 from cooc.query.concordance.kept import on_threads
 from cooc.query.concordance.matches import column_of_matches
 from cooc.query.concordance.meetings import AtDistance, AtSpan, InBasket, InWindow, Nearness
-from cooc.query.concordance.parsing import is_cql, parse_query
+from cooc.query.concordance.parsing import has_query_syntax, parse_query
 from cooc.query.concordance.plain import words_in_a_row
 from cooc.query.concordance.search import Fields, Found, Line, Search
-from cooc.query.concordance.settings import BY_WORDS, ConcordanceSettings, LineSettings
-from cooc.query.concordance.steps import Query, Step, Test, column_of_forms
+from cooc.query.concordance.settings import ConcordanceSettings, LineSettings
+from cooc.query.concordance.steps import Query, column_of_forms, one_token_among
+from cooc.query.tags import hint_on_tags
 from cooc.query.words import is_query, query_word
 from cooc.store.environment import Environment, PathLike
 from cooc.store.location import Location
@@ -34,6 +37,7 @@ _COLUMNS = ("source", "document", "name", "left", "node", "right")
 class Concordance(Answer):
     contexts: list[Context] = field(default_factory=list)  # of each row, with the places of the second word
     fields: list[Fields] = field(default_factory=list)  # of each row's document
+    sorted_by_field: str | None = None
 
 
 def lines(environment: Environment, paths: Sequence[PathLike], settings: LineSettings) -> Concordance:
@@ -59,28 +63,40 @@ def lines_of_counts(counts: StoredCounts, settings: ConcordanceSettings) -> Conc
     if settings.word is None:
         query = parse_query(str(settings.query), counts.spelling)
     else:
-        query = _as_counted(counts, settings.word, is_paired=bool(settings.near))
+        name, query = _as_counted(counts, settings.word, is_paired=bool(settings.near))
+        settings = replace(settings, word=name)
     near = None
     if settings.near:
-        near = _as_counted(counts, settings.near, is_paired=True, is_partner=True), _nearness_in(counts, settings)
-    settings = replace(settings, word=_lemma_of(counts, settings.word), near=_lemma_of(counts, settings.near))
+        name, partner = _as_counted(counts, settings.near, is_paired=True, is_partner=True)
+        settings = replace(settings, near=name)
+        near = partner, _nearness_in(counts, settings)
     search = _search_for(settings, counts.spelling, query, near, counts.settings.within_sentences)
 
-    groups = _fields_of_groups(counts, settings.sort)
+    groups = _fields_of_groups(counts, settings.field_to_sort_by)
     parts = segment_parts(counts)
     found = Found()
     for more in on_threads(lambda at: search.in_segment(Segment(*parts[at]), at, groups, chosen), range(len(parts))):
         search.add(found, more)
     found.lines = search.shown_among(found.lines)
+    answer = _answer(search, found, _contexts_of_lines(found.lines, parts, settings), list(groups[0]), is_complete=True)
+    if not found.hits:
+        return replace(answer, headline=answer.headline + hint_on_tags(counts, query))
+    return answer
 
-    def contexts_in(own: list[Line]) -> list[Context]:
-        return list(contexts_of(Segment(*parts[own[0].segment]), [line.hit for line in own], settings))
 
-    as_stored = sorted(range(len(found.lines)), key=lambda at: (found.lines[at].segment, found.lines[at].hit.document))
-    by_segment = groupby((found.lines[at] for at in as_stored), key=lambda line: line.segment)
-    read = (context for some in on_threads(contexts_in, (list(own) for _, own in by_segment)) for context in some)
-    contexts = dict(zip(as_stored, read, strict=True))
-    return _answer(search, found, [contexts[at] for at in range(len(contexts))], is_complete=True)
+def _contexts_of_lines(shown: list[Line], parts: list[SegmentParts], settings: ConcordanceSettings) -> list[Context]:
+    """Returns the context of each line. They are read in the order of the text, so that no part of it is read twice."""
+
+    def contexts_in_segment(places: list[int]) -> dict[int, Context]:
+        segment = Segment(*parts[shown[places[0]].segment])
+        return dict(zip(places, contexts_of(segment, [shown[at].hit for at in places], settings), strict=True))
+
+    as_stored = sorted(range(len(shown)), key=lambda at: (shown[at].segment, shown[at].hit.document))
+    by_segment = [list(places) for _, places in groupby(as_stored, key=lambda at: shown[at].segment)]
+    contexts: dict[int, Context] = {}
+    for more in on_threads(contexts_in_segment, by_segment):
+        contexts |= more
+    return [contexts[at] for at in range(len(shown))]
 
 
 def _lines_of_corpus(environment: Environment, locations: list[Location], settings: LineSettings) -> Concordance:
@@ -107,15 +123,19 @@ def _lines_of_corpus(environment: Environment, locations: list[Location], settin
         usual = InWindow(DEFAULT_WINDOW, DEFAULT_WINDOW, settings.within_sentences)
         near = _as_typed(settings.near, spelling), nearness or usual
     search = _search_for(settings, spelling, query, near, settings.within_sentences)
-    return _answer(search, *FileSearch(search, settings, spelling).run(files_with_fields(environment, files, settings)))
+    found, contexts, is_complete = FileSearch(search, settings, spelling).run(
+        files_with_fields(environment, files, settings)
+    )
+    return _answer(search, found, contexts, settings.fields_to_sort_by, is_complete)
 
 
 def _joined_phrases_among(entries: Sequence[str | None], spelling: Spelling) -> list[str]:
     """A count's `health_care` is "health care" in its corpus, so such a word is joined as if it were listed."""
-    if not spelling.has_word_boundaries:  # runs of letters end at `_` anyway
+    if not spelling.has_word_boundaries:  # runs of letters end at `_` anyway, and given tokens are taken as they are
         return []
-    joined = [entry for entry in entries if entry and re.fullmatch(r"[^\W_]+(_[^\W_]+)+", entry)]
-    return [spelling.term(entry.replace("_", " ")) for entry in joined]
+    words = [word for entry in entries if entry for word in spelling.words(entry)]
+    terms = [spelling.term(reading) for word in words for reading in spelling.readings(word)]
+    return list(filter(spelling.is_phrase, terms))
 
 
 def holds_counts(location: Location) -> bool:
@@ -126,26 +146,21 @@ def holds_counts(location: Location) -> bool:
 
 def _as_typed(entry: str, spelling: Spelling) -> Query:
     """Returns the query for a word or a phrase. Where a token may hold any sign, none but a wildcard is special."""
-    has_query_syntax = not spelling.on_whitespace and (is_cql(entry) or "|" in entry)
-    words = None if has_query_syntax else words_in_a_row(entry, spelling)
-    return words or parse_query(entry, spelling)
+    if has_query_syntax(entry) and not spelling.on_whitespace:
+        return parse_query(entry, spelling)
+    return words_in_a_row(entry, spelling) or parse_query(entry, spelling)  # which says why it has no word
 
 
-def _as_counted(counts: StoredCounts, entry: str, is_paired: bool, is_partner: bool = False) -> Query:
-    """Returns the query for what a look-up takes the entry for. The count of a pair lacks its words' rarest forms."""
+def _as_counted(counts: StoredCounts, entry: str, is_paired: bool, is_partner: bool = False) -> tuple[str, Query]:
+    """Returns what the headline calls the entry, and the query for what a look-up takes it for."""
     if is_query(counts, entry):
-        return parse_query(entry, counts.spelling)
+        return entry, parse_query(entry, counts.spelling)
     word = query_word(counts, entry, is_partner)
     if not word.name:
-        return _as_typed(entry, counts.spelling)
-    return (Step(Test("word", frozenset(word.forms if is_paired else word.all_forms))),)
-
-
-def _lemma_of(counts: StoredCounts, entry: str | None) -> str | None:
-    """Returns what the headline has to call an entry, since the hits of `better` are those of `good`."""
-    if entry is None or not counts.spelling.lemma_language or is_query(counts, entry):
-        return entry
-    return query_word(counts, entry).name or entry
+        return entry, _as_typed(entry, counts.spelling)
+    name = word.name if counts.spelling.lemma_language else entry  # the hits of `better` are those of `good`
+    forms = word.forms if is_paired else word.all_forms  # the count of a pair lacks its words' rarest forms
+    return name, one_token_among("word", forms)
 
 
 def _named_nearness(
@@ -164,7 +179,7 @@ def _nearness_in(counts: StoredCounts, settings: ConcordanceSettings) -> Nearnes
     if counts.settings.has_baskets:
         for name in ("window", "span", "distance"):
             if getattr(settings, name):
-                raise CoocError(f"A basket's items have no order, so baskets are counted whole. Drop `{name}`.")
+                raise meaningless_for_baskets(name)
         return InBasket()
     if named := _named_nearness(settings, within_sentences, max_doc_tokens):
         return named
@@ -187,39 +202,44 @@ def _search_for(
     return Search(settings, query, near, within_sentences, *columns)
 
 
-def _fields_of_groups(counts: StoredCounts, sort: str | None) -> list[Fields]:
+def _fields_of_groups(counts: StoredCounts, to_sort_by: str | None) -> list[Fields]:
     """Returns each group's fields, and among them the one to sort by as it was named."""
-    is_by_field = sort is not None and sort not in BY_WORDS
     if not counts.has("groups"):
-        if is_by_field:
+        if to_sort_by:
             raise CoocError(
                 f"`sort` takes left, right, node, or a field of `group_by`, of which {counts.folder} has none."
             )
         return [{}]
     columns = dict(counts.groups.fields)
-    if is_by_field:
+    if to_sort_by:
         try:
-            columns[str(sort)] = counts.groups.values_of(str(sort))
+            columns[to_sort_by] = counts.groups.values_of(to_sort_by)
         except CoocError as error:
             raise CoocError(f"`sort` takes left, right, node, or a field. {error}") from None
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 
-def _answer(search: Search, found: Found, contexts: list[Context], is_complete: bool) -> Concordance:
-    sort = search.settings.sort
-    columns = list(_COLUMNS)
+def _answer(
+    search: Search, found: Found, contexts: list[Context], fields: Sequence[str], is_complete: bool
+) -> Concordance:
+    field_columns = [column_of_field(name, _COLUMNS) for name in fields]
+    columns = [*_COLUMNS, *field_columns]
     rows = []
     for line, context in zip(found.lines, contexts, strict=True):
-        values = (line.source, line.number, context.name, context.left, context.node, context.right)
-        rows.append(dict(zip(_COLUMNS, values, strict=True)))
-    if sort and sort not in BY_WORDS:
-        columns.append(f"{sort}_value" if sort in _COLUMNS else sort)
-        for row, line in zip(rows, found.lines, strict=True):
-            row[columns[-1]] = line.fields[sort]
+        values = [line.source, line.number, context.name, context.left, context.node, context.right]
+        rows.append(dict(zip(columns, [*values, *(line.fields[name] for name in fields)], strict=True)))
     totals = {"hits": found.hits, "documents": found.documents}
     if search.near:
         totals["cooccurrences"] = found.cooccurrences
     totals["total_rows"] = min(found.hits, search.settings.sample or found.hits)
     about = totals if is_complete else dict.fromkeys(totals)
-    headline = headline_of(search, found, is_complete)
-    return Concordance(columns, rows, headline, about, contexts=contexts, fields=[line.fields for line in found.lines])
+    return Concordance(
+        columns,
+        rows,
+        headline_of(search, found, is_complete),
+        about,
+        field_columns=field_columns,
+        contexts=contexts,
+        fields=[line.fields for line in found.lines],
+        sorted_by_field=search.settings.field_to_sort_by,
+    )

@@ -9,9 +9,10 @@ from cooc.measures.catalog import is_distance
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, plural
 from cooc.query.cooccurrences import PairFinder
 from cooc.query.hiding import hiding
+from cooc.query.refusals import require_paired
 from cooc.query.settings import RankingSettings
 from cooc.query.top import Ranking, rank_partners, ranking_columns
-from cooc.query.words import QueryWord, query_word, require_paired
+from cooc.query.words import QueryWord, query_word
 from cooc.store.environment import Environment
 
 

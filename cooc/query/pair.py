@@ -14,8 +14,9 @@ from cooc.measures.catalog import BASKET_MEASURES, DEFAULT_MEASURES, MISLEADING_
 from cooc.measures.window import CollocationWindow
 from cooc.query.answer import Answer, Row, describe_counting, describe_parts, number_at
 from cooc.query.cooccurrences import Cooccurrences, PairFinder
+from cooc.query.refusals import require_paired, require_stored_pair, unknown_word
 from cooc.query.settings import PairSettings
-from cooc.query.words import QueryWord, occurrences, query_word, require_paired, require_stored_pair, unknown_word
+from cooc.query.words import QueryWord, occurrences, query_word
 from cooc.store.tables import POSITION_PAIRS, SLIDING_WINDOW_PAIRS
 
 
@@ -32,11 +33,9 @@ def pair(counts: StoredCounts, first: str, second: str, settings: PairSettings) 
     row: Row = {"x": x.name, "y": y.name}
     if not view.window:
         row["span"] = view.span
-    row["status"] = status_of(view, scored, x, y)
+    row["status"] = _status_of(view, scored, x, y)
     row |= {name: number_at(scored[name], 0, kind) for name, kind in count_columns(view.window).items()}
-    for side, word in (("x", x), ("y", y)):
-        if (found := occurrences(view, view.subcorpora, word.all_forms)) is not None:
-            row = with_all_occurrences(row, side, word, int(found[0]))
+    (row,) = with_all_occurrences_of_pair(view, [row], x, y)
     for name in settings.measures or _default_measures(view, settings):
         row[name] = number_at(scored.measure(name, settings.delta), 0, float)
 
@@ -63,10 +62,10 @@ def score_pair(view: StoredCounts, subcorpora: Subcorpora, x: QueryWord, y: Quer
             # The pair has a row, so it passed the cut-offs, and a subcorpus without one has a true 0.
             pair_counts[name] = np.bincount(pairs.keys.subcorpus, values, size)
     keys = PairKeys(np.arange(size), np.full(size, finder.names[x.name]), np.full(size, finder.names[y.name]))
-    return finder.score_rows(Cooccurrences(keys, pair_counts))
+    return finder.score_rows(Cooccurrences(finder.names, keys, pair_counts))
 
 
-def status_of(view: StoredCounts, scored: ScoreRows, x: QueryWord, y: QueryWord) -> str:
+def _status_of(view: StoredCounts, scored: ScoreRows, x: QueryWord, y: QueryWord) -> str:
     """Returns the status of a pair in the view as a whole, and raises the error for a word that it lacks."""
     for side, word in (("x", x), ("y", y)):
         if np.all(scored.is_unknown(side)):
@@ -79,6 +78,14 @@ def with_all_occurrences(row: Row, side: str, word: QueryWord, found: int) -> Ro
     if not word.unpaired_forms:
         return row
     return row | {f"f_{side}": found, f"f_{side}_paired": row.get(f"f_{side}")}
+
+
+def with_all_occurrences_of_pair(view: StoredCounts, rows: list[Row], x: QueryWord, y: QueryWord) -> list[Row]:
+    """Does that for both words, in a row for each subcorpus."""
+    for side, word in (("x", x), ("y", y)):
+        if word.unpaired_forms and (found := occurrences(view, view.subcorpora, word.all_forms)) is not None:
+            rows = [with_all_occurrences(row, side, word, f) for row, f in zip(rows, found.tolist(), strict=True)]
+    return rows
 
 
 def has_phrase(counts: StoredCounts, *words: QueryWord) -> bool:
@@ -102,9 +109,9 @@ def _by_distance(counts: StoredCounts, x: QueryWord, y: QueryWord, settings: Pai
     window = CollocationWindow(sides[0], sides[-1])
     view = counts.where(settings.where).within(window, "`by_distance`")
     require_counted(view, x, y)
-    stored = PairFinder(view, view.subcorpora, [x], [y]).stored_rows(POSITION_PAIRS)
+    stored = PairFinder(view, view.subcorpora, [x], [y]).stored_rows(POSITION_PAIRS).rows
     rows = []
-    for distance in (*range(-window.left, 0), *range(1, window.right + 1)):
+    for distance in window.distances:
         n = int(stored["n"][stored["distance"] == distance].sum()) if stored else 0
         rows.append({"distance": distance, "n": n})
     _, about = describe_counting(view)
@@ -115,7 +122,7 @@ def _by_distance(counts: StoredCounts, x: QueryWord, y: QueryWord, settings: Pai
 
 def require_counted(view: StoredCounts, x: QueryWord, y: QueryWord) -> None:
     """Refuses a pair whose count is not known."""
-    if status_of(view, score_pair(view, view.as_a_whole, x, y), x, y) == "ok":
+    if _status_of(view, score_pair(view, view.as_a_whole, x, y), x, y) == "ok":
         return
     if not view.has("listed_words"):  # where only one of the two need be listed
         require_paired(view, x)

@@ -8,8 +8,9 @@ from cooc.errors import CoocError
 from cooc.measures.catalog import CONTEXT_MEASURES, FROM_POSITIONS
 from cooc.measures.window import EMBEDDING_WINDOW
 from cooc.query.answer import Answer, describe_extent, describe_parts
+from cooc.query.refusals import require_paired
 from cooc.query.settings import SimilarSettings
-from cooc.query.words import query_word, require_paired
+from cooc.query.words import query_word
 from cooc.store.environment import Environment, PathLike
 from cooc.store.manifest import peek_manifest
 from cooc.store.output import open_output

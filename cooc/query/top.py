@@ -22,8 +22,10 @@ from cooc.query.concordance.parsing import parse_query
 from cooc.query.cooccurrences import Cooccurrences, PairFinder
 from cooc.query.hiding import IsHidden, hiding
 from cooc.query.pair import with_all_occurrences
+from cooc.query.refusals import require_paired
 from cooc.query.settings import RankingSettings, TopSettings
-from cooc.query.words import QueryWord, needs_the_text, occurrences, query_word, require_paired
+from cooc.query.tags import hint_on_tags
+from cooc.query.words import QueryWord, needs_the_text, occurrences, query_word
 from cooc.store.buffers import Array
 from cooc.store.environment import Environment
 
@@ -89,7 +91,7 @@ def top(environment: Environment, counts: StoredCounts, entry: str | None, setti
         "min_pair_count": ranking.least,
         "total_rows": ranking.total,
     }
-    return Answer([*fields, *columns], rows, headline, about)
+    return Answer([*fields, *columns], rows, headline, about, field_columns=fields)
 
 
 def _rank_around_word(environment: Environment, counts: StoredCounts, entry: str, settings: TopSettings) -> _Ranked:
@@ -109,11 +111,13 @@ def _rank_around_hits(environment: Environment, counts: StoredCounts, text: str,
 
     view = view_around_hits(counts.where(settings.where), settings)
     view = view.apart(settings.per, settings.bin)
-    finder = HitFinder(view, view.subcorpora, parse_query(text, counts.spelling))
+    query = parse_query(text, counts.spelling)
+    finder = HitFinder(view, view.subcorpora, query)
     ranking = rank_partners(view, finder, settings, hiding(environment, view, settings))
     if not finder.hits.any():
         place = "the chosen groups" if settings.where else "the corpus"
-        raise CoocError(f"{text} has no hit in {place}. Check the spelling, or widen the query.")
+        advice = hint_on_tags(counts, query) or " Check the spelling, or widen the query."
+        raise CoocError(f"{text} has no hit in {place}.{advice}")
     return _Ranked(view, QueryWord.plain(" ".join(text.split())), ranking, finder.hits)
 
 
@@ -124,7 +128,7 @@ def rank_partners(
     measure = settings.measure or default_measure(view)
     view.require_inputs_of(measure)
     found = finder.find(view.table_for(measure))
-    spelled = list(finder.names)
+    spelled = list(found.names)
     least = settings.min_pair_count or DEFAULT_MIN_PAIR_COUNT
     pairs = _candidates(found, least, spelled, is_hidden)
     if settings.min_pair_count is None and not len(pairs.keys.x):  # the default gives way if it would leave no pair
@@ -134,14 +138,12 @@ def rank_partners(
         return Ranking([], [], [], least, 0)
 
     scored = finder.score_rows(pairs)
-    if measure == LRC:  # all pairs without evidence tie at 0
-        pairs = pairs.take(scored.measure(LRC, settings.delta) > 0)
-        if not len(pairs.keys.x):
-            return Ranking([], [], [], least, 0)
-        scored = finder.score_rows(pairs)
     scores = scored.measure(measure, settings.delta)
     strengths = scored.ranking(measure, settings.delta)
-    best = _best_indices(pairs, strengths, spelled, settings.n)
+    ranked = np.arange(len(scores))
+    if measure == LRC:  # all pairs without evidence tie at 0
+        ranked = ranked[scores > 0]
+    best = ranked[_best_indices(pairs.take(ranked), strengths[ranked], spelled, settings.n)]
     rows = []
     for index in best:
         row: Row = {"x": spelled[pairs.keys.x[index]], "y": spelled[pairs.keys.y[index]]}
@@ -149,7 +151,7 @@ def rank_partners(
             row["span"] = view.table_for(measure).span
         row |= {name: number_at(scored[name], index, kind) for name, kind in _counts_behind(view, measure).items()}
         rows.append(row | {measure: number_at(scores, index, float)})
-    return Ranking(rows, pairs.keys.subcorpus[best].tolist(), strengths[best].tolist(), least, len(scores))
+    return Ranking(rows, pairs.keys.subcorpus[best].tolist(), strengths[best].tolist(), least, len(ranked))
 
 
 def ranking_columns(view: StoredCounts, measure: str) -> list[str]:

@@ -7,9 +7,11 @@ import random
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
+from urllib.parse import urlsplit
 
 import psutil
 import pyarrow as pa
@@ -178,9 +180,38 @@ def test_a_killed_jvm_is_one_message_and_spares_the_earlier_output(folder):
     assert "JVM was killed" in err.splitlines()[-1]
 
 
+def test_the_explorer_ends_while_it_is_making_vectors(tmp_path):
+    write(tmp_path / "corpus.txt", "green tea is hot\n" * 9)
+    assert run(BIN / "cooc", "count", "corpus.txt", "--all-pairs", "--out", "counts", cwd=tmp_path).code == 0
+    script = """
+import numpy as np
+from cooc.cli.main import main
+from cooc.explorer.pages import word
+
+def multiply_for_ever(*_):
+    matrix = np.ones((1500, 1500))
+    print("multiplying", flush=True)
+    while True:
+        matrix @ matrix
+
+word.similar = multiply_for_ever
+raise SystemExit(main(["explore", "counts", "--port", "0", "--no-browser"]))
+"""
+    process = launch(sys.executable, write(tmp_path / "script.py", script), cwd=tmp_path)
+    try:
+        address = urlsplit(re.search(r"http://\S+", process.stdout.readline())[0])
+        with socket.create_connection(("127.0.0.1", address.port)) as client:
+            client.sendall(f"GET /?{address.query}&word=tea HTTP/1.0\r\nHost: {address.netloc}\r\n\r\n".encode())
+            assert process.stdout.readline() == "multiplying\n"
+            process.terminate()
+            assert process.wait(60) == 0
+    finally:
+        process.kill()
+
+
 @on_each_engine
 def test_a_terminal_gets_a_bar_with_the_time_left(folder, engine):
-    write(folder / "corpus.txt", (folder / "corpus.txt").read_text() * 8)
+    write(folder / "corpus.txt", (folder / "corpus.txt").read_text() * 24)  # a short stage shows no estimate
     screen, terminal = pty.openpty()
     process = subprocess.Popen(
         [*COUNT, engine],

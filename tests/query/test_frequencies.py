@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
@@ -92,6 +93,14 @@ def test_a_phrases_collocates_are_compared_between_parts(cooc):
     assert [(row["word"], row["f_focus"], row["f_reference"]) for row in found] == [("ends", 1, 0), ("begins", 0, 2)]
     assert "cooc lines" in cooc.refuses("pair", "counts", "cold war", "ends")
     assert [row["f"] for row in cooc.json("frequencies", "counts", "war,ends")] == [3, 2]
+
+
+def test_a_phrase_gets_the_window_that_a_word_would():
+    texts = pd.DataFrame({"text": ["cold war ends at last", "cold war begins anew today"], "year": [1, 2]})
+    counts = count(texts, positions=2, group_by="year")
+    found = counts.keywords(where="year=1", near="cold war", all_words=True)
+    assert found.attrs["window"] == counts.top("cold war").attrs["window"] == (2, 2)
+    assert set(found.word) == {"ends", "at", "begins", "anew"}
 
 
 def test_a_trend_takes_several_words_and_phrases(cooc):

@@ -4,8 +4,8 @@ from cooc.explorer.controls import settings_in
 from cooc.explorer.pages.page import Page
 from cooc.explorer.panels import Panel
 from cooc.query.frequencies import frequencies
+from cooc.query.refusals import require_known
 from cooc.query.settings import FrequencySettings
-from cooc.query.words import require_known
 
 
 class FrequenciesPage(Page):

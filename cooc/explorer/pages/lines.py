@@ -12,7 +12,8 @@ from cooc.limits import MAX_LINES
 from cooc.query.concordance.parsing import is_cql
 from cooc.query.concordance.settings import ConcordanceSettings
 from cooc.query.lines import lines_of_counts
-from cooc.query.words import is_query, require_known
+from cooc.query.refusals import require_known
+from cooc.query.words import is_query
 
 _WIDER_CONTEXT, _CONTEXT_IN_A_FILE = 350, 100  # characters on each side
 _LINES_WITHIN_REACH = 50_000  # a later page has to put all the lines before it in order

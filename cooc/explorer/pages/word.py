@@ -1,5 +1,6 @@
 """The page of a word, a phrase or a query."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -11,10 +12,11 @@ from cooc.explorer.pages.trend import PageWithTrend
 from cooc.explorer.panels import Panel, command_line
 from cooc.measures.catalog import WINDOW_MEASURES
 from cooc.query.network import network
+from cooc.query.refusals import UnpairedWord
 from cooc.query.settings import RankingSettings, SimilarSettings, TopSettings
 from cooc.query.similar import has_kept_vectors, similar
 from cooc.query.top import top
-from cooc.query.words import UnpairedWord, is_query, needs_the_text
+from cooc.query.words import is_query, needs_the_text
 
 _SETTINGS = ("where", "measure", "window", "weight", "span", "min_pair_count", "tag", "per", "bin", "n")
 _NETWORK_WORDS, _SAMPLED_LINES = 12, 5
@@ -72,12 +74,11 @@ class WordPage(PageWithLines, PageWithTrend):
         counts = self.site.counts
         settings = settings_in(self.address, SimilarSettings, measure=None, span=None, n=self.rows)
         command = self._command("similar", [self.entry], settings)
-        if not has_kept_vectors(counts, settings):
-            if counts.totals["tokens"] >= _TOKENS_FOR_QUICK_VECTORS and "vectors" not in self.address:
-                return Panel(command=command, is_waiting=True)
-            with self.site.making_vectors:
-                return Panel(similar(self.site.environment, counts, self.entry, settings), command)
-        return Panel(similar(self.site.environment, counts, self.entry, settings), command)
+        has_vectors = has_kept_vectors(counts, settings)
+        if not has_vectors and counts.totals["tokens"] >= _TOKENS_FOR_QUICK_VECTORS and "vectors" not in self.address:
+            return Panel(command=command, is_waiting=True)
+        with nullcontext() if has_vectors else self.site.making_vectors:
+            return Panel(similar(self.site.environment, counts, self.entry, settings), command)
 
     @cached_property
     def _needs_the_text(self) -> bool:

@@ -10,6 +10,7 @@ from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 
 from cooc.query.concordance.steps import (
     ANY_TOKEN,
+    IGNORING_CASE,
     AllOf,
     AnyOf,
     Condition,
@@ -167,10 +168,12 @@ class _Translation:
             if not spelling.keep_case:  # the engine's own folding of case knows nothing of Turkish
                 pattern = (pattern.replace("I", "ı") if spelling.has_dotless_i else pattern).replace("İ", "i")
         pattern = _CLASS_OR_SET.sub(_in_any_script, unicodedata.normalize("NFC", pattern))
-        if spelling.has_word_boundaries:
+        if spelling.has_plain_apostrophes:
             pattern = pattern.replace("’", "'")
         self._require_valid(string, pattern)
-        return Test(column, pattern=pattern if spelling.keep_case and attribute != "tag" else f"(?i){pattern}")
+        if attribute == "tag" or not spelling.keep_case:
+            pattern = IGNORING_CASE + pattern
+        return Test(column, pattern=pattern)
 
     def _refuse_signs_between_words(self, string: Token, pattern: str) -> None:
         if self._spelling.on_whitespace or "http" in pattern:

@@ -52,8 +52,7 @@ class AtDistance:
     def meetings(self, segment: Segment, hits: Hits, partners: Hits) -> Meetings:
         window = InWindow(max(0, -self.distance), max(0, self.distance), self.within_sentences)
         own, others = window.meetings(segment, hits, partners)
-        between = np.maximum(hits.starts[own] - partners.ends[others], partners.starts[others] - hits.ends[own])
-        is_at_distance = between + 1 == abs(self.distance)
+        is_at_distance = _distances(hits.take(own), partners.take(others)) == abs(self.distance)
         return Meetings(own[is_at_distance], others[is_at_distance])
 
 
@@ -87,8 +86,7 @@ class AtSpan:
         after = np.searchsorted(partners.starts, hits.ends)
         own = np.concatenate([np.flatnonzero(before >= 0), np.flatnonzero(after < len(by_end))])
         others = np.concatenate([by_end[before[before >= 0]], after[after < len(by_end)]])
-        between = np.maximum(hits.starts[own] - partners.ends[others], partners.starts[others] - hits.ends[own])
-        is_near = between + 1 < self.span
+        is_near = _distances(hits.take(own), partners.take(others)) < self.span
         return own[is_near], others[is_near]
 
 
@@ -103,6 +101,11 @@ class InBasket:
 
 
 Nearness = InWindow | AtDistance | AtSpan | InBasket
+
+
+def _distances(hits: Hits, partners: Hits) -> Array:
+    """Returns how far each hit stands from its partner, on whichever side. For neighbours that is 1."""
+    return np.maximum(hits.starts - partners.ends, partners.starts - hits.ends) + 1
 
 
 def _within(ascending: Array, lows: Array, highs: Array) -> tuple[Array, Array]:

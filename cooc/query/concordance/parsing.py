@@ -15,6 +15,11 @@ def is_cql(text: str) -> bool:
     return bool(_SIGN_OF_CQL.search(text))
 
 
+def has_query_syntax(text: str) -> bool:
+    """Returns whether it is CQL, or has a choice of words."""
+    return is_cql(text) or "|" in text
+
+
 def parse_query(text: str, spelling: Spelling) -> Query:
     """Takes words in a row, or CQL."""
     text = text.encode(errors="replace").decode()

@@ -67,6 +67,10 @@ class ConcordanceSettings(WhereSettings):
             raise CoocError("`context='sentence'` shows whole sentences. Drop it, or drop `width`.")
 
     @property
+    def field_to_sort_by(self) -> str | None:
+        return None if self.sort in BY_WORDS else self.sort
+
+    @property
     def page(self) -> slice:
         """The lines to show, among all or among the sample."""
         if self.all or (self.sample and not self.n):
@@ -88,7 +92,7 @@ class LineSettings(ConcordanceSettings, ReadSettings):
 
     @property
     def fields_to_sort_by(self) -> tuple[str, ...]:
-        return () if self.sort in (None, *BY_WORDS) else (str(self.sort),)
+        return (self.field_to_sort_by,) if self.field_to_sort_by else ()
 
     @property
     def shows_text(self) -> bool:

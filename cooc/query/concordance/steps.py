@@ -1,5 +1,6 @@
 """A query after parsing: a step for each token that it names, with a condition and how often that may repeat."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from cooc.errors import CoocError
 from cooc.store.buffers import Array, numbers, positions_of
 from cooc.text.annotation import PART_SEPARATOR
 from cooc.text.terms import Spelling
+
+IGNORING_CASE = "(?i)"  # at the start of a pattern
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,11 @@ class Step(NamedTuple):
 
 
 Query = tuple[Step, ...]
+
+
+def one_token_among(column: str, values: Iterable[str]) -> Query:
+    """Returns the query for a single token that has one of these values in a column of the index."""
+    return (Step(Test(column, frozenset(values))),)
 
 
 def column_of_forms(spelling: Spelling) -> str:

@@ -52,7 +52,7 @@ def test_a_pairs_lines_hold_its_cooccurrences(tmp_path, monkeypatch, seed):
         number = counts.pair(x, y, window=window, where=where, measures="log_dice")["n_xy"]
         assert lines.attrs["cooccurrences"] == number == n_left + n_right, (x, y)
         of_corpus = api.Corpus(file, **reading).lines(x, near=y, window=window, where=where, all=True, **joining)
-        assert of_corpus.values.tolist() == lines.values.tolist()
+        assert of_corpus.values.tolist() == lines.drop(columns="part").values.tolist()
         for distance, n in counts.pair(x, y, by_distance=True, window=2, where=where).items():
             assert counts.lines(x, near=y, distance=distance, where=where).attrs["cooccurrences"] == n, (x, y)
 

@@ -105,6 +105,8 @@ def test_a_joined_phrase_is_found_as_the_text_has_it(cooc, options):
     assert [row["node"] for row in found] == ["Health care", "health_care", "health care"]
     near = cooc.json("lines", "c.txt", *options, "--word", "costs", "--near", "health_care", "--window", "1,0")
     assert [row["document"] for row in near] == [1, 3]
+    in_a_row = cooc.json("lines", "c.txt", *options, "--word", "health_care costs")
+    assert [row["node"] for row in in_a_row] == ["Health care costs", "health_care costs"]
 
 
 def test_a_question_mark_in_an_address_is_no_wildcard(cooc):

@@ -138,3 +138,14 @@ def test_on_counts_the_format_is_that_of_the_answer(cooc):
     cooc("count", write("c.txt", "hot tea"), "--all-pairs", "--keep-text", "--out", "counts")
     header, line = cooc("lines", "counts", "--word", "tea", "--format", "csv").out.splitlines()
     assert header == "source,document,name,left,node,right" and line.endswith("c.txt,1,,hot ,tea,")
+
+
+def test_a_table_of_lines_has_the_fields_of_their_groups(cooc):
+    write("c.csv", "text,year,source\nhot tea,2001,web\ntea time,1990,book\n")
+    cooc("count", "c.csv", "--all-pairs", "--keep-text", "--group-by", "year,source", "--out", "counts")
+    header, *lines = cooc("lines", "counts", "--word", "tea", "--format", "csv").out.splitlines()
+    assert header == "source,document,name,left,node,right,year,source_value"
+    assert [line.split(",")[-2:] for line in lines] == [["2001", "web"], ["1990", "book"]]
+    assert api.open_counts("counts").lines("tea", sort="source").year.tolist() == [1990, 2001]
+    shown = cooc("lines", "counts", "--word", "tea", "--sort", "year").out.splitlines()
+    assert [line.partition("c.csv")[2] for line in shown] == [":2 year=1990", ":1 year=2001"]

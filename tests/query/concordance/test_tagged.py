@@ -207,6 +207,17 @@ def test_an_attribute_that_a_file_lacks_is_refused(cooc, monkeypatch):
     assert "--tokenizer" in cooc.refuses("lines", "all/full.conllu", "--tokenizer", "unicode", "--query", '[tag="X"]')
 
 
+def test_a_query_for_a_tag_that_no_word_has_lists_those_there_are(cooc):
+    keep(cooc, write("c.conllu", as_conllu(DOCUMENTS[1:])))
+    hint = "No word has the tag 'NN.*'. Choose from ADP, DET, NOUN, NUM, VERB."
+    query = ("kept", "--query", '"the" [word="saw" & tag="NN.*"]')
+    assert hint in cooc("lines", *query).err
+    assert hint in cooc("frequencies", *query).out
+    assert hint in cooc.refuses("top", *query)
+    for without_hit in ('"the" [tag="verb"]', '"on" "the" [tag!="NN"]'):
+        assert cooc("lines", "kept", "--query", without_hit).err.strip() == f"No line has {without_hit}."
+
+
 def test_a_short_line_is_counted_as_without_the_text(cooc):
     write("c.vrt", as_vertical(DOCUMENTS * 5).replace("home\tADV\thome", "home", 1))
     assert nodes_of(cooc, keep(cooc, "c.vrt"), '[lemma="home" & tag="_"]') == ["home"]
