@@ -1,6 +1,7 @@
 """The suite for the readers."""
 
 import bz2
+import os
 import time
 from collections import Counter
 from importlib.util import find_spec
@@ -32,6 +33,7 @@ def formats(bench: Workbench) -> None:
         for name, content in (("dump.xml", bz2.decompress(packed)), ("dump.xml.bz2", packed)):
             files.append(folder / name)
             files[-1].write_bytes(content)
+    os.sync()  # or the first readings would pay for writing these files
     for file in files:
         rate = max(_rate(file), _rate(file))
         if file.name in _TARGETS:

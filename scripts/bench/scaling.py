@@ -59,7 +59,8 @@ def executors(bench: Workbench) -> None:
     whole, working = {}, {}
     with Daemons(Path("standalone").absolute()) as daemons:
         submit = ("env", f"SPARK_HOME={SPARK_HOME}", SPARK_HOME / "bin/spark-submit")
-        master = f"--master={start_standalone(daemons)}"
+        # A lone executor would otherwise run its JVM on one core and its Python worker on the other.
+        master = f"--master={start_standalone(daemons, is_pinned=True)}"
         for number in (1, 2):
             log = _EventLog()
             options = [f"--conf=spark.{setting}" for setting in (*properties, f"cores.max={number}")]

@@ -14,6 +14,7 @@ from servers.s3 import BUCKET, S3
 from bench import corpora
 from bench.results import ratios
 from bench.workbench import AT_SPAN_11, Workbench
+from cooc.engine.spark.hadoop_client import QUICK_CLOSE
 
 _FILES = 10_000
 _CHARACTERS = 2000  # of a file
@@ -31,9 +32,9 @@ def files_hdfs(bench: Workbench) -> None:
         return
     texts = _texts(bench.corpus)
     with Daemons(Path("hadoop").absolute()) as daemons:
-        hadoop = Hadoop(daemons, {})
+        hadoop = Hadoop(daemons, {name: quick for name, (_, quick) in QUICK_CLOSE.items()})  # for the upload
         hadoop.start_hdfs()
-        hadoop.shell("-put", "-d", "-t", 8, texts / "many", texts / "one.txt", "/")
+        hadoop.shell("-put", "-d", "-t", 16, texts / "many", texts / "one.txt", "/")
         _compare(bench, "HDFS", hadoop.url, ["spark"])
 
 
