@@ -8,6 +8,7 @@ import pyarrow as pa
 Array = np.ndarray[Any, Any]
 PADDING = 8  # kernels read eight bytes at a time
 TEXT_PADDING = 64  # and those that search a text, so many
+COMPARED_TOKENS = 24  # at once, by those that search tokens
 _BYTES = pa.large_binary()
 
 

@@ -1,72 +1,56 @@
-"""How kernels are compiled, and the four machine operations that numba does not offer."""
+"""How kernels are declared. The compiler is slow to import, so a driver that only hands out tasks never loads it."""
 
 from collections.abc import Callable
+from functools import cached_property
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 
-from cooc.kernels.cache import KernelCache
+
+class _Deferred:
+    """Stands for something of the compiler's, which is made when Python calls it or a kernel refers to it."""
+
+    def __init__(self, make: Callable[[ModuleType], Any]) -> None:
+        self._make = make
+
+    @cached_property
+    def _made(self) -> Any:
+        return self._make(_compiler())
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._made(*arguments)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """numba asks for this when it meets an object of a class that it does not know."""
+        return _compiler().type_of(self._made)
+
+
+def _compiler() -> ModuleType:
+    return import_module("cooc.kernels.compiler")
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compiles a function that allocates nothing: callers hand it arrays, and it counts no references."""
-    compiled = numba.njit(nogil=True, _nrt=False, no_cfunc_wrapper=True)(function)
-    compiled._cache = KernelCache(function)
-    return compiled
+    return _Deferred(lambda compiler: compiler.as_kernel(function))
 
 
 def step(function: Callable[..., Any]) -> Any:
     """Compiles a few lines that become part of the kernels that call them."""
-    return numba.njit(forceinline=True, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    return _Deferred(lambda compiler: compiler.as_step(function))
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.gep(array.data, [context.cast(builder, arguments[1], signature.args[1], numba.intp)])
+def instruction(name: str) -> Any:
+    """Returns one of the operations in `instructions`, for kernels to call."""
+    return _Deferred(lambda compiler: getattr(compiler.instructions, name))
 
 
-def _load_eight(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments)
-        return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
-
-    return numba.int64(array, index), emit
-
-
-def _store_eight(_: Any, array: Any, index: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments)
-        builder.store(arguments[2], builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
-
-    return numba.void(array, index, numba.int64), emit
-
-
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
-        address = builder.bitcast(_address(context, builder, signature, arguments), pointer)
-        for_reading, keep_close, is_data = number(0), number(3), number(1)
-        declared = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
-        builder.call(declared, [address, for_reading, keep_close, is_data])
-
-    return numba.void(array, index), emit
-
-
-def _lowest_bit(_: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(0))
-
-    return numba.int64(numba.int64), emit
-
-
-_unchecked_eight: Any = intrinsic(_load_eight)
-_unchecked_store: Any = intrinsic(_store_eight)
-prefetch: Any = intrinsic(_prefetch)  # a hint only: harmless past the end of the array
-lowest_bit: Any = intrinsic(_lowest_bit)
+_unchecked_eight = instruction("load_eight")
+_unchecked_store = instruction("store_eight")
+prefetch = instruction("prefetch")  # a hint only: harmless past the end of the array
+lowest_bit = instruction("lowest_bit")
 
 
 @step

@@ -3,52 +3,16 @@
 A loop over bytes mispredicts a branch at nearly every one that it finds. A loop over a mask's bits does so only once.
 """
 
-from typing import Any
-
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 
-from cooc.kernels.arrays import TEXT_PADDING, Array
-from cooc.kernels.jit import lowest_bit, step
+from cooc.kernels.arrays import COMPARED_TOKENS, TEXT_PADDING, Array
+from cooc.kernels.jit import instruction, lowest_bit, step
 
 MASK_BYTES = 62  # of the 64 that are loaded, so that a mask stays a positive number when it is shifted up
-MASK_TOKENS = 24
 _SMALL_A, _SMALL_Z, _CAPITAL_A, _CAPITAL_Z, _ZERO, _NINE = b"azAZ09"
 
-
-def _compare_many(_: Any, array: Any, index: Any, low: Any, high: Any) -> Any:
-    places = TEXT_PADDING if array.dtype.bitwidth == 8 else MASK_TOKENS
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        element, number = ir.IntType(array.dtype.bitwidth), ir.IntType(32)
-        vector = ir.VectorType(element, places)
-
-        def in_each_place(value: Any) -> Any:
-            in_first = builder.insert_element(vector(None), builder.trunc(value, element), number(0))
-            return builder.shuffle_vector(in_first, in_first, ir.VectorType(number, places)(None))
-
-        values, at, lowest, highest = arguments
-        address = builder.gep(context.make_array(signature.args[0])(context, builder, values).data, [at])
-        loaded = builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
-        # A value below the lowest wraps around, so one comparison tests both bounds.
-        above_lowest = builder.sub(loaded, in_each_place(lowest))
-        are_within = builder.icmp_unsigned("<=", above_lowest, in_each_place(builder.sub(highest, lowest)))
-        return builder.zext(builder.bitcast(are_within, ir.IntType(places)), ir.IntType(64))
-
-    return numba.int64(array, numba.int64, numba.int64, numba.int64), emit
-
-
-def _bit_length(_: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.sub(ir.IntType(64)(64), builder.ctlz(arguments[0], ir.IntType(1)(0)))
-
-    return numba.int64(numba.int64), emit
-
-
-_unchecked_between: Any = intrinsic(_compare_many)
-bit_length: Any = intrinsic(_bit_length)
+_unchecked_between = instruction("compare_many")
+bit_length = instruction("bit_length")
 
 
 @step
@@ -72,8 +36,8 @@ def bytes_equal(text: Array, at: int, byte: int) -> int:
 @step
 def tokens_between(tokens: Array, at: int, end: int, low: int, high: int) -> int:
     """The mask of the tokens from `at` up to `end` that are at least `low` and at most `high`, as many as it holds."""
-    size = min(end - at, MASK_TOKENS)
-    if at + MASK_TOKENS <= len(tokens):
+    size = min(end - at, COMPARED_TOKENS)
+    if at + COMPARED_TOKENS <= len(tokens):
         return _unchecked_between(tokens, at, low, high) & ((1 << size) - 1)
     mask = 0
     for nth in range(size):

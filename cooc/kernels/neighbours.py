@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cooc.kernels.arrays import Array
+from cooc.kernels.arrays import COMPARED_TOKENS, Array
 from cooc.kernels.jit import kernel, lowest_bit, prefetch, step
-from cooc.kernels.masks import MASK_TOKENS, tokens_between
+from cooc.kernels.masks import tokens_between
 from cooc.kernels.positions import DOCUMENT_SHIFT, POSITION_MASK, Positions, index_positions
 from cooc.kernels.row_keys import RowKeys
 from cooc.kernels.rows import BLOCK_BYTES, COUNT, REPEATS, PackedRows, Workspace, pack_blocks, pack_row
@@ -98,7 +98,7 @@ def _count_within_span(
                 if not later_only:
                     partners &= ~tokens_between(tokens, first, end, word, word)
                 size = _count_around(tokens, position, start, first, partners, space, size)
-                first += MASK_TOKENS
+                first += COMPARED_TOKENS
         ends[row + 1] = pack_row(space, size, ends[row])
         if ends[row + 1] >= BLOCK_BYTES:
             return row + 1
