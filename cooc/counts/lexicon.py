@@ -15,6 +15,7 @@ from cooc.kernels.chunk import gathered
 from cooc.kernels.vocabulary import Vocabulary
 from cooc.measures.arrays import NUMPY
 from cooc.measures.contingency import Value
+from cooc.store.buffers import doubles
 from cooc.store.stored import read_row_groups
 
 # A pair that has a row was covered by the count and passed its cut-offs, so the rules need not look that up.
@@ -37,10 +38,9 @@ class Lexicon:
         self._counts = counts
         terms = alphabetical(chain(counts.terms("words", counts.settings.min_count), counts.terms("phrases", 1)))
         self.words: pa.Array = terms["word"].combine_chunks()
-        self.frequencies: Array = terms["f"].to_numpy().astype(np.float64)
-        self._columns = {"f": self.frequencies, "d": terms["d"].to_numpy().astype(np.float64)}
-        if counts.settings.sliding_window:
-            self._columns["w"] = terms["w"].to_numpy().astype(np.float64)
+        names = ("f", "d", "w") if counts.settings.sliding_window else ("f", "d")
+        self._columns = {name: doubles(terms[name].combine_chunks()) for name in names}
+        self.frequencies: Array = self._columns["f"]
         del terms
         pa.default_memory_pool().release_unused()
         self.vocabulary = Vocabulary.of(self.words)

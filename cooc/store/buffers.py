@@ -1,5 +1,6 @@
-"""Arrow columns read straight from their buffers, since pyarrow's own conversions import pandas, which is slow."""
+"""Arrow columns to and from their buffers, since pyarrow's own conversions import pandas, which is slow."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,37 @@ def numbers(column: pa.Array) -> Array:
     return values[column.offset : column.offset + len(column)]
 
 
+def doubles(column: pa.Array) -> Array:
+    """Returns a column of integers as doubles, with NaN for null."""
+    if column.null_count == len(column):
+        return np.full(len(column), np.nan)
+    values = numbers(column).astype(np.float64)
+    if column.null_count:
+        is_valid = np.unpackbits(np.frombuffer(column.buffers()[0], np.uint8), bitorder="little")
+        values[is_valid[column.offset : column.offset + len(column)] == 0] = np.nan
+    return values
+
+
 def mask_of(flags: Array) -> pa.Array:
     """Returns booleans as a column to filter by."""
-    return pa.Array.from_buffers(pa.bool_(), len(flags), [None, pa.py_buffer(np.packbits(flags, bitorder="little"))])
+    return pa.Array.from_buffers(pa.bool_(), len(flags), [None, _bits(flags)])
+
+
+def column_of(values: Array, is_null: Array | None = None) -> pa.Array:
+    """Returns numbers as a column, without copying them if they lie side by side."""
+    validity = None if is_null is None else _bits(~is_null)
+    data = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [validity, data])
+
+
+def column_of_strings(strings: Sequence[str]) -> pa.Array:
+    encoded = [string.encode() for string in strings]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(strings), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
+
+
+def _bits(flags: Array) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
 
 
 def _bytes_and_offsets(strings: pa.Array) -> tuple[bytes, Array]:

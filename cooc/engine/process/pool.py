@@ -24,7 +24,7 @@ _WORKER_VARIABLES = {
     # NumPy's threads for linear algebra would spin as they start, on cores that the other workers need.
     "OPENBLAS_THREAD_TIMEOUT": "16",
 }
-_LIBRARIES = ("numba", "pandas", "pyarrow.compute", "pyarrow.parquet")  # pyarrow imports pandas whenever it converts
+_LIBRARIES = ("numba", "pyarrow.compute", "pyarrow.parquet")
 
 
 class WorkerPool:

@@ -13,6 +13,7 @@ from cooc.kernels.arrays import Array
 from cooc.measures.arrays import measure_array
 from cooc.measures.catalog import FROM_POSITIONS, MEASURES, is_distance, uses_sliding_windows
 from cooc.store.manifest import Manifest
+from cooc.store.parts import READING_THREADS
 
 DELTAS = (0.9, 0.7, 0.5, 0.3, 0.1, 0.05, 0.01)  # in the order in which ties are settled
 
@@ -45,7 +46,7 @@ class ScoreTable:
             return table[name].to_numpy().astype(np.float64, copy=False).take(rows)
 
         names = [name for name in table.column_names if name not in ("x", "y", "span")]
-        with ThreadPoolExecutor(min(8, pa.cpu_count())) as pool:
+        with ThreadPoolExecutor(READING_THREADS) as pool:
             self._columns = dict(zip(names, pool.map(by_span_and_pair, names), strict=True))
 
     def find(self, pairs: Sequence[tuple[str, str]]) -> Array:

@@ -9,10 +9,11 @@ import pyarrow as pa
 from cooc.counts.rules import STATUSES, ScoreRows, count_columns
 from cooc.counts.stored import StoredCounts
 from cooc.jobs.score.settings import ScoreSettings
-from cooc.store.buffers import Array
+from cooc.store.buffers import Array, column_of, column_of_strings
 from cooc.store.tables import ROW_GROUP_ROWS
 
 _TYPES = {int: pa.int64(), float: pa.float64()}
+_STATUSES = column_of_strings(STATUSES)
 
 
 def score_schema(counts: StoredCounts, settings: ScoreSettings) -> pa.Schema:
@@ -48,14 +49,14 @@ def score_batch(
     size = len(x)
     columns = {"x": x, "y": y}
     if not rows.window:
-        columns["span"] = np.full(size, span) if span else pa.nulls(size, pa.int64())
+        columns["span"] = column_of(np.full(size, span, np.int64)) if span else pa.nulls(size, pa.int64())
     status = np.broadcast_to(rows.status(), size).astype(np.int8)
-    columns["status"] = pa.DictionaryArray.from_arrays(status, pa.array(STATUSES), safe=False)
+    columns["status"] = pa.DictionaryArray.from_arrays(column_of(status), _STATUSES, safe=False)
     for name, kind in count_columns(rows.window).items():
-        columns[name] = _column(rows[name], size, _TYPES[kind])
+        columns[name] = _column(rows[name], size, kind)
     for name in settings.measures:
         values = context[name] if context and name in context else rows.measure(name, settings.delta)
-        columns[name] = _column(values, size, pa.float64())
+        columns[name] = _column(values, size, float)
     return pa.record_batch(columns)
 
 
@@ -65,14 +66,14 @@ def ranks_by_word(words: Array) -> Array:
     return np.arange(len(words)) - np.repeat(first_rows, np.diff(first_rows, append=len(words))) + 1
 
 
-def _column(values: Array, size: int, kind: pa.DataType) -> pa.Array:
+def _column(values: Array, size: int, kind: type) -> pa.Array:
     """Returns the values with null in place of NaN."""
     is_null = np.isnan(values)
     nulls = np.count_nonzero(is_null)
     if nulls == np.size(values):
-        return _nulls(max(size, 2 * ROW_GROUP_ROWS), kind).slice(0, size)
+        return _nulls(max(size, 2 * ROW_GROUP_ROWS), _TYPES[kind]).slice(0, size)
     with np.errstate(invalid="ignore"):
-        return pa.array(values.astype(kind.to_pandas_dtype(), copy=False), mask=is_null if nulls else None)
+        return column_of(values.astype(kind, copy=False), is_null if nulls else None)
 
 
 _nulls = lru_cache(maxsize=2)(pa.nulls)  # many a column is null throughout, and making it anew would clear its memory

@@ -23,6 +23,7 @@ from cooc.kernels.best import BestPartners, Candidates
 from cooc.kernels.layout import WordEncoder
 from cooc.measures.arrays import NUMPY
 from cooc.measures.catalog import SYMMETRIC
+from cooc.store.buffers import column_of
 
 _MOST_HELD = 6_000_000  # slots for candidates that a task fills over all spans; each takes up to 40 bytes
 _CANDIDATES_PER_BLOCK = 100_000
@@ -120,7 +121,7 @@ def _score_the_best(
         winners = Pairs(span, x, y, dict(zip(_count_names(counts), stored.T, strict=True)))
         done = 0
         for pairs in winners.in_slices():
-            own_ranks = pa.array(ranks[done : done + len(pairs.x)])
+            own_ranks = column_of(ranks[done : done + len(pairs.x)])
             yield _batch_of(pairs, counts, lexicon, encoder, settings).append_column("rank", own_ranks)
             done += len(pairs.x)
 

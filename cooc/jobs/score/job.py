@@ -138,7 +138,7 @@ def _write_scores(runtime: Runtime, counts: StoredCounts, settings: ScoreSetting
 
             batches = engine.fetch(AskedPairs(counts, draft.parts["asked_pairs"], settings))
         else:
-            from cooc.jobs.score.counted import counted_scores  # which alone needs the compiler
+            from cooc.jobs.score.counted import counted_scores
 
             batches = counted_scores(engine, counts, settings)
         batches.write(iter, draft, "scores", score_schema(counts, settings))

@@ -21,6 +21,7 @@ from cooc.query.concordance.steps import (
     Test,
     column_of_forms,
 )
+from cooc.text.normal_form import with_plain_apostrophes
 from cooc.text.terms import Spelling
 
 _GRAMMAR = r"""
@@ -169,7 +170,7 @@ class _Translation:
                 pattern = (pattern.replace("I", "ı") if spelling.has_dotless_i else pattern).replace("İ", "i")
         pattern = _CLASS_OR_SET.sub(_in_any_script, unicodedata.normalize("NFC", pattern))
         if spelling.has_plain_apostrophes:
-            pattern = pattern.replace("’", "'")
+            pattern = with_plain_apostrophes(pattern)
         self._require_valid(string, pattern)
         if attribute == "tag" or not spelling.keep_case:
             pattern = IGNORING_CASE + pattern
