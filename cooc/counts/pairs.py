@@ -14,7 +14,14 @@ from cooc.kernels.arrays import Array
 from cooc.kernels.chunk import gathered
 from cooc.kernels.rows import Entries
 from cooc.measures.window import CollocationWindow
-from cooc.store.tables import POSITION_PAIRS, ROW_GROUP_ROWS, SLIDING_WINDOW_PAIRS, PairTable, span_pairs
+from cooc.store.tables import (
+    POSITION_PAIRS,
+    ROW_GROUP_ROWS,
+    SCORE_ROW_GROUP_ROWS,
+    SLIDING_WINDOW_PAIRS,
+    PairTable,
+    span_pairs,
+)
 
 
 class Pairs(NamedTuple):
@@ -90,15 +97,15 @@ def pairs_in(
 def aligned_pairs_in(words: WordRange, counts: StoredCounts, reader: RangeReader) -> Iterator[Pairs]:
     """Yields each pair that any table holds, at every span, together with its count of sliding windows."""
     for alignment in reader.aligned(words):
-        alignment.order_by_ranges_of_columns(ROW_GROUP_ROWS)
+        alignment.order_by_ranges_of_columns(SCORE_ROW_GROUP_ROWS)
         windows = {"w_xy": alignment.sums(SLIDING_WINDOW_PAIRS).counts} if counts.settings.sliding_window else {}
         for span in counts.spans:
             x, y, f_xy, d_xy = alignment.sums(span_pairs(span))
             pairs = Pairs(span, x, y, {"f_xy": f_xy, "d_xy": d_xy} | windows)
             # The rules, the formulas and the writer are all quicker where the pairs that met stand apart.
             for places in (np.flatnonzero(f_xy > 0), np.flatnonzero(f_xy == 0)):
-                for first in range(0, len(places), ROW_GROUP_ROWS):
-                    yield _with_absent_counts_unknown(pairs, places[first : first + ROW_GROUP_ROWS])
+                for first in range(0, len(places), SCORE_ROW_GROUP_ROWS):
+                    yield _with_absent_counts_unknown(pairs, places[first : first + SCORE_ROW_GROUP_ROWS])
 
 
 def _with_absent_counts_unknown(pairs: Pairs, places: Array) -> Pairs:

@@ -17,6 +17,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 ROW_GROUP_ROWS = 1 << 16
+# The most rows in a row group of scores. Each row group spells out its words, so larger ones are quicker to write.
+SCORE_ROW_GROUP_ROWS = 1 << 18
 
 
 def _schema(strings: str, integers: str) -> pa.Schema:

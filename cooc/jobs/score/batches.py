@@ -10,7 +10,7 @@ from cooc.counts.rules import STATUSES, ScoreRows, count_columns
 from cooc.counts.stored import StoredCounts
 from cooc.jobs.score.settings import ScoreSettings
 from cooc.store.buffers import Array, column_of, column_of_strings
-from cooc.store.tables import ROW_GROUP_ROWS
+from cooc.store.tables import SCORE_ROW_GROUP_ROWS
 
 _TYPES = {int: pa.int64(), float: pa.float64()}
 _STATUSES = column_of_strings(STATUSES)
@@ -71,7 +71,7 @@ def _column(values: Array, size: int, kind: type) -> pa.Array:
     is_null = np.isnan(values)
     nulls = np.count_nonzero(is_null)
     if nulls == np.size(values):
-        return _nulls(max(size, 2 * ROW_GROUP_ROWS), _TYPES[kind]).slice(0, size)
+        return _nulls(max(size, SCORE_ROW_GROUP_ROWS), _TYPES[kind]).slice(0, size)
     with np.errstate(invalid="ignore"):
         return column_of(values.astype(kind, copy=False), is_null if nulls else None)
 
