@@ -75,3 +75,9 @@ print(counts.pair("tea", "hot")["f_xy"], "pyspark" in sys.modules)
     assert (outcome.code, outcome.out) == (0, "started\n4 False\n"), outcome.err
     assert [line for line in outcome.err.splitlines() if not line.startswith("Compiling")] == []
     assert not list((tmp_path / "temporary").iterdir())
+
+
+def test_the_driver_of_a_job_need_not_load_the_compiler(tmp_path):
+    script = "import sys, cooc.jobs.count.passes, cooc.jobs.score.counted, cooc.jobs.merge.pairs; "
+    script += "print('numba' in sys.modules)"
+    assert run(sys.executable, "-c", script, cwd=tmp_path).out == "False\n"
