@@ -48,9 +48,9 @@ def join_bounds(parts: list[Array]) -> Array:
 
 
 def renumber(tokens: Array, new_ids: Array, in_place: bool = False) -> Array:
-    """new_ids[tokens], without the 64-bit copy of `tokens` that NumPy would make."""
+    """new_ids[tokens], in the type of `tokens`. No token may be negative."""
     renumbered = tokens if in_place else np.empty_like(tokens)
-    _renumber(tokens, new_ids, renumbered)
+    _gather(new_ids, tokens, renumbered)
     return renumbered
 
 
@@ -66,14 +66,8 @@ def join_renumbered(stretches: list[tuple[Array, Array]]) -> Array:
     offsets = offsets_of(np.array([len(tokens) for tokens, _ in stretches]))
     joined = np.empty(offsets[-1], np.int32)
     for (tokens, new_ids), first, end in zip(stretches, offsets, offsets[1:], strict=False):
-        _renumber(tokens, new_ids, joined[first:end])
+        _gather(new_ids, tokens, joined[first:end])
     return joined
-
-
-@kernel
-def _renumber(tokens: Array, new_ids: Array, renumbered: Array) -> None:
-    for at in range(len(tokens)):
-        renumbered[at] = new_ids[tokens[at]]
 
 
 @kernel

@@ -10,6 +10,7 @@ from cooc.kernels.arrays import Array, buffers_of, offsets_of
 from cooc.kernels.chunk import renumber
 from cooc.kernels.copying import concatenated
 from cooc.kernels.jit import kernel, prefetch
+from cooc.kernels.positions import tally
 from cooc.kernels.rows import Entries
 
 _LOOKAHEAD = 16
@@ -37,8 +38,8 @@ class RowGroupSplitter:
         The next call overwrites the row groups.
         """
         keys = np.empty_like(entries.columns)
-        per_key = np.zeros_like(self._destination_of_key)
-        _find_keys(entries, self._words, self._rare_below, keys, per_key)
+        _find_keys(entries, self._words, self._rare_below, keys)
+        per_key = tally(keys, len(self._destination_of_key))
         used = np.flatnonzero(per_key != 0)
         before = offsets_of(per_key[used])
         is_rare = used >= self._words
@@ -82,11 +83,9 @@ class WordEncoder:
 
 
 @kernel
-def _find_keys(entries: Entries, words: int, rare_below: int, keys: Array, per_key: Array) -> None:
+def _find_keys(entries: Entries, words: int, rare_below: int, keys: Array) -> None:
     for i in range(len(keys)):
         keys[i] = entries.columns[i] + words * (entries.counts[i] < rare_below)
-    for key in keys:
-        per_key[np.uint32(key)] += 1
 
 
 @kernel

@@ -28,7 +28,7 @@ _GIB = 1 << 30
 _JVM_OPTIONS = "-XX:+UseParallelGC -XX:+ExitOnOutOfMemoryError -XX:MetaspaceSize=256m -XX:-UsePerfData"
 # Where the JVM only schedules and moves blocks, its optimising compiler costs more time than it saves.
 _QUICK_COMPILER = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m"
-_NEEDED_SOON = ("pandas", "numba", "pyarrow.compute")  # imported while the JVM boots, on the core that it leaves idle
+_NEEDED_SOON = ("pandas", "pyarrow.compute")  # imported while the JVM boots, on the core that it leaves idle
 
 
 def fitting_heap(memory: int, cores: int) -> int:
