@@ -23,7 +23,7 @@ from cooc.query.concordance.plain import words_in_a_row
 from cooc.query.concordance.search import Fields, Found, Line, Search
 from cooc.query.concordance.settings import ConcordanceSettings, LineSettings
 from cooc.query.concordance.steps import Query, column_of_forms, one_token_among
-from cooc.query.tags import hint_on_tags
+from cooc.query.tags import hint_on_tagged_word, hint_on_tags
 from cooc.query.words import is_query, query_word
 from cooc.store.environment import Environment, PathLike
 from cooc.store.location import Location
@@ -80,7 +80,8 @@ def lines_of_counts(counts: StoredCounts, settings: ConcordanceSettings) -> Conc
     found.lines = search.shown_among(found.lines)
     answer = _answer(search, found, _contexts_of_lines(found.lines, parts, settings), list(groups[0]), is_complete=True)
     if not found.hits:
-        return replace(answer, headline=answer.headline + hint_on_tags(counts, query))
+        hint = hint_on_tags(counts, query) or hint_on_tagged_word(counts, settings.word or "")
+        return replace(answer, headline=answer.headline + hint)
     return answer
 
 

@@ -48,6 +48,21 @@ def hint_on_tags(counts: StoredCounts, query: Query) -> str:
     return ""
 
 
+def hint_on_tagged_word(counts: StoredCounts, entry: str) -> str:
+    """Returns what to append to the news that an entry such as `time/NN` has no hit. It is "" for any other entry."""
+    from cooc.query.concordance.kept import in_each_segment  # deferred, as above
+
+    word, _, tag = entry.strip().rpartition("/")
+    if not (word and tag and all(in_each_segment(counts, lambda segment: segment.has("tag")))):
+        return ""
+    known = tags_in_text(counts)
+    if not any(fnmatchcase(name.upper(), tag.upper()) for name in known):
+        return " " + _no_such_tag(tag, known)
+    if counts.spelling.has_tags:
+        return ""
+    return f' These words were counted without their tags. Give the query [word="{word}" & tag="{tag}"].'
+
+
 def _required_tags(condition: Condition) -> Iterator[Test]:
     """Yields the tests of a tag, but for negated ones, which an unknown tag cannot make fail."""
     if isinstance(condition, Test) and condition.column == "tag":

@@ -157,6 +157,10 @@ class Segment:
         read = _remembered_column if isinstance(self._index, Part) else _column_of
         return read(self._index, column)
 
+    def has(self, attribute: str) -> bool:
+        """Returns whether every token has a lemma, or a tag."""
+        return not self.spellings(attribute).null_count
+
     def values_of(self, attribute: str) -> set[str]:
         """Returns the different lemmas or tags."""
         values = self.spellings(attribute).unique()

@@ -218,6 +218,17 @@ def test_a_query_for_a_tag_that_no_word_has_lists_those_there_are(cooc):
         assert cooc("lines", "kept", "--query", without_hit).err.strip() == f"No line has {without_hit}."
 
 
+def test_a_word_with_a_tag_that_has_no_line_is_told_why(cooc):
+    corpus = write("c.conllu", as_conllu(DOCUMENTS[1:]))
+    for out, options in (("plain", []), ("tagged", ["--tags"])):
+        cooc("count", corpus, "--all-pairs", "--keep-text", *options, "--out", out)
+        assert "Choose from ADP, DET, NOUN, NUM, VERB." in cooc("lines", out, "--word", "saw/NN").err
+    assert 'Give the query [word="saw" & tag="NOUN"].' in cooc("lines", "plain", "--word", "saw/NOUN").err
+    assert cooc("lines", "tagged", "--word", "saw/VERB").err.strip() == "No line has 'saw/VERB'."
+    cooc("count", write("c.txt", "this and that\n"), "--all-pairs", "--keep-text", "--out", "untagged")
+    assert cooc("lines", "untagged", "--word", "and/or").err.strip() == "No line has 'and/or'."
+
+
 def test_a_short_line_is_counted_as_without_the_text(cooc):
     write("c.vrt", as_vertical(DOCUMENTS * 5).replace("home\tADV\thome", "home", 1))
     assert nodes_of(cooc, keep(cooc, "c.vrt"), '[lemma="home" & tag="_"]') == ["home"]
