@@ -86,8 +86,10 @@ def _show_comparison(stored: Stored) -> None:
 
 
 def _show_orders(stored: Stored) -> None:
-    if not stored.manifest["has_both_orders"]:
-        show("A pair stands once, so look for a word in both x and y. --both-orders puts it under either word.")
+    if stored.manifest["has_both_orders"]:
+        return
+    how = "as it was listed" if stored.has("asked_pairs") else "once"
+    show(f"A pair stands {how}, so look for a word in both x and y. --both-orders puts it under either word.")
 
 
 def _show_counts(counts: StoredCounts) -> None:
@@ -108,6 +110,8 @@ def _show_counts(counts: StoredCounts) -> None:
     elif counts.settings.sliding_window:
         ways.append(f"in windows of {plural(*counts.settings.sliding_window)}")
     show(f"Pairs of {plural(counts.manifest['paired_words'], 'word')} are counted {' and '.join(ways)}.")
+    if counts.settings.min_pair_count > 1:
+        show(f"A count below {counts.settings.min_pair_count} is not kept, at a span or in windows.")
     if counts.has_kept_text:
         show("The text is kept with the counts, so whoever gets this folder can read it.")
 

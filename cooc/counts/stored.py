@@ -1,6 +1,6 @@
 """A stored count, as the questions and the later jobs see it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -243,10 +243,17 @@ class StoredCounts(Stored):
         needs_maxima = MEASURES[measure].inputs == MAXIMA
         if needs_maxima and self.chosen is not None:
             raise CoocError(f"{measure} needs each word's strongest partner, which groups lack. Count them apart.")
-        if uses_sliding_windows(measure) and not self.settings.sliding_window:
-            raise CoocError(f"{measure} needs windows, which {self.folder} lacks. Count with `sentence_window=3`.")
+        if lack := self.lack_of_windows([measure]):
+            raise CoocError(lack)
         if needs_maxima and not self.has("window_maxima"):
             raise CoocError(f"{measure} needs each word's strongest partner, which a merge left out. Count anew.")
+
+    def lack_of_windows(self, measures: Iterable[str]) -> str:
+        """Returns why one of these measures is null for want of sliding windows, or "" if none is."""
+        for measure in measures:
+            if uses_sliding_windows(measure) and not self.settings.sliding_window:
+                return f"{measure} needs windows, which {self.folder} lacks. Count with `sentence_window=3`."
+        return ""
 
     def _changed(self, **changes: Any) -> "StoredCounts":
         """Returns a view that shares what has been read already."""

@@ -45,8 +45,14 @@ def pair(counts: StoredCounts, first: str, second: str, settings: PairSettings) 
     if row["status"] == "not_counted" and settings.window and has_phrase(counts, x, y):
         headline += ": not counted, since a phrase has no positions. Drop `window`"
     elif row["status"] == "not_counted":
-        headline += ": not counted. A count with `pairs` covers any pair or phrase"
-    return Answer(list(row), [row], f"{headline}.", about | {"total_rows": 1})
+        headline += ": not counted"
+        if not view.window and view.settings.min_pair_count > 1:
+            headline += f", or below the count's `min_pair_count` of {view.settings.min_pair_count}"
+        headline += ". A count with `pairs` covers any pair or phrase"
+    headline += "."
+    if lack := view.lack_of_windows(settings.measures or ()):
+        headline += f" {lack}"
+    return Answer(list(row), [row], headline, about | {"total_rows": 1})
 
 
 def score_pair(view: StoredCounts, subcorpora: Subcorpora, x: QueryWord, y: QueryWord) -> ScoreRows:

@@ -183,6 +183,8 @@ def read_manifest(folder: Location, kind: str) -> Manifest:
     manifest = peek_manifest(folder)
     if manifest is None and not folder.exists():
         raise CoocError(f"{folder} does not exist. Check the path, or make it with {MADE_BY[kind]}.")
+    if manifest is None and peek_manifest(folder / kind):
+        raise CoocError(f"{folder} is the folder around the {kind}. Give {folder / kind}.")
     if manifest is None:
         raise CoocError(
             f"{folder} has no valid {MANIFEST}, so it is damaged, unfinished or not cooc's. "

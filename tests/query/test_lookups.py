@@ -94,6 +94,7 @@ def test_the_default_list_leaves_out_pairs_seen_once(cooc):
         ("pair all-pairs cup t?z", "wider pattern"),
         ("similar all-pairs *tea", "no wildcards"),
         ("top words river", "was not in the --words"),
+        ("top all-pairs green tea", "Put quotes around"),
         ("top scores tea", "holds scores, not counts"),
         ("similar listed tea", "--all-pairs"),
     ],
@@ -101,6 +102,17 @@ def test_the_default_list_leaves_out_pairs_seen_once(cooc):
 def test_refusals(cooc, arguments, message):
     command, folder, *rest = arguments.split()
     assert message in cooc.refuses(command, FIXTURES / folder, *rest)
+
+
+def test_a_missing_figure_or_folder_is_explained(cooc):
+    corpus = write("c.txt", "hot tea\n" * 5 + "cold milk\n" * 5 + "hot milk\n")
+    counted = cooc("count", corpus, "--all-pairs", "--spans", 3, "--min-pair-count", 2, "--out", "run/counts")
+    assert "A count below 2 is not kept" in counted.out
+    assert "below the count's --min-pair-count of 2" in cooc("pair", "run/counts", "hot", "milk").out
+    assert "bcm needs windows" in cooc("pair", "run/counts", "hot", "tea", "--measures", "pmi,bcm").out
+    assert "bcm needs windows" in cooc("score", "run/counts", "--measures", "pmi,bcm", "--out", "named").err
+    assert "windows" not in cooc("score", "run/counts", "--out", "default").err
+    assert cooc.refuses("top", "run", "tea").rstrip().endswith("run/counts.")
 
 
 @pytest.mark.parametrize("question", ["top counts tea", "lines counts --query tea --sample 1", "frequencies counts"])

@@ -45,6 +45,7 @@ def score_counts(
     given: Sequence[tuple[str, str]] | None = None,
 ) -> Stored:
     """Scores counts that are open already. `given` has pairs from memory."""
+    named_measures = settings.measures or ()
     counts, settings = settled(counts, settings)
     folder = runtime.locate(out)
     asked = asked_for(runtime, counts, settings, given)
@@ -55,6 +56,8 @@ def score_counts(
     if earlier := output.up_to_date(fingerprint):
         return earlier
 
+    if lack := counts.lack_of_windows(named_measures):
+        runtime.notify(lack)
     with output.draft() as draft:
         for name, table in asked.tables.items():
             draft.write_table(name, table)

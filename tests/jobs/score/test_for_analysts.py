@@ -42,8 +42,9 @@ def test_each_part_has_the_scores_of_that_part_alone(cooc, monkeypatch, scope, s
 @pytest.mark.parametrize("scope", ["--all-pairs", "--words words.txt", "--pairs pairs.csv"])
 def test_both_orders_put_every_partner_under_x(cooc, scope):
     count(cooc, scope)
-    assert "stands once" in cooc("score", "counts", "--out", "once").out
-    assert "stands once" not in cooc("score", "counts", "--both-orders", "--out", "both").out
+    how = "as it was listed" if "--pairs" in scope else "once"
+    assert f"A pair stands {how}," in cooc("score", "counts", "--out", "once").out
+    assert "A pair stands" not in cooc("score", "counts", "--both-orders", "--out", "both").out
     once = rows("once/scores")
     both = {(row["x"], row["y"]): row for row in rows("both/scores")}
     assert len(both) == len(rows("both/scores")) == 2 * len(once)
