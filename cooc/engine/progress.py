@@ -22,8 +22,12 @@ class Notes(NamedTuple):
     folder: str
 
     def write(self, name: str, text: str = "") -> None:
+        """Writes over an earlier note of the same length. Emptying the file first would make ext4 wait for the disk."""
+        note = Path(self.folder, name)
         with suppress(OSError):
-            Path(self.folder, name).write_text(text)
+            note.touch()
+            with note.open("r+") as stream:
+                stream.write(text)
 
     def tasks_done(self, stage: int) -> float:
         """Adds up the shares that the stage's tasks have noted."""
@@ -47,7 +51,7 @@ class RunningTask(NamedTuple):
 
     def note_share(self, share: float) -> None:
         if self.notes:
-            self.notes.write(f"{self.stage}-{self.number}", str(share))
+            self.notes.write(f"{self.stage}-{self.number}", f"{share:.4f}")
 
     def note_compiling(self) -> None:
         if self.notes:

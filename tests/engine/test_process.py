@@ -8,7 +8,7 @@ import pytest
 
 from cooc.engine.blocks import Block
 from cooc.engine.process.engine import ProcessEngine
-from cooc.engine.progress import task_number
+from cooc.engine.progress import Notes, RunningTask, task_number
 from cooc.errors import CoocError
 from tests.harness import WITHOUT_JAVA, run, write
 
@@ -45,6 +45,21 @@ def test_a_bucket_reaches_one_task_and_kept_blocks_are_made_once(engine, scratch
 
 def test_a_single_task_starts_no_worker(engine):
     assert engine.distribute([1]).send(lambda _: [Block("pid", 0, os.getpid())]).collect() == [os.getpid()]
+
+
+def test_a_single_task_goes_to_workers_that_are_running(engine):
+    def process_ids(tasks):
+        return engine.distribute(range(tasks)).send(lambda _: [Block("id", 0, os.getpid())]).collect()
+
+    assert os.getpid() not in process_ids(2) + process_ids(1)
+
+
+def test_a_tasks_latest_share_takes_the_place_of_the_earlier(tmp_path):
+    notes = Notes(str(tmp_path))
+    for share in (1 / 3, 0.5):
+        RunningTask(7, 0, notes).note_share(share)
+    RunningTask(7, 1, notes).note_share(1)
+    assert notes.tasks_done(7) == 1.5
 
 
 def test_a_workers_mistake_keeps_its_message(engine, scratch):

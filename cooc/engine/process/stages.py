@@ -1,4 +1,4 @@
-"""Runs the tasks of one stage after another: a small stage in this process, and any other on the workers."""
+"""Runs the tasks of one stage after another: in this process until one is large enough, and then on the workers."""
 
 import pickle
 import shutil
@@ -50,7 +50,8 @@ class StageRunner:
         self._running = notes, len(inputs)
         try:
             with explaining_workers():
-                if self.cores == 1 or _is_small(inputs):
+                # Once workers run, they have loaded the libraries that this process would first have to import.
+                if self.cores == 1 or (self._pool is None and _is_small(inputs)):
                     return [_run_task(task, folder, call) for call in calls]
                 return self._run_on_workers(task, calls, notes)
         except BaseException:
