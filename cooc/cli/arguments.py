@@ -95,11 +95,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 
 
 def _unexpected(argument: str, command: argparse.ArgumentParser) -> CoocError:
-    flags = re.findall(r"--[a-z-]+", command.format_usage())
-    near = get_close_matches(argument, flags, n=1) if argument.startswith("-") else []
-    advice = f"Did you mean {near[0]!r}?" if near else f"See {command.prog} --help."
+    advice = f"See {command.prog} --help."
     if not argument.startswith("-"):
         advice = f"Put quotes around words that belong together. {advice}"
+    elif near := get_close_matches(argument, re.findall(r"--[a-z-]+", command.format_usage()), n=1):
+        advice = f"Did you mean {near[0]!r}?"
     return CoocError(f"Unexpected {argument!r}. {advice}")
 
 

@@ -62,9 +62,8 @@ def alphabetical(tables: Iterable[pa.Table]) -> pa.Table:
     import pyarrow.compute as pc  # deferred: look-ups use this module, and do not come here
 
     wide = SCHEMAS["words"].set(0, pa.field("word", pa.large_string()))
-    columns = pa.Table.from_batches(
-        (batch for table in tables for batch in table.cast(wide).to_batches()), wide
-    ).columns
+    batches = (batch for table in tables for batch in table.cast(wide).to_batches())
+    columns = pa.Table.from_batches(batches, wide).columns
     columns[0] = columns[0].combine_chunks()
     order = pc.sort_indices(columns[0])
     for at in range(len(columns)):

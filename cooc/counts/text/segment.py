@@ -163,9 +163,9 @@ class Segment:
 
     def values_of(self, attribute: str) -> set[str]:
         """Returns the different lemmas or tags."""
-        values = self.spellings(attribute).unique()
-        if values.null_count:
+        if not self.has(attribute):
             raise self._lacks(attribute)
+        values = self.spellings(attribute).unique()
         return {part for value in values.to_pylist() for part in value.split(PART_SEPARATOR)}
 
     def documents(self, wanted: Sequence[int]) -> Iterator[Document]:

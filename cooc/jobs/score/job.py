@@ -9,6 +9,8 @@ import pyarrow as pa
 from cooc.counts.stored import StoredCounts, open_counts
 from cooc.engine.runtime import Runtime
 from cooc.errors import CoocError
+from cooc.jobs.score.batches import score_schema
+from cooc.jobs.score.counted import counted_scores
 from cooc.jobs.score.settings import ScoreSettings, settled
 from cooc.lists.benchmarks.items import from_table
 from cooc.lists.request import Request, pair_table, read_request
@@ -132,8 +134,6 @@ def _require_counted_topics(counts: StoredCounts, topics: list[list[str]]) -> No
 
 
 def _write_scores(runtime: Runtime, counts: StoredCounts, settings: ScoreSettings, draft: Draft) -> None:
-    from cooc.jobs.score.batches import score_schema
-
     engine = runtime.engine
     with runtime.step("Scoring"):
         if "asked_pairs" in draft.parts:
@@ -141,7 +141,5 @@ def _write_scores(runtime: Runtime, counts: StoredCounts, settings: ScoreSetting
 
             batches = engine.fetch(AskedPairs(counts, draft.parts["asked_pairs"], settings))
         else:
-            from cooc.jobs.score.counted import counted_scores
-
             batches = counted_scores(engine, counts, settings)
         batches.write(iter, draft, "scores", score_schema(counts, settings))
